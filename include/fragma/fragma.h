@@ -1,0 +1,13 @@
+/* fragma: computation as GLSL fragment passes. This header brings in the engine and every
+ * operation, and names no GL type. <fragma/gl.h> adds embedding, and <fragma/io.h> files.
+ * <fragma/base.h> states the conventions that all functions share. */
+#ifndef FRAGMA_FRAGMA_H
+#define FRAGMA_FRAGMA_H
+
+#include <fragma/array.h>
+#include <fragma/base.h>
+#include <fragma/context.h>
+#include <fragma/job.h>
+#include <fragma/kernel.h>
+
+#endif

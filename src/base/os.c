@@ -1,0 +1,98 @@
+#include "base/os.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+#ifdef _WIN32
+
+#include <malloc.h>
+#include <windows.h>
+
+double os_now_ms(void)
+{
+    LARGE_INTEGER now, frequency;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&frequency);
+    return (double)now.QuadPart * 1e3 / (double)frequency.QuadPart;
+}
+
+uint64_t os_memory_bytes(void)
+{
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
+    return GlobalMemoryStatusEx(&status) ? status.ullTotalPhys : 0;
+}
+
+void *os_allocate_aligned(size_t size)
+{
+    return _aligned_malloc(round_up(size, 64), 64);
+}
+
+void os_free_aligned(void *memory)
+{
+    _aligned_free(memory);
+}
+
+FILE *os_temporary_file(void)
+{
+    return tmpfile();
+}
+
+bool os_seek(FILE *file, uint64_t offset)
+{
+    return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
+}
+
+#else
+
+#include <time.h>
+#include <unistd.h>
+
+double os_now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+uint64_t os_memory_bytes(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
+    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
+}
+
+void *os_allocate_aligned(size_t size)
+{
+    return aligned_alloc(64, round_up(size, 64));
+}
+
+void os_free_aligned(void *memory)
+{
+    free(memory);
+}
+
+/* Unlike tmpfile(), this follows TMPDIR: /tmp is often memory, which defeats the purpose. */
+FILE *os_temporary_file(void)
+{
+    const char *folder = getenv("TMPDIR");
+    struct text path = {0};
+    text_format(&path, "%s/fragma-XXXXXX", folder && *folder ? folder : "/tmp");
+    const int descriptor = path.failed ? -1 : mkstemp(path.data);
+    FILE *file = NULL;
+    if (descriptor >= 0) {
+        unlink(path.data);
+        file = fdopen(descriptor, "w+b");
+        if (!file)
+            close(descriptor);
+    }
+    free(path.data);
+    return file;
+}
+
+bool os_seek(FILE *file, uint64_t offset)
+{
+    return fseeko(file, (off_t)offset, SEEK_SET) == 0;
+}
+
+#endif

@@ -1,0 +1,73 @@
+#include "base/shape.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    size_t size;
+    fragma_type in_shader;
+} types[] = {
+    [FRAGMA_TYPE_DEFAULT] = {"no type", 0, FRAGMA_F32},
+    [FRAGMA_U8] = {"u8", 1, FRAGMA_F32},
+    [FRAGMA_U16] = {"u16", 2, FRAGMA_F32},
+    [FRAGMA_F16] = {"f16", 2, FRAGMA_F32},
+    [FRAGMA_F32] = {"f32", 4, FRAGMA_F32},
+    [FRAGMA_I32] = {"i32", 4, FRAGMA_I32},
+    [FRAGMA_U32] = {"u32", 4, FRAGMA_U32},
+    [FRAGMA_I8] = {"i8", 1, FRAGMA_I32},
+    [FRAGMA_I16] = {"i16", 2, FRAGMA_I32},
+    [FRAGMA_F64] = {"f64", 8, FRAGMA_F32},
+    [FRAGMA_I64] = {"i64", 8, FRAGMA_F32},
+    [FRAGMA_U64] = {"u64", 8, FRAGMA_F32},
+};
+
+static size_t row_of(fragma_type type)
+{
+    return (size_t)type < COUNT_OF(types) ? (size_t)type : 0;
+}
+
+size_t fragma_type_size(fragma_type type)
+{
+    return types[row_of(type)].size;
+}
+
+const char *fragma_type_name(fragma_type type)
+{
+    return types[row_of(type)].name;
+}
+
+fragma_type type_in_shader(fragma_type type)
+{
+    return types[row_of(type)].in_shader;
+}
+
+bool type_is_float(fragma_type type)
+{
+    return type == FRAGMA_F16 || type == FRAGMA_F32 || type == FRAGMA_F64;
+}
+
+struct shape_name shape_name(struct shape shape)
+{
+    struct shape_name name;
+    (void)snprintf(name.text, sizeof name.text, "%dx%dx%d %s", shape.width, shape.height,
+                   shape.channels, fragma_type_name(shape.type));
+    return name;
+}
+
+fragma_status shape_check(struct shape shape)
+{
+    if (shape.width < 1 || shape.height < 1)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the size %dx%d is empty", shape.width, shape.height);
+    if (shape.channels < 1 || shape.channels > 4)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "an array has 1 to 4 channels, not %d", shape.channels);
+    if (!fragma_type_size(shape.type))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_type", (int)shape.type);
+    /* Shaders count a row's 16-byte words in an int, and no machine holds 256 TiB. */
+    const uint64_t row = shape_row_bytes(shape);
+    if (row / 16 >= INT32_MAX || row > (UINT64_C(1) << 48) / (uint64_t)shape.height)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s is too large to address", shape_name(shape).text);
+    return FRAGMA_OK;
+}

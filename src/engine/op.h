@@ -1,0 +1,198 @@
+/* What an operation is written against. It describes passes, and the scheduler does the rest:
+ * storage, paging, tiling, recovery and cancelling.
+ *
+ *     struct op op;
+ *     TRY(op_begin(&op, fragma_array_context(input), desc.job));
+ *     struct store *source = op_input(&op, input);
+ *     struct store *target = op_result(&op, shape, alpha, desc.into, result);
+ *     op_pass(&op, &(struct pass_desc){...});
+ *     return op_end(&op);
+ *
+ * The first failure sticks in `op.status`. After it, every op_ function does nothing and returns
+ * NULL, and op_end() undoes the operation and returns the failure. What the functions return
+ * belongs to the job.
+ */
+#ifndef ENGINE_OP_H
+#define ENGINE_OP_H
+
+#include "base/shape.h"
+#include "glsl/source.h"
+#include "plan/footprint.h"
+
+#include <fragma/job.h>
+
+/* The contents of an array, or an intermediate. Written once, by one pass or host task. */
+struct store;
+struct shader;
+
+/* The grid in which a pass sees a store. The engine converts where producer and consumer differ. */
+enum layout {
+    /* A cell is an element, read as the prelude gives it to any kernel. */
+    LAYOUT_PIXELS,
+    /* A cell is 16 bytes of a row as it lies in memory: a uvec4 of little-endian words. The rest of
+     * a row's last cell holds anything, NaN included. On llvmpipe this is the fast layout: a fetch
+     * costs the same whatever its size, and host memory is read in place. */
+    LAYOUT_WORDS
+};
+
+enum {
+    MAX_PASS_UNIFORMS = 16,
+    MAX_HOST_STORES = 8,
+    MAX_RESULTS = 32,
+    /* Loop iterations that one fragment of a built-in shader may spend, over all its loops. This
+     * keeps under llvmpipe's cap of 65,535, and one fragment short of any watchdog. */
+    MAX_FRAGMENT_ITERATIONS = 8192
+};
+
+struct pass_input {
+    const char *name;
+    struct store *store;
+    enum layout layout;
+    struct footprint footprint;
+    bool linear;
+    fragma_border border; /* Overrides the shader's pragma. */
+};
+
+/* In LAYOUT_WORDS a fragment may write a block of cells, in row order, through an array output of
+ * block_x * block_y elements. */
+struct pass_output {
+    struct store *store;
+    enum layout layout;
+    int block_x, block_y; /* 0 counts as 1. */
+};
+
+/* `values` are floats or 32-bit integers, as the shader declares, and are copied. */
+struct pass_uniform {
+    const char *name;
+    const void *values;
+    int count;
+};
+#define UNIFORM_OF(type, name, ...)                                                                \
+    {                                                                                              \
+        name, (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__}) / sizeof(type)      \
+    }
+#define UNIFORM_INTS(name, ...) UNIFORM_OF(int32_t, name, __VA_ARGS__)
+#define UNIFORM_UINTS(name, ...) UNIFORM_OF(uint32_t, name, __VA_ARGS__)
+#define UNIFORM_FLOATS(name, ...) UNIFORM_OF(float, name, __VA_ARGS__)
+
+/* One fragment runs per block of the outputs, whose grids must agree in that. Lists end at the
+ * first empty entry. Outputs come in the shader's order of declaration. Inputs that the shader does
+ * not use are ignored, and so are uniforms. */
+struct pass_desc {
+    struct shader *shader;
+    struct pass_input inputs[MAX_INPUTS];
+    struct pass_output outputs[MAX_OUTPUTS];
+    struct pass_uniform uniforms[MAX_PASS_UNIFORMS];
+    const struct pass_uniform *more_uniforms; /* For lists of any length. May be NULL. */
+    double work; /* Roughly the fetches of one fragment: sizes first tiles, and weighs progress. */
+};
+
+/* Stores as rows without padding. */
+struct host_call {
+    void *data;
+    int step;
+    const void *inputs[MAX_HOST_STORES];
+    void *outputs[MAX_HOST_STORES];
+};
+
+/* Host code between passes, for a small last level or a table that depends on a result. It may run
+ * again after a reset. `data` must last as long as the job: take it from op_allocate(). */
+struct host_desc {
+    fragma_status (*function)(const struct host_call *call);
+    void *data;
+    struct store *inputs[MAX_HOST_STORES];
+    struct store *outputs[MAX_HOST_STORES];
+};
+
+/* What an operation may choose its passes by. */
+struct op_limits {
+    bool software;
+    int max_outputs; /* Output locations of a pass: 4 to 8. */
+    /* Cells that one fragment may read from one input and still be paged: 256 at the least. */
+    int max_footprint;
+    bool filters_f32; /* Linear filtering works on f32 arrays. It always does on f16 and u8. */
+    const struct glsl_target *glsl;
+};
+
+struct op {
+    fragma_status status;
+    fragma_context *context;
+    struct op_limits limits;
+
+    /* The engine's own. */
+    fragma_job *job;
+    bool blocking;
+    struct op_mark {
+        size_t tasks, stores;
+    } mark;
+    struct op_result {
+        struct store *store;
+        fragma_array *into, **handle;
+        fragma_alpha alpha;
+    } results[MAX_RESULTS];
+    int result_count;
+};
+
+/* `job` is the descriptor's, so NULL for a blocking call. Needs no op_end() if it fails. */
+fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job);
+
+/* Runs the work if the call blocks, and hands out the results. */
+fragma_status op_end(struct op *op);
+
+/* Makes a failure stick. Returns whether all is still well. */
+bool op_check(struct op *op, fragma_status status);
+
+void op_log(struct op *op, fragma_log_level level, const char *format, ...) FRAGMA_PRINTF(3, 4);
+
+/* Zeroed memory that lasts as long as the job. */
+void *op_allocate(struct op *op, size_t size);
+
+/* The shape and alpha of an array that is not NULL. */
+struct shape array_shape(const fragma_array *array);
+fragma_alpha array_alpha(const fragma_array *array);
+
+/* All zeros for NULL. */
+struct shape store_shape(const struct store *store);
+
+/* The size of a shape's grid in a layout. */
+struct rect layout_grid(struct shape shape, enum layout layout);
+
+/* An array's present contents. Refuses NULL, another context's array, and one that is not ready. */
+struct store *op_input(struct op *op, fragma_array *array);
+
+/* The store that becomes `into`, or else a new array in `*handle`. Call it after op_input(). */
+struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
+                        fragma_array **handle);
+
+/* An intermediate, freed after its last use. One that is too large for the device, and is read only
+ * by the passes that follow, is computed a page at a time and never exists whole. */
+struct store *op_scratch(struct op *op, struct shape shape);
+
+/* A constant that `fill` writes into zeroed rows without padding, at once. The context keeps recent
+ * tables by `fill` and the bytes of `key`, so the key must have no padding. */
+struct store *op_table(struct op *op, struct shape shape, void (*fill)(const void *key, void *rows),
+                       const void *key, size_t key_size);
+
+/* The same bytes under another shape of the same size, if that costs nothing: so where the store is
+ * unpadded host memory or a stream. Otherwise NULL, which is no failure. */
+struct store *op_reshape(struct op *op, struct store *store, struct shape shape);
+
+/* A file of shaders/ after a preamble, which is usually #define lines. Cached by both. Its cost
+ * must not depend on the data, and it must respect MAX_FRAGMENT_ITERATIONS. */
+struct shader *op_shader(struct op *op, const char *file, const char *preamble, ...)
+    FRAGMA_PRINTF(3, 4);
+
+/* A shader that holds users' code, and is guarded against the loop cap and uneven cost. Cached by
+ * its text, and compiled at once. */
+struct shader *op_user_shader(struct op *op, const struct source_desc *desc);
+
+void op_pass(struct op *op, const struct pass_desc *desc);
+void op_host(struct op *op, const struct host_desc *desc);
+
+/* Copies a store into another of the same shape. */
+void op_copy(struct op *op, struct store *from, struct store *to);
+
+/* A 64-bit store as f32, with a notice that names `operation`. Any other store as it is. */
+struct store *op_narrow(struct op *op, struct store *store, const char *operation);
+
+#endif

@@ -1,0 +1,60 @@
+/* Turns a source into the text that the driver compiles, for one way of storing its arrays.
+ *
+ * A texture holds a *window*: a rectangle of an array's grid. The engine sets these uniforms, of
+ * which a shader keeps those it needs:
+ *
+ *   ivec4 fg_target        x, y, width, height of the window being drawn
+ *   ivec2 fg_target_size   fg_size()
+ *   int   fg_step_number   fg_step()
+ *   int   fg_fold_shift    a folded texture is 1 << fg_fold_shift texels wide
+ *   int   fg_zero, fg_two  constants that the compiler cannot see
+ *   bool  fg_audit         see `guard_loops`
+ *   ivec4 fg_window_NAME   x, y, width, height of the input's window
+ *   ivec2 fg_extent_NAME   the size of the input's whole grid
+ *   int   fg_pitch_NAME    texels from one row of the window to the next, if folded or a buffer
+ *
+ * The vertex shader has no outputs, so that no result depends on how a pass is cut into tiles.
+ */
+#ifndef GLSL_ASSEMBLE_H
+#define GLSL_ASSEMBLE_H
+
+#include "glsl/source.h"
+
+/* Where position p of the grid lies, once the border rule has brought it inside:
+ *
+ *   q = p - window.xy, if `windowed`. A window on a wrapping input may run over the array's far
+ *       edge and go on from its near one, so there q is taken modulo the extent.
+ *   with a block larger than 1x1, the sampler is a 2-D array: the layer is
+ *       (q.y % block_y) * block_x + q.x % block_x, and then q /= block.
+ *   a buffer has it at index q.y * pitch + q.x.
+ *   a folded texture has that index at (index & mask, index >> fg_fold_shift).
+ *
+ * All members are bytes, so that variants compare with memcmp. */
+struct input_form {
+    uint8_t windowed, folded, buffer;
+    uint8_t block_x, block_y; /* 0 counts as 1. */
+    uint8_t border;           /* A fragma_border, never the default. */
+    /* The driver cannot filter this texture, and linear filtering is asked for: fg_sample
+     * interpolates by itself. */
+    uint8_t filter_by_hand;
+};
+
+struct variant {
+    struct input_form inputs[MAX_INPUTS];
+    /* Texel t of the target is index (t.y << fg_fold_shift) + t.x of the window in row order.
+     * Texels past the window's end repeat its last position. */
+    uint8_t target_folded;
+    /* A fragment has a fault if the driver cut its loops short (`guard_loops`), or it read a
+     * windowed input outside the window (`guard_reach`). With fg_audit false, faulty fragments are
+     * discarded; with it true, all the others are, and a faulty one survives even the shader's own
+     * discard. The engine counts fragments with an occlusion query. */
+    uint8_t guard_loops, guard_reach;
+};
+
+/* Text for the caller to free, or NULL if memory ran out. */
+char *assemble_fragment(const struct source *source, const struct variant *variant);
+
+/* A file of shaders/ under the same #version as the source's fragment shader, as GLES demands. */
+char *assemble_vertex(const struct source *source, const char *file);
+
+#endif

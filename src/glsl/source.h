@@ -1,0 +1,78 @@
+/* A shader's text with includes expanded, and what it declares. No GL is called here. */
+#ifndef GLSL_SOURCE_H
+#define GLSL_SOURCE_H
+
+#include <fragma/kernel.h>
+
+#include <stdbool.h>
+
+enum { MAX_INPUTS = 16, MAX_OUTPUTS = 8 };
+
+/* The language that the device compiles. */
+struct glsl_target {
+    bool es;
+    int version; /* The highest that it takes: 330 to 460, or 300 to 320. */
+    /* Whether the device has an extension, named with its GL_ prefix. */
+    bool (*has_extension)(const void *device, const char *name);
+    const void *device;
+};
+
+struct source_desc {
+    /* As in fragma_kernel_desc. A path in angle brackets, such as "<fragma/pack.glsl>", names a
+     * file of shaders/, as it does after #include. */
+    const char *path, *text;
+    const char *const *defines;
+    const char *const *include_dirs;
+    const char *preamble; /* Lines that go before the file, or NULL. */
+};
+
+/* How the shader reads an input, from the form that allows most to the one that allows least. */
+enum input_use {
+    INPUT_UNUSED,
+    INPUT_FETCHED, /* Only through fg_at: may be paged, folded, layered or a buffer. */
+    INPUT_SAMPLED, /* Also through fg_sample or fg_gather: may be paged. */
+    INPUT_DIRECT   /* By GLSL's own functions: must be one whole 2-D texture. */
+};
+
+struct source_input {
+    char *name;
+    fragma_type type;     /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. */
+    fragma_border border; /* From its pragma, or FRAGMA_BORDER_DEFAULT. */
+    bool unchecked;       /* border(name, none): reads are promised to lie inside. */
+    bool linear;          /* Its dialect or pragma asks for linear filtering. */
+    int reach;            /* From its pragma, or -1. */
+    enum input_use use;
+};
+
+struct source_output {
+    char *name;
+    fragma_type type;
+    int channels;
+    int location; /* An array takes `elements` locations from here. */
+    int elements;
+};
+
+struct source {
+    struct source_input inputs[MAX_INPUTS];
+    struct source_output outputs[MAX_OUTPUTS];
+    int input_count, output_count;
+    char **uniforms; /* Names of the declared uniforms, samplers aside. */
+    int uniform_count;
+    char **files; /* The shader's own file first, then those included from disk. */
+    int file_count;
+    bool has_loops;
+    bool has_discard;
+    bool has_derivatives;     /* dFdx and its kin, which rule out a folded output. */
+    struct source_text *text; /* Private to this layer. */
+};
+
+/* Errors read "file:line: cause". */
+fragma_status source_create(const struct source_desc *desc, const struct glsl_target *target,
+                            struct source **source);
+void source_destroy(struct source *source);
+
+/* Fails with FRAGMA_ERROR_SHADER and the driver's compile or link log, rewritten to the user's
+ * files and lines. */
+fragma_status source_fail_with_log(const struct source *source, const char *log);
+
+#endif

@@ -1,0 +1,40 @@
+/* The region of an input that a region of fragments reads. Paging follows from this alone. */
+#ifndef PLAN_FOOTPRINT_H
+#define PLAN_FOOTPRINT_H
+
+#include "base/shape.h"
+
+enum follows { FOLLOWS_NOTHING, FOLLOWS_X, FOLLOWS_Y };
+
+/* One axis of the input's grid. Fragments [a, b) along the axis that it follows read cells
+ * [floor(a * scale - before), ceil(b * scale + after)), cut to the grid. Either margin may be
+ * negative. An axis that follows nothing is read whole. */
+struct span {
+    enum follows follows;
+    double scale, before, after;
+};
+
+/* Zero means that every fragment may read everything. */
+struct footprint {
+    struct span x, y;
+};
+
+/* Each fragment reads its own block of this many cells. */
+static inline struct footprint footprint_blocks(double across, double down)
+{
+    return (struct footprint){{FOLLOWS_X, across, 0, 0}, {FOLLOWS_Y, down, 0, 0}};
+}
+
+/* Each fragment reads cells within `reach` of its own position. */
+static inline struct footprint footprint_around(double reach)
+{
+    return (struct footprint){{FOLLOWS_X, 1, reach, reach}, {FOLLOWS_Y, 1, reach, reach}};
+}
+
+/* The window of a `width` x `height` grid that `fragments` read; never empty. It holds whatever the
+ * border rule maps those reads to. With wrapping it may run past the far edge, and goes on from the
+ * near one. */
+struct rect footprint_window(const struct footprint *footprint, struct rect fragments, int width,
+                             int height, fragma_border border);
+
+#endif
