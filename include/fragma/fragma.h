@@ -7,7 +7,9 @@
 #include <fragma/array.h>
 #include <fragma/base.h>
 #include <fragma/context.h>
+#include <fragma/convert.h>
 #include <fragma/job.h>
 #include <fragma/kernel.h>
+#include <fragma/resize.h>
 
 #endif
