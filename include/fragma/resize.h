@@ -35,7 +35,8 @@ typedef struct fragma_resize_desc {
     double source_x, source_y, source_width, source_height;
     /* Nonzero takes the colour channels as sRGB, from 0 to 1, and filters them in linear light. */
     int32_t linear;
-    int32_t reserved;
+    /* For U8 and U16, the largest value to give: 1023 for 10-bit video. Default: the type's. */
+    int32_t max_value;
 } fragma_resize_desc;
 
 /* A filter's name, such as "lanczos3", or NULL for no valid filter: counting up from

@@ -7,8 +7,8 @@
 #include <fragma/resize.h>
 
 /* Adds the passes that resize `source` into `target`, which has the same channels. The types may
- * differ among U8, U16, F16 and F32, and then scale as in GL. Of `desc`, only the filter, `linear`
- * and the source rectangle count. */
+ * differ among U8, U16, F16 and F32, and then scale as in GL. Of `desc`, only the filter, `linear`,
+ * `max_value` and the source rectangle count. */
 void op_resize(struct op *op, struct store *source, struct store *target, fragma_alpha alpha,
                const fragma_resize_desc *desc);
 
