@@ -10,6 +10,7 @@
 #include <fragma/convert.h>
 #include <fragma/job.h>
 #include <fragma/kernel.h>
+#include <fragma/mpv.h>
 #include <fragma/resize.h>
 
 #endif
