@@ -11,6 +11,7 @@
 #include <fragma/job.h>
 #include <fragma/kernel.h>
 #include <fragma/mpv.h>
+#include <fragma/reduce.h>
 #include <fragma/resize.h>
 
 #endif
