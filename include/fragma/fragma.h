@@ -6,12 +6,16 @@
 
 #include <fragma/array.h>
 #include <fragma/base.h>
+#include <fragma/compare.h>
 #include <fragma/context.h>
 #include <fragma/convert.h>
+#include <fragma/histogram.h>
 #include <fragma/job.h>
 #include <fragma/kernel.h>
 #include <fragma/mpv.h>
 #include <fragma/reduce.h>
 #include <fragma/resize.h>
+#include <fragma/scan.h>
+#include <fragma/window.h>
 
 #endif
