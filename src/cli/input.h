@@ -1,0 +1,57 @@
+/* Inputs: a file gives one item, and a video stream one for each frame. A thread reads ahead. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "cli/session.h"
+
+#include <fragma/video.h>
+
+struct planes {
+    fragma_array *arrays[FRAGMA_MAX_PLANES];
+    int count;
+};
+
+/* Belongs to its input, and lasts until the next item or until the input is closed. */
+struct item {
+    struct input *input;
+    fragma_context *context;
+    const char *path; /* As the user gave it. */
+    int64_t frame;    /* From 0, or -1 where the input is no stream. */
+    int32_t width, height;
+    /* The values as the file has them: one array, or a frame's planes (Y, Cb and Cr). */
+    struct planes planes;
+    fragma_format format;
+    const fragma_metadata *metadata; /* NULL for a frame. */
+    const fragma_video_desc *video;  /* NULL unless it is a frame. */
+};
+
+/* Lets a JPEG decode at a reduced scale. `target` runs on another thread. */
+struct input_hints {
+    fragma_target_callback target;
+    void *user;
+};
+
+/* Starts to read a path, which must outlast the input, and leaves failures to input_next(). `hints`
+ * may be NULL. The session closes the inputs that remain. */
+struct input *input_open(struct session *session, const char *path,
+                         const struct input_hints *hints);
+void input_close(struct input *input);
+
+/* Waits for the next item, which is NULL at the end. The first is never NULL: a stream without
+ * frames is a failure. */
+fragma_status input_next(struct input *input, const struct item **item);
+
+/* An item as one array, which belongs to the item. A frame's planes are joined as R, G, B, A
+ * whatever their order in the file, or as Y, Cb, Cr with the chroma repeated. Samples of 9 to 15
+ * bits are stretched to 16. */
+fragma_status item_array(const struct item *item, fragma_array **array);
+
+/* Reads files side by side, each as one item that lasts as long as the session. Refuses a stream of
+ * several frames. */
+fragma_status inputs_load(struct session *session, int count, const char *const *paths,
+                          const struct item **items);
+
+/* The number of frames in a stream that has given an item, or 0 where that is unknown. */
+int64_t input_frame_count(const struct input *input);
+
+#endif

@@ -1,0 +1,62 @@
+/* Outputs: a file takes one result, and a video stream one for each frame. A thread writes behind.
+ *
+ * The format is that of --format, or else of the extension, or else (for "-") of the input. A path
+ * that holds {frame} gives a file for each frame. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "cli/input.h"
+
+struct output;
+
+/* Zero is the default. The first three are those of fragma_save_desc. */
+struct output_options {
+    fragma_type type;
+    fragma_content content;
+    int rank;
+    /* Nonzero for an output that the command makes on the side, such as a plot: --format does not
+     * apply to it, and this is its format where the path names none. */
+    fragma_format side_format;
+    bool rescaled; /* The frames show the whole input at another size: adjust the pixel aspect. */
+};
+
+/* Refuses a path whose format is unknown or cannot be written. It is cheap, so call it before long
+ * work. */
+fragma_status output_check(struct session *session, const char *path);
+
+/* `like` gives the rank, the colour profile or the stream's properties; its input must stay open
+ * until the last put. `like` and `options` may be NULL. Unless an output is finished, the session
+ * discards it and the path stays as it was. */
+fragma_status output_open(struct session *session, const char *path, const struct item *like,
+                          const struct output_options *options, struct output **output);
+
+/* Optional: an array of this size, channels, type and alpha, to pass as `into` and then to
+ * output_put(). It saves a copy, and lets .npy and raw files be written in bands. It belongs to the
+ * output, and lasts until the put. */
+fragma_status output_create_array(struct output *output, const fragma_array_desc *shape,
+                                  fragma_array **array);
+
+/* Takes the values of the result, or of the next frame: channels as item_array() gives them, of any
+ * type. An array that the caller made stays the caller's. */
+fragma_status output_put(struct output *output, fragma_array *array);
+
+/* The same for work that treats each plane alone: arrays like the planes of `like`, for a picture
+ * of this size. 64-bit types become F32. */
+fragma_status output_create_planes(struct output *output, struct extent extent,
+                                   struct planes *planes);
+fragma_status output_put_planes(struct output *output);
+
+/* Starts to encode what was put, without waiting. Optional. */
+void output_end(struct output *output);
+
+/* Waits for the writing and moves the file into place. Frees the output, also after a failure. */
+fragma_status output_finish(struct output *output);
+
+/* Frees an output. Frames that were put into a pipe still go out. Accepts NULL. */
+void output_discard(struct output *output);
+
+/* Opens, puts and finishes. */
+fragma_status output_save(struct session *session, const char *path, const struct item *like,
+                          const struct output_options *options, fragma_array *array);
+
+#endif
