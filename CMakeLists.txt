@@ -1,45 +1,68 @@
 cmake_minimum_required(VERSION 3.21)
-project(fragma VERSION 0.1.0 LANGUAGES C)
+
+file(STRINGS include/fragma/base.h version REGEX "^#define FRAGMA_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version "." version)
+project(fragma VERSION ${version} LANGUAGES C
+  DESCRIPTION "Computation as GLSL fragment passes, of any size, on any GL driver")
+
+include(CMakeDependentOption)
+include(GNUInstallDirs)
+option(FRAGMA_BUILD_IO "Build libfragma-io, which needs the codecs" ON)
+cmake_dependent_option(FRAGMA_BUILD_PROGRAM "Build the fragma program"
+  ${PROJECT_IS_TOP_LEVEL} FRAGMA_BUILD_IO OFF)
+cmake_dependent_option(FRAGMA_USE_GLFW "Give the program `view` and `--backend glfw`"
+  ON FRAGMA_BUILD_PROGRAM OFF)
+cmake_dependent_option(FRAGMA_BUILD_TESTS "Build the tests and examples"
+  ON "FRAGMA_BUILD_PROGRAM;FRAGMA_USE_GLFW" OFF)
+option(FRAGMA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(FRAGMA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE RelWithDebInfo)
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Kind of build" FORCE)
+  endif()
 endif()
 find_package(Threads REQUIRED)
+include(tools/cmake/generate.cmake)
+include(tools/cmake/library.cmake)
 
-set(generated ${PROJECT_BINARY_DIR}/generated)
-file(STRINGS tools/cmake/gl-extensions.txt extensions)
-list(JOIN extensions "," extensions)
-add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
-  COMMAND /usr/bin/python3 -m glad --quiet --reproducible --merge --out-path ${generated}
-          --api gl:compatibility=4.5,gles2=3.2 --extensions ${extensions} c --mx
-  DEPENDS tools/cmake/gl-extensions.txt VERBATIM)
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.glsl)
-add_custom_command(OUTPUT ${generated}/shaders.c
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/shaders -DOUTPUT=${generated}/shaders.c
-          -P ${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake
-  DEPENDS ${shaders} tools/cmake/embed.cmake VERBATIM)
-
+# How the project's own sources are compiled.
 add_library(fragma_settings INTERFACE)
 target_include_directories(fragma_settings INTERFACE include src)
 target_include_directories(fragma_settings SYSTEM INTERFACE ${generated}/include)
 target_compile_definitions(fragma_settings INTERFACE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
-target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow)
+target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
+  $<$<BOOL:${FRAGMA_WERROR}>:-Werror> $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 
-file(GLOB_RECURSE core CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c src/platform/*.c
-  src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c)
-add_library(fragma_core STATIC ${core} ${generated}/src/gl.c ${generated}/shaders.c)
-set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS "-w;-O0")
-target_link_libraries(fragma_core PUBLIC fragma_settings m ${CMAKE_DL_LIBS} Threads::Threads)
+# fragma_core keeps its internal symbols, for the tests. The released libraries reuse its objects.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
+  src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c)
+add_library(fragma_core STATIC ${sources} ${generated}/src/gl.c ${generated}/shaders.c)
+set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+target_link_libraries(fragma_core PUBLIC fragma_settings ${system_libraries})
 
-foreach(part src/io src/cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+file(GLOB core_headers CONFIGURE_DEPENDS include/fragma/*.h)
+set(io_headers ${core_headers})
+list(FILTER io_headers INCLUDE REGEX "/(io|video)\\.h$")
+list(REMOVE_ITEM core_headers ${io_headers})
+fragma_add_library(fragma ALIAS fragma FROM fragma_core OBJECTS $<TARGET_OBJECTS:fragma_core>
+  HEADERS ${core_headers} LIBRARIES ${system_libraries} DESCRIPTION "${PROJECT_DESCRIPTION}")
 
-enable_testing()
-add_subdirectory(tests)
+if(FRAGMA_BUILD_IO)
+  add_subdirectory(src/io)
+endif()
+if(FRAGMA_BUILD_PROGRAM)
+  add_subdirectory(src/cli)
+endif()
+if(FRAGMA_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(FRAGMA_INSTALL)
+  include(tools/cmake/package.cmake)
+endif()

@@ -1,14 +1,25 @@
-# Writes every file under FOLDER into the C source OUTPUT, as src/glsl/embedded.h declares.
+# Turns the shaders under FOLDER into C. With TABLE set, OUTPUT is the source that
+# src/glsl/embedded.h declares, and leaves out the program's own folder, cli/. Otherwise OUTPUT is a
+# header of strings named after their files: view.frag.glsl becomes view_frag_glsl.
 file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*.glsl")
+list(FILTER names EXCLUDE REGEX "^cli/")
 list(SORT names)
-set(arrays "")
+set(text "")
 set(table "")
 foreach(name IN LISTS names)
-  string(MAKE_C_IDENTIFIER "text_${name}" symbol)
+  string(MAKE_C_IDENTIFIER "${name}" symbol)
   file(READ "${FOLDER}/${name}" bytes HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  string(APPEND arrays "static const unsigned char ${symbol}[] = {${bytes}0};\n")
-  string(APPEND table "    {\"${name}\", ${symbol}},\n")
+  if(TABLE)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND text "static const unsigned char text_${symbol}[] = {${bytes}0};\n")
+    string(APPEND table "    {\"${name}\", text_${symbol}},\n")
+  else()
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND text "static const char ${symbol}[] = \"${bytes}\";\n")
+  endif()
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"glsl/embedded.h\"\n${arrays}"
-  "const struct embedded_shader embedded_shaders[] = {\n${table}    {0, 0}};\n")
+if(TABLE)
+  string(PREPEND text "#include \"glsl/embedded.h\"\n")
+  string(APPEND text "const struct embedded_shader embedded_shaders[] = {\n${table}    {0, 0}};\n")
+endif()
+file(WRITE "${OUTPUT}" "${text}")
