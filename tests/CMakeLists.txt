@@ -2,6 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka glfw3)
 # Debian's packages of NumPy and the like serve its own Python, which need not be first in PATH.
 find_program(FRAGMA_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c reference/*.c)
 add_library(test_support STATIC ${support})
@@ -9,25 +10,31 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC
   $<TARGET_NAME_IF_EXISTS:fragma_io> fragma_core PkgConfig::test_libraries)
 
-# Each C file of unit/ (no GL) and engine/ (a real context) is one test program.
-foreach(folder unit engine)
-  file(GLOB programs CONFIGURE_DEPENDS ${folder}/*.c)
-  foreach(program IN LISTS programs)
-    get_filename_component(name ${program} NAME_WE)
-    add_executable(${folder}_${name} ${program})
-    target_link_libraries(${folder}_${name} PRIVATE test_support)
-    add_test(NAME ${folder}/${name} COMMAND ${folder}_${name})
-    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder})
-  endforeach()
-endforeach()
-
-# Each test_*.py of cli/ and packaging/ is one run of pytest.
-foreach(folder cli packaging)
-  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
-  foreach(script IN LISTS scripts)
-    string(REGEX REPLACE ".*/test_(.*)[.]py$" "${folder}/\\1" name ${script})
-    add_test(NAME ${name} COMMAND ${FRAGMA_PYTHON} -m pytest -q -p no:cacheprovider ${script})
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT
+# In each of these folders, a C file is one CMocka program, and a test_*.py one run of pytest. The
+# folder is the test's label.
+#   unit       needs no GL
+#   engine     runs on the driver that the environment selects
+#   cli        runs the program
+#   window     gets an X display of its own
+#   packaging  installs, and builds other projects
+foreach(folder unit engine cli window packaging)
+  set(launcher "")
+  if(folder STREQUAL window)
+    set(launcher ${with_display})
+  endif()
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.c ${folder}/test_*.py)
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WE)
+    if(file MATCHES "[.]c$")
+      add_executable(${folder}_${name} ${file})
+      target_link_libraries(${folder}_${name} PRIVATE test_support)
+      set(command $<TARGET_FILE:${folder}_${name}>)
+    else()
+      string(REGEX REPLACE "^test_" "" name ${name})
+      set(command ${FRAGMA_PYTHON} -m pytest -q -p no:cacheprovider ${file})
+    endif()
+    add_test(NAME ${folder}/${name} COMMAND ${launcher} ${command})
+    set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
       "FRAGMA=${PROJECT_BINARY_DIR}/fragma;FRAGMA_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
 endforeach()

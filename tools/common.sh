@@ -3,7 +3,7 @@
 # nothing from standard input, so that pipes through tools/run work.
 
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
-build=${FRAGMA_BUILD:-$root/build}
+export FRAGMA_BUILD=${FRAGMA_BUILD:-$root/build}
 
 # Runs a command, and shows its output only if it fails.
 quietly() {

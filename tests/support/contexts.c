@@ -1,16 +1,37 @@
 #include "support/testing.h"
 
+#include "support/window.h"
+
+#include <fragma/gl.h>
+
 #include <stdlib.h>
 #include <string.h>
+
+static bool is_set_to(const char *variable, const char *value)
+{
+    const char *found = getenv(variable);
+    return found && strcmp(found, value) == 0;
+}
+
+/* All contexts share one window, which is current for the rest of the process: tests use several
+ * contexts in turn, and an adopted one needs its host's context current in every call. */
+static fragma_status adopt_window(const fragma_context_desc *desc, fragma_context **context)
+{
+    static GLFWwindow *window;
+    if (!window)
+        window = open_window(desc->api == FRAGMA_API_GLES);
+    glfwMakeContextCurrent(window);
+    return fragma_context_adopt(FRAGMA_DESC(adopt, .loader = glfwGetProcAddress), desc, context);
+}
 
 fragma_context *open_context(const fragma_context_desc *desc)
 {
     fragma_context_desc chosen = desc ? *desc : (fragma_context_desc){.size = sizeof chosen};
-    const char *api = getenv("FRAGMA_TEST_API");
-    if (api && !strcmp(api, "gles"))
+    if (is_set_to("FRAGMA_TEST_API", "gles"))
         chosen.api = FRAGMA_API_GLES;
     fragma_context *context;
-    assert_ok(fragma_context_create(&chosen, &context));
+    assert_ok(is_set_to("FRAGMA_TEST_BACKEND", "glfw") ? adopt_window(&chosen, &context)
+                                                       : fragma_context_create(&chosen, &context));
     return context;
 }
 

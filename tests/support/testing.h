@@ -35,8 +35,9 @@ double random_unit(uint64_t *state);
 double value_get(const void *data, fragma_type type, size_t index);
 void value_set(void *data, fragma_type type, size_t index, double value);
 
-/* A context on the driver under test: FRAGMA_TEST_API=gles asks for GLES. `desc` may be NULL. Fails
- * the test where there is none. */
+/* A context on the driver under test: FRAGMA_TEST_API=gles asks for GLES, and with
+ * FRAGMA_TEST_BACKEND=glfw it is a hidden window's, adopted and tied to this thread. `desc` may be
+ * NULL. Fails the test where there is none. */
 fragma_context *open_context(const fragma_context_desc *desc);
 void close_context(fragma_context *context);
 
