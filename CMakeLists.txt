@@ -43,7 +43,10 @@ target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wsh
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
   src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c)
 add_library(fragma_core STATIC ${sources} ${generated}/src/gl.c ${generated}/shaders.c)
-set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+set(system_libraries m)
+if(NOT WIN32)
+  list(APPEND system_libraries ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+endif()
 target_link_libraries(fragma_core PUBLIC fragma_settings ${system_libraries})
 
 file(GLOB core_headers CONFIGURE_DEPENDS include/fragma/*.h)

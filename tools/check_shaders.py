@@ -1,0 +1,77 @@
+#!/usr/bin/python3
+"""Validates shaders as fragma really assembled them.
+
+    check_shaders.py SHADERS CAPTURED...
+
+CAPTURED are folders that Mesa filled through MESA_SHADER_CAPTURE_PATH. Every shader in them must
+pass glslangValidator, and every file under SHADERS must have reached both GL and GLES.
+"""
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+STAGES = {"vertex": "vert", "fragment": "frag"}
+BATCH = 100  # Starting glslang costs far more than one shader does.
+
+
+def split_captures(folders: list[Path]) -> dict[Path, str]:
+    """Writes each distinct shader beside its capture, under a name that tells its stage."""
+    shaders: dict[str, tuple[Path, str]] = {}
+    for capture in sorted(path for folder in folders for path in folder.glob("*.shader_test")):
+        parts = re.split(r"^\[(\w+) shader\]\n", capture.read_text("latin-1"), flags=re.M)
+        for stage, text in zip(parts[1::2], parts[2::2]):
+            name = f"{hashlib.sha1(text.encode()).hexdigest()[:12]}.{STAGES[stage]}"
+            shaders.setdefault(name, (capture.with_name(name), text))
+    for path, text in shaders.values():
+        path.write_text(text, "latin-1")
+    return dict(shaders.values())
+
+
+def validate(paths: list[Path]) -> str:
+    """glslang's complaints, or nothing."""
+    result = subprocess.run(["glslangValidator", *paths], capture_output=True, text=True)
+    if result.returncode == 0:
+        return ""
+    if len(paths) == 1:
+        return f"{paths[0]} is not valid:\n{result.stdout}{result.stderr}"
+    return validate(paths[:len(paths) // 2]) + validate(paths[len(paths) // 2:])
+
+
+def code_lines(text: str) -> set[str]:
+    """The lines that are neither comments nor directives, without their spaces."""
+    text = re.sub(r"/\*.*?\*/|//[^\n]*", "", text.replace("\\\n", ""), flags=re.S)
+    lines = {"".join(line.split()) for line in text.splitlines()}
+    return {line for line in lines if len(line) > 8 and not line.startswith("#")}
+
+
+def find_uncovered(folder: Path, shaders: list[str]) -> str:
+    """A file counts as reached when a line that no other file has is in a captured shader."""
+    files = {path: code_lines(path.read_text()) for path in sorted(folder.rglob("*.glsl"))}
+    owners = Counter(line for lines in files.values() for line in lines)
+    seen: dict[str, set[str]] = {"GL": set(), "GLES": set()}
+    for text in shaders:
+        seen["GLES" if re.search(r"#\s*version \d+ es", text) else "GL"] |= code_lines(text)
+    return "".join(
+        f"no test ran {path} on {api}\n"
+        for path, lines in files.items() for api in seen
+        if lines and not any(owners[line] == 1 for line in lines & seen[api]))
+
+
+def main() -> int:
+    shaders = split_captures([Path(word) for word in sys.argv[2:]])
+    paths = list(shaders)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        batches = (paths[start:start + BATCH] for start in range(0, len(paths), BATCH))
+        problems = "".join(pool.map(validate, batches))
+    problems += find_uncovered(Path(sys.argv[1]), list(shaders.values()))
+    print(f"{problems}   {len(shaders)} shaders")
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
