@@ -37,6 +37,7 @@ struct input_form {
     /* The driver cannot filter this texture, and linear filtering is asked for: fg_sample
      * interpolates by itself. */
     uint8_t filter_by_hand;
+    uint8_t linear; /* Linear filtering is asked for, whoever does it. */
 };
 
 struct variant {

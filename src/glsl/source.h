@@ -62,7 +62,8 @@ struct source {
     int file_count;
     bool has_loops;
     bool has_discard;
-    bool has_derivatives;     /* dFdx and its kin, which rule out a folded output. */
+    bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
+    bool is_shadertoy;
     struct source_text *text; /* Private to this layer. */
 };
 

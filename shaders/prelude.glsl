@@ -1,0 +1,91 @@
+// What goes before every shader. src/glsl/assemble.h describes the uniforms.
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp isampler2D;
+precision highp usampler2D;
+precision highp sampler3D;
+precision highp sampler2DArray;
+#endif
+
+uniform ivec4 fg_target;
+uniform ivec2 fg_target_size;
+uniform int fg_step_number;
+uniform int fg_fold_shift;
+uniform int fg_zero;
+uniform int fg_two;
+uniform bool fg_audit;
+
+ivec2 fg_position;
+vec4 fg_own_gl_FragCoord;
+bool fg_faulty;
+bool fg_discarded;
+
+bool fg_start();
+void fg_discard();
+
+ivec2 fg_pos()
+{
+    return fg_position;
+}
+
+ivec2 fg_size()
+{
+    return fg_target_size;
+}
+
+int fg_step()
+{
+    return fg_step_number;
+}
+
+// What a full-screen quad would hand on as its texture coordinate.
+vec4 fg_coordinate()
+{
+    return vec4(fg_own_gl_FragCoord.xy / vec2(fg_target_size), 0.0, 1.0);
+}
+
+// The bits pass through a uniform, so that no optimiser can assume them finite.
+#define FG_MAGNITUDE(x) ((floatBitsToInt(x) ^ fg_zero) & 0x7fffffff)
+bool fg_isnan(float x) { return FG_MAGNITUDE(x) > 0x7f800000; }
+bool fg_isinf(float x) { return FG_MAGNITUDE(x) == 0x7f800000; }
+bvec2 fg_isnan(vec2 x) { return greaterThan(FG_MAGNITUDE(x), ivec2(0x7f800000)); }
+bvec2 fg_isinf(vec2 x) { return equal(FG_MAGNITUDE(x), ivec2(0x7f800000)); }
+bvec3 fg_isnan(vec3 x) { return greaterThan(FG_MAGNITUDE(x), ivec3(0x7f800000)); }
+bvec3 fg_isinf(vec3 x) { return equal(FG_MAGNITUDE(x), ivec3(0x7f800000)); }
+bvec4 fg_isnan(vec4 x) { return greaterThan(FG_MAGNITUDE(x), ivec4(0x7f800000)); }
+bvec4 fg_isinf(vec4 x) { return equal(FG_MAGNITUDE(x), ivec4(0x7f800000)); }
+
+// The quotient rounded down and its remainder, for a positive divisor. GLSL leaves % of a negative
+// number undefined, and CPUs have no vector instruction for it. Two rounds in floats are exact.
+ivec2 fg_divide(int number, int divisor)
+{
+    float reciprocal = 1.0 / float(divisor);
+    int coarse = int(float(number) * reciprocal);
+    int rest = number - coarse * divisor;
+    int fine = int(roundEven(float(rest) * reciprocal));
+    rest -= fine * divisor;
+    return rest < 0 ? ivec2(coarse + fine - 1, rest + divisor) : ivec2(coarse + fine, rest);
+}
+
+ivec2 fg_clamp(ivec2 position, ivec2 extent)
+{
+    return clamp(position, ivec2(0), extent - 1);
+}
+
+ivec2 fg_wrap(ivec2 position, ivec2 extent)
+{
+    return ivec2(fg_divide(position.x, extent.x).y, fg_divide(position.y, extent.y).y);
+}
+
+ivec2 fg_mirror(ivec2 position, ivec2 extent)
+{
+    ivec2 phase = fg_wrap(position, 2 * extent);
+    return min(phase, 2 * extent - 1 - phase);
+}
+
+bool fg_inside(ivec2 position, ivec2 extent)
+{
+    return all(lessThan(uvec2(position), uvec2(extent)));
+}

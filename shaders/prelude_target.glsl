@@ -1,0 +1,50 @@
+// Goes after every shader: where this fragment lies, and the guards of src/glsl/assemble.h.
+// Code here and in prelude_input.glsl follows the user's, whose names may hide built-in functions,
+// so it leaves those to the functions of prelude.glsl.
+
+void fg_locate()
+{
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+#if FG_TARGET_FOLDED
+    int index = (texel.y << fg_fold_shift) + texel.x;
+    int last = fg_target.z * fg_target.w - 1;
+    texel = fg_divide(index < last ? index : last, fg_target.z).yx;
+#endif
+    fg_position = fg_target.xy + texel;
+    fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
+    fg_faulty = false;
+    fg_discarded = false;
+}
+
+#if FG_DISCARDS
+void fg_discard()
+{
+#if FG_GUARD_LOOPS || FG_GUARD_REACH
+    fg_discarded = true;
+    if (!fg_audit)
+#endif
+        discard;
+}
+#endif
+
+void fg_finish()
+{
+#if FG_GUARD_LOOPS
+    // llvmpipe gives all loops of a shader one budget. Once that is spent, each runs only once.
+    int rounds = 0;
+    while (rounds < fg_two)
+        rounds++;
+    fg_faulty = fg_faulty || rounds != fg_two;
+#endif
+#if FG_GUARD_LOOPS || FG_GUARD_REACH
+    if (fg_faulty != fg_audit)
+        discard;
+#endif
+}
+
+#if FG_SHADERTOY
+void fg_toy_main()
+{
+    mainImage(fg_toy_color, fg_own_gl_FragCoord.xy);
+}
+#endif

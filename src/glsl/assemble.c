@@ -1,0 +1,104 @@
+/* A variant is a few #define lines before each use of prelude_input.glsl and prelude_target.glsl.
+ */
+#include "glsl/assemble.h"
+
+#include "base/numbers.h"
+#include "glsl/files.h"
+#include "glsl/reading.h"
+
+struct setting {
+    const char *macro;
+    int value;
+};
+
+static void write_settings(struct text *text, const struct setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        text_format(text, "#undef %s\n#define %s %d\n", settings[i].macro, settings[i].macro,
+                    settings[i].value);
+}
+
+static void write_name(struct text *text, const char *macro, const char *first, const char *second)
+{
+    text_format(text, "#undef %s\n#define %s %s%s\n", macro, macro, first, second);
+}
+
+static const char *sampler_type(const struct input_form *form)
+{
+    if (form->buffer)
+        return "samplerBuffer";
+    return form->block_x > 1 || form->block_y > 1 ? "sampler2DArray" : "sampler2D";
+}
+
+static void write_input(struct text *text, const struct source *source, int index,
+                        const struct input_form *form)
+{
+    static const char *const names[][2] = {{"FG_INPUT", ""},
+                                           {"FG_EXTENT", "fg_extent_"},
+                                           {"FG_WINDOW", "fg_window_"},
+                                           {"FG_PITCH", "fg_pitch_"},
+                                           {"FG_LOAD", "fg_load_"},
+                                           {"FG_AT", "fg_at_"},
+                                           {"FG_FETCH", "fg_fetch_"},
+                                           {"FG_MEASURE", "fg_measure_"},
+                                           {"FG_BOUNDED", "fg_bounded_"},
+                                           {"FG_SAMPLE", "fg_sample_"},
+                                           {"FG_GATHER", "fg_gather_"},
+                                           {"FG_TEXTURE", "fg_texture_"}};
+    const struct source_input *input = &source->inputs[index];
+    const bool is_float = input->type == FRAGMA_F32;
+    /* GLES has no border colour, and an integer texture would need one of its own kind. */
+    const bool lacks_border =
+        form->border == FRAGMA_BORDER_ZERO && (source->text->language.es || !is_float);
+    const struct setting settings[] = {
+        {"FG_DECLARED", input->use == INPUT_DIRECT},
+        {"FG_SAMPLED", source->text->sampled[index]},
+        {"FG_UNCHECKED", input->unchecked},
+        {"FG_BORDER", form->border},
+        {"FG_WINDOWED", form->windowed},
+        {"FG_FOLDED", form->folded},
+        {"FG_BUFFER", form->buffer},
+        {"FG_BLOCK_X", MAX(form->block_x, 1)},
+        {"FG_BLOCK_Y", MAX(form->block_y, 1)},
+        {"FG_LINEAR", is_float && (form->linear || form->filter_by_hand)},
+        {"FG_BY_HAND", form->windowed || form->folded || form->filter_by_hand || lacks_border},
+    };
+    write_settings(text, settings, COUNT_OF(settings));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        write_name(text, names[i][0], names[i][1], input->name);
+    write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
+    write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));
+    text_add(text, embedded_text("prelude_input.glsl"));
+}
+
+char *assemble_fragment(const struct source *source, const struct variant *variant)
+{
+    const struct setting settings[] = {
+        {"FG_TARGET_FOLDED", variant->target_folded},
+        {"FG_GUARD_LOOPS", variant->guard_loops},
+        {"FG_GUARD_REACH", variant->guard_reach},
+        {"FG_DISCARDS", source->has_discard},
+        {"FG_SHADERTOY", source->is_shadertoy},
+        {"FG_HAS_GATHER", source->text->language.has_gather},
+    };
+    struct text text = {0};
+    text_add(&text, source->text->head);
+    write_settings(&text, settings, COUNT_OF(settings));
+    text_add(&text, embedded_text("prelude_target.glsl"));
+    for (int i = 0; i < source->input_count; i++)
+        if (source->inputs[i].use != INPUT_UNUSED)
+            write_input(&text, source, i, &variant->inputs[i]);
+    text_add(&text, source->text->main);
+    return text_take(&text);
+}
+
+char *assemble_vertex(const struct source *source, const char *file)
+{
+    const char *body = embedded_text(file);
+    if (!body)
+        return NULL;
+    struct text text = {0};
+    language_write_version(&text, &source->text->language);
+    text_add(&text, body);
+    return text_take(&text);
+}

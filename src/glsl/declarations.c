@@ -1,0 +1,336 @@
+/* Global declarations. What is not understood here passes on, for the driver to judge. */
+#include "base/numbers.h"
+#include "glsl/macros.h"
+#include "glsl/reading.h"
+#include "glsl/shadertoy.h"
+#include "glsl/varyings.h"
+
+#include <stdlib.h>
+
+#define STORAGE "const uniform in out varying buffer"
+#define QUALIFIERS "flat smooth noperspective centroid sample invariant precise"
+
+struct declaration {
+    struct span whole; /* Without its semicolon. */
+    const char *storage;
+    bool precise;
+    struct span type; /* With an array size, if that follows the type. */
+    struct span declarators;
+};
+
+/* name[size] = value */
+struct declarator {
+    struct token name;
+    struct span named; /* The name and its size. */
+    struct span size;  /* With the brackets, be they the name's or the type's. */
+    struct span value;
+};
+
+struct walker {
+    struct reading *reading;
+    struct unit *unit;
+    struct tokens result;
+    struct varyings varyings;
+    int initializer_count;
+};
+
+static struct declaration parse_declaration(struct span whole)
+{
+    struct declaration declaration = {.whole = whole, .storage = ""};
+    size_t at = 0;
+    for (;; at++) {
+        const char *text = span_text(whole, at);
+        declaration.precise |= strcmp(text, "precise") == 0;
+        if (list_has(STORAGE, text))
+            declaration.storage = text;
+        else if (strcmp(text, "layout") == 0)
+            at = span_closing(whole, at + 1);
+        else if (!list_has(QUALIFIERS, text))
+            break;
+    }
+    size_t end = at + 1 + span_is(whole, at, "struct");
+    while (span_is(whole, end, "[") || span_is(whole, end, "{"))
+        end = span_closing(whole, end) + 1;
+    declaration.type = span_part(whole, at, end);
+    declaration.declarators = span_from(whole, end);
+    return declaration;
+}
+
+/* Reads the declarator at `*at`, and moves past it. False at the end, or at anything else. */
+static bool next_declarator(const struct declaration *declaration, size_t *at,
+                            struct declarator *declarator)
+{
+    const size_t end = span_find(declaration->declarators, *at, ",");
+    const struct span span = span_part(declaration->declarators, *at, end);
+    const size_t equals = span_find(span, 0, "=");
+    const bool sized = span_is(span, 1, "[");
+    if (!span_is_name(span, 0) || equals != (sized ? span_closing(span, 1) + 1 : 1))
+        return false;
+    *at = end + 1;
+    *declarator = (struct declarator){.name = span.items[0],
+                                      .named = span_part(span, 0, equals),
+                                      .size = span_part(span, 1, equals),
+                                      .value = span_from(span, equals + 1)};
+    if (!sized && span_is(declaration->type, 1, "["))
+        declarator->size = span_from(declaration->type, 1);
+    return true;
+}
+
+static bool is_well_formed(const struct declaration *declaration)
+{
+    size_t at = 0;
+    struct declarator declarator;
+    while (next_declarator(declaration, &at, &declarator))
+        continue;
+    return at == declaration->declarators.count + 1;
+}
+
+static void keep(struct walker *walker, struct span span)
+{
+    tokens_append(walker->unit, &walker->result, span);
+}
+
+/* Adds generated text on the line of what was kept last. */
+static void say(struct walker *walker, const char *text)
+{
+    const struct tokens *result = &walker->result;
+    if (result->count)
+        tokens_say(walker->unit, &walker->result, result->items[result->count - 1], text);
+}
+
+static void declare(struct walker *walker, const char *qualifier, struct span type,
+                    struct span named)
+{
+    tokens_say(walker->unit, &walker->result, type.items[0], qualifier);
+    keep(walker, type);
+    keep(walker, named);
+    say(walker, ";");
+}
+
+static const char *variable_of(struct token name)
+{
+    return name.word->rename ? name.word->rename->text : name.word->text;
+}
+
+static fragma_type type_of(const char *name)
+{
+    if (name[0] == 'i')
+        return FRAGMA_I32;
+    return name[0] == 'u' ? FRAGMA_U32 : FRAGMA_F32;
+}
+
+static void read_output(struct walker *walker, const struct declaration *declaration,
+                        const struct declarator *declarator)
+{
+    const char *type = span_text(declaration->type, 0), *name = declarator->name.word->text;
+    const struct span size = declarator->size;
+    int64_t elements = 0;
+    if (!list_has("float int uint vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4", type))
+        unit_fail(walker->unit, declarator->name,
+                  "output %s is a %s, but must be a float, int, uint or a vector of those", name,
+                  type);
+    if (size.count && (!evaluate_integer(span_part(size, 1, size.count - 1), true, &elements) ||
+                       elements < 1 || elements > MAX_OUTPUTS))
+        unit_fail(walker->unit, declarator->name, "output %s needs a constant size from 1 to %d",
+                  name, MAX_OUTPUTS);
+    if (walker->unit->status)
+        return;
+    const struct source_output output = {.type = type_of(type),
+                                         .channels =
+                                             strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1,
+                                         .elements = (int)elements};
+    add_output(walker->reading, declarator->name, variable_of(declarator->name), output);
+    declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
+}
+
+static void read_uniform(struct walker *walker, const struct declaration *declaration,
+                         const struct declarator *declarator)
+{
+    struct reading *reading = walker->reading;
+    const char *type = span_text(declaration->type, 0), *name = declarator->name.word->text;
+    const bool opaque = !declaration->type.items[0].word->is_type &&
+                        (strstr(type, "sampler") || strstr(type, "image"));
+    const bool sampler = list_has("sampler2D isampler2D usampler2D", type);
+    if (list_has("fg_zero fg_two", name) ||
+        (reading->source->is_shadertoy && shadertoy_declares(name)))
+        return;
+    if (sampler && !declarator->size.count) {
+        add_input(reading, declarator->name, type_of(type));
+    } else if (sampler || opaque) {
+        if (declarator->name.word->uses > 1)
+            unit_fail(walker->unit, declarator->name,
+                      "%s is a %s%s, but an input must be one sampler2D, isampler2D or usampler2D",
+                      name, type, declarator->size.count ? " array" : "");
+    } else {
+        add_uniform(reading, name);
+        const size_t length = declarator->named.count + declarator->value.count;
+        declare(walker, "uniform", declaration->type,
+                (struct span){declarator->named.items, length + (declarator->value.count > 0)});
+    }
+}
+
+/* GLES wants a global's initializer to be constant, so there it moves into a function. */
+static void read_global(struct walker *walker, const struct declaration *declaration,
+                        const struct declarator *declarator)
+{
+    declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
+    if (!declarator->value.count)
+        return;
+    const int number = walker->initializer_count++;
+    text_format(&walker->reading->initializers, "fg_initialize_%d();\n", number);
+    say(walker, word_format(walker->unit, "void fg_initialize_%d()", number)->text);
+    say(walker, "{");
+    keep(walker, span_part(declarator->named, 0, 1));
+    say(walker, "=");
+    keep(walker, declarator->value);
+    say(walker, ";");
+    say(walker, "}");
+}
+
+/* Notes constants and initializers. Returns whether the declaration can stay as it is. */
+static bool inspect_globals(struct walker *walker, const struct declaration *declaration)
+{
+    const bool constant = strcmp(declaration->storage, "const") == 0;
+    bool initialized = false, movable = !span_is(declaration->type, 0, "struct");
+    struct declarator declarator;
+    for (size_t at = 0; next_declarator(declaration, &at, &declarator);) {
+        struct word *name = declarator.name.word;
+        int64_t value = 0;
+        if (constant && list_has("int uint", span_text(declaration->type, 0))) {
+            name->has_value = evaluate_integer(declarator.value, true, &value);
+            name->value = value;
+        }
+        initialized |= !constant && declarator.value.count;
+        movable &= !span_is(declarator.size, 1, "]");
+    }
+    walker->reading->has_global_initializers |= initialized;
+    return !initialized || !movable || !walker->reading->language.es;
+}
+
+/* `owner` is "" or, for a member of a named block, "name.". */
+static void read_declarators(struct walker *walker, const struct declaration *declaration,
+                             const char *owner)
+{
+    struct declarator declarator;
+    for (size_t at = 0; !walker->unit->status && next_declarator(declaration, &at, &declarator);) {
+        if (strcmp(declaration->storage, "uniform") == 0) {
+            read_uniform(walker, declaration, &declarator);
+        } else if (strcmp(declaration->storage, "out") == 0) {
+            read_output(walker, declaration, &declarator);
+        } else if (*declaration->storage) {
+            varyings_add(
+                walker->reading, &walker->varyings, declarator.name,
+                declarator.size.count ? "array" : span_text(declaration->type, 0),
+                word_format(walker->unit, "%s%s", owner, variable_of(declarator.name))->text);
+            declare(walker, "", declaration->type, declarator.named);
+        } else {
+            read_global(walker, declaration, &declarator);
+        }
+    }
+}
+
+/* Nothing would back an interface block. Its members become plain declarations, or those of a
+ * struct if it has a name of its own. */
+static void read_block(struct walker *walker, const struct declaration *block)
+{
+    const bool named = block->declarators.count > 0;
+    const bool uniform = strcmp(block->storage, "uniform") == 0;
+    const char *name = span_text(block->declarators, 0);
+    const struct span members = span_part(block->type, 2, block->type.count - 1);
+    if (named) {
+        tokens_say(walker->unit, &walker->result, block->type.items[0], "struct");
+        keep(walker, span_part(block->type, 0, 2));
+    }
+    for (size_t at = 0; at < members.count; at = span_find(members, at, ";") + 1) {
+        struct declaration member =
+            parse_declaration(span_part(members, at, span_find(members, at, ";")));
+        member.storage = block->storage;
+        if (!is_well_formed(&member))
+            unit_fail(walker->unit, members.items[at], "this member of a block is malformed");
+        else if (named && uniform)
+            declare(walker, "", member.type, member.declarators);
+        else
+            read_declarators(walker, &member,
+                             named ? word_format(walker->unit, "%s.", name)->text : "");
+    }
+    if (!named)
+        return;
+    say(walker, "}");
+    say(walker, ";");
+    declare(walker, uniform ? "uniform" : "", span_part(block->type, 0, 1), block->declarators);
+    if (uniform)
+        add_uniform(walker->reading, name);
+}
+
+/* Returns whether the declaration was dealt with. */
+static bool read_declaration(struct walker *walker, struct span whole)
+{
+    const struct declaration declaration = parse_declaration(whole);
+    const char *storage = declaration.storage;
+    if (span_is(whole, 0, "invariant") && !*storage)
+        return true;
+    if (strcmp(storage, "buffer") == 0)
+        unit_fail(walker->unit, whole.items[0],
+                  "storage buffers are not supported; pass the data as a sampler2D");
+    if (list_has("uniform in", storage) && span_is(declaration.type, 1, "{") &&
+        !span_is(declaration.type, 0, "struct")) {
+        read_block(walker, &declaration);
+        return true;
+    }
+    if (!is_well_formed(&declaration)) {
+        if (list_has("uniform in out varying", storage) && declaration.type.count)
+            unit_fail(walker->unit, whole.items[0],
+                      "this declaration is malformed; is its ';' missing?");
+        return false;
+    }
+    if (!list_has("uniform in out varying", storage) && inspect_globals(walker, &declaration))
+        return false;
+    read_declarators(walker, &declaration, "");
+    return true;
+}
+
+/* The index of the semicolon or the function's closing brace that ends the statement at `start`. */
+static size_t statement_end(struct span all, size_t start)
+{
+    for (size_t i = start; i < all.count; i = span_closing(all, i) + 1) {
+        if (span_is(all, i, ";"))
+            return i;
+        if (span_is(all, i, "{") && span_is(all, i - 1, ")"))
+            return span_closing(all, i);
+    }
+    return all.count;
+}
+
+/* A driver would blame the generated code that follows the shader. */
+static void fail_unfinished(struct unit *unit, struct span statement)
+{
+    size_t at = 0;
+    while (at < statement.count && span_closing(statement, at) < statement.count)
+        at = span_closing(statement, at) + 1;
+    if (at < statement.count)
+        unit_fail(unit, statement.items[at], "this '%s' is never closed", span_text(statement, at));
+    else
+        unit_fail(unit, statement.items[0], "unexpected '%s', or a missing ';' after it",
+                  span_text(statement, 0));
+}
+
+void read_declarations(struct reading *reading)
+{
+    struct walker walker = {.reading = reading, .unit = reading->unit};
+    const struct span all = span_of(&reading->tokens);
+    for (size_t at = 0; at < all.count && !walker.unit->status;) {
+        const size_t end = statement_end(all, at);
+        if (end == all.count)
+            fail_unfinished(walker.unit, span_from(all, at));
+        else if (!span_is(all, end, ";") ||
+                 (end > at && !read_declaration(&walker, span_part(all, at, end))))
+            keep(&walker, span_part(all, at, end + 1));
+        at = end + 1;
+    }
+    varyings_fill(reading, &walker.varyings);
+    if (!reading->source->output_count)
+        unit_fail(walker.unit, (struct token){0},
+                  "the shader has no output; declare one, such as: out vec4 color;");
+    free(reading->tokens.items);
+    reading->tokens = walker.result;
+}

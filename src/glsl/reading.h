@@ -1,0 +1,91 @@
+/* The stages that turn a shader's files into a source, in their order.
+ *
+ * The driver never sees the user's directives: it gets the prelude, then the user's tokens with
+ * macros expanded and declarations rewritten, then what depends on the variant. So every line of
+ * the user's has the same number in all variants. */
+#ifndef GLSL_READING_H
+#define GLSL_READING_H
+
+#include "glsl/language.h"
+
+enum { MAX_PRAGMAS = 4 * MAX_INPUTS };
+
+struct pragma {
+    struct token place;
+    const char *verb, *input, *value;
+};
+
+struct reading {
+    struct unit *unit;
+    const struct source_desc *desc;
+    const struct glsl_target *target;
+    struct source *source;
+    struct language language;
+    struct tokens tokens;
+
+    struct text directives; /* #extension and #pragma lines for the driver. */
+    struct pragma pragmas[MAX_PRAGMAS];
+    int pragma_count;
+
+    bool uses_old_functions; /* texture2D and its kin. */
+    bool sampled[MAX_INPUTS];
+    bool has_global_initializers;
+    /* Statements: that set up globals, that stand for initializers, that write the outputs. */
+    struct text starts, initializers, stores;
+    struct text globals; /* Declarations that go before the user's code. */
+};
+
+/* Fills `language`, `tokens`, `directives` and `pragmas`. */
+void preprocess(struct reading *reading);
+
+/* Recognises older and foreign GLSL, and renames what the compiled version would refuse. */
+void adapt_dialect(struct reading *reading);
+
+/* Finds inputs, outputs and uniforms, and takes inputs, outputs and varyings out of the shader's
+ * hands: it gets plain variables, which the generated main() fills and stores. */
+void read_declarations(struct reading *reading);
+
+/* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
+void rewrite_uses(struct reading *reading);
+
+void apply_pragmas(struct reading *reading);
+
+/* Records the tokens that follow `#pragma fragma`. */
+void read_pragma(struct reading *reading, struct token place, struct span line);
+
+/* These fail the unit past the limits. `variable` is GLSL that holds the output after main(). */
+void add_input(struct reading *reading, struct token name, fragma_type type);
+void add_output(struct reading *reading, struct token name, const char *variable,
+                struct source_output output);
+void add_uniform(struct reading *reading, const char *name);
+
+/* An index into `source.inputs`, or -1. */
+int find_input(const struct source *source, const char *name);
+
+/* Fails because `name` is no input, and names the nearest one. */
+void fail_unknown_input(struct reading *reading, struct token place, const char *user,
+                        const char *name);
+
+/* "", "i" or "u", as in ivec4 and usampler2D. */
+const char *type_prefix(fragma_type type);
+
+struct source_line {
+    int file, line;
+};
+
+struct source_text {
+    struct language language;
+    char *head; /* All that no variant changes. */
+    char *main; /* The last lines. */
+    bool sampled[MAX_INPUTS];
+    /* Line `first_line + i` of the text came from `lines[i]`, whose file indexes `names`. */
+    int first_line, line_count;
+    struct source_line *lines;
+    char **names;
+    int name_count;
+};
+
+/* Makes `source.text`. */
+void write_text(struct reading *reading);
+
+#endif

@@ -1,0 +1,70 @@
+#include "glsl/source.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "glsl/reading.h"
+
+#include <stdlib.h>
+
+static fragma_status run_stages(struct reading *reading)
+{
+    static void (*const stages[])(struct reading *) = {
+        preprocess, adapt_dialect, read_declarations, rewrite_uses, apply_pragmas, write_text};
+    for (size_t i = 0; i < COUNT_OF(stages) && !reading->unit->status; i++)
+        stages[i](reading);
+    free(reading->tokens.items);
+    free(reading->directives.data);
+    free(reading->starts.data);
+    free(reading->initializers.data);
+    free(reading->stores.data);
+    free(reading->globals.data);
+    return reading->unit->status;
+}
+
+fragma_status source_create(const struct source_desc *desc, const struct glsl_target *target,
+                            struct source **source)
+{
+    struct reading reading = {.unit = unit_create(),
+                              .desc = desc,
+                              .target = target,
+                              .source = calloc(1, sizeof **source)};
+    if (reading.source)
+        reading.source->text = calloc(1, sizeof *reading.source->text);
+    fragma_status status = FRAGMA_OK;
+    if (reading.unit && reading.source && reading.source->text)
+        status = run_stages(&reading);
+    else
+        status = FAIL_MEMORY();
+    unit_destroy(reading.unit);
+    if (status)
+        source_destroy(reading.source);
+    *source = status ? NULL : reading.source;
+    return status;
+}
+
+static void free_names(char **names, int count)
+{
+    for (int i = 0; i < count; i++)
+        free(names[i]);
+    free(names);
+}
+
+void source_destroy(struct source *source)
+{
+    if (!source)
+        return;
+    for (int i = 0; i < source->input_count; i++)
+        free(source->inputs[i].name);
+    for (int i = 0; i < source->output_count; i++)
+        free(source->outputs[i].name);
+    free_names(source->uniforms, source->uniform_count);
+    free(source->files); /* Its strings are among the text's names. */
+    if (source->text) {
+        free_names(source->text->names, source->text->name_count);
+        free(source->text->lines);
+        free(source->text->head);
+        free(source->text->main);
+        free(source->text);
+    }
+    free(source);
+}

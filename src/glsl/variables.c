@@ -1,0 +1,108 @@
+/* The lists of a source's inputs, outputs and uniforms. */
+#include "base/numbers.h"
+#include "glsl/reading.h"
+
+#include <stdlib.h>
+
+const char *type_prefix(fragma_type type)
+{
+    if (type == FRAGMA_F32)
+        return "";
+    return type == FRAGMA_I32 ? "i" : "u";
+}
+
+int find_input(const struct source *source, const char *name)
+{
+    for (int i = 0; i < source->input_count; i++)
+        if (strcmp(source->inputs[i].name, name) == 0)
+            return i;
+    return -1;
+}
+
+void fail_unknown_input(struct reading *reading, struct token place, const char *user,
+                        const char *name)
+{
+    const struct source *source = reading->source;
+    const char *nearest = NULL;
+    for (int i = 0; i < source->input_count; i++) {
+        const char *candidate = source->inputs[i].name;
+        if (!nearest || string_distance(candidate, name) < string_distance(nearest, name))
+            nearest = candidate;
+    }
+    if (nearest)
+        unit_fail(reading->unit, place, "%s: '%s' is no input; did you mean '%s'?", user, name,
+                  nearest);
+    else
+        unit_fail(reading->unit, place, "%s: '%s' is no input; declare it as uniform sampler2D %s;",
+                  user, name, name);
+}
+
+static char *copy_name(struct unit *unit, const char *name)
+{
+    char *copy = unit->status ? NULL : string_copy(name);
+    if (!copy)
+        unit_fail_memory(unit);
+    return copy;
+}
+
+void add_input(struct reading *reading, struct token name, fragma_type type)
+{
+    struct source *source = reading->source;
+    if (find_input(source, name.word->text) >= 0)
+        unit_fail(reading->unit, name, "input %s is declared twice", name.word->text);
+    if (source->input_count == MAX_INPUTS)
+        unit_fail(reading->unit, name, "a shader has at most %d inputs", MAX_INPUTS);
+    char *copy = copy_name(reading->unit, name.word->text);
+    if (copy)
+        source->inputs[source->input_count++] =
+            (struct source_input){.name = copy, .type = type, .reach = -1};
+}
+
+/* Clears one location's variable before the shader runs, and stores it after. */
+static void connect_location(struct reading *reading, const struct source_output *output,
+                             int location, const char *variable)
+{
+    static const char *const swizzles[] = {"x", "xy", "xyz", "xyzw"};
+    static const char *const padding[] = {", 0, 0, 1", ", 0, 1", ", 1", ""};
+    const char *prefix = type_prefix(output->type);
+    text_format(&reading->globals, "layout(location = %d) out %svec4 fg_location_%d;\n", location,
+                prefix, location);
+    text_format(&reading->starts, "%s = %svec4(0).%s;\n", variable, prefix,
+                swizzles[output->channels - 1]);
+    text_format(&reading->stores, "fg_location_%d = %svec4(%s%s);\n", location, prefix, variable,
+                padding[output->channels - 1]);
+}
+
+/* `output.elements` is 0 for what is no array. */
+void add_output(struct reading *reading, struct token name, const char *variable,
+                struct source_output output)
+{
+    struct unit *unit = reading->unit;
+    struct source *source = reading->source;
+    const bool is_array = output.elements > 0;
+    output.elements = MAX(output.elements, 1);
+    for (int i = 0; i < source->output_count; i++)
+        output.location += source->outputs[i].elements;
+    if (output.location + output.elements > MAX_OUTPUTS)
+        unit_fail(unit, name, "a shader has at most %d outputs", MAX_OUTPUTS);
+    output.name = copy_name(unit, name.word->text);
+    if (!output.name)
+        return;
+    source->outputs[source->output_count++] = output;
+    for (int i = 0; i < output.elements; i++)
+        connect_location(reading, &output, output.location + i,
+                         is_array ? word_format(unit, "%s[%d]", variable, i)->text : variable);
+}
+
+void add_uniform(struct reading *reading, const char *name)
+{
+    struct source *source = reading->source;
+    char **names = realloc(source->uniforms, ((size_t)source->uniform_count + 1) * sizeof *names);
+    if (!names) {
+        unit_fail_memory(reading->unit);
+        return;
+    }
+    source->uniforms = names;
+    names[source->uniform_count] = copy_name(reading->unit, name);
+    source->uniform_count += names[source->uniform_count] != NULL;
+}

@@ -1,0 +1,116 @@
+/* The text that all variants of a source share, and the table of where its lines came from. */
+#include "glsl/files.h"
+#include "glsl/reading.h"
+
+#include <stdlib.h>
+
+static void write_accessor_prototypes(struct text *text, const struct source_input *input,
+                                      bool sampled)
+{
+    const char *prefix = type_prefix(input->type), *name = input->name;
+    if (input->use == INPUT_DIRECT)
+        text_format(text, "uniform %ssampler2D %s;\n", prefix, name);
+    text_format(text, "uniform ivec2 fg_extent_%s;\n", name);
+    text_format(text, "ivec2 fg_measure_%s(int);\n", name);
+    text_format(text, "%svec4 fg_at_%s(ivec2);\n", prefix, name);
+    text_format(text, "%svec4 fg_at_%s(int);\n", prefix, name);
+    text_format(text, "%svec4 fg_fetch_%s(ivec2, int);\n", prefix, name);
+    if (!sampled)
+        return;
+    text_format(text, "%svec4 fg_sample_%s(vec2);\n", prefix, name);
+    text_format(text, "%svec4 fg_gather_%s(vec2, int);\n", prefix, name);
+    text_format(text, "%svec4 fg_texture_%s(vec2);\n", prefix, name);
+    text_format(text, "%svec4 fg_texture_%s(vec2, float);\n", prefix, name);
+}
+
+static void write_prelude(struct text *text, const struct reading *reading)
+{
+    const struct source *source = reading->source;
+    language_write_version(text, &reading->language);
+    language_write_extensions(text, &reading->language);
+    text_append(text, reading->directives.data, reading->directives.length);
+    text_add(text, embedded_text("prelude.glsl"));
+    bool samples = false;
+    for (int i = 0; i < source->input_count; i++)
+        samples |= reading->sampled[i];
+    if (samples)
+        text_add(text, embedded_text("prelude_sample.glsl"));
+    if (reading->uses_old_functions)
+        text_add(text, embedded_text("prelude_old.glsl"));
+    if (source->is_shadertoy)
+        text_add(text, embedded_text("prelude_shadertoy.glsl"));
+    for (int i = 0; i < source->input_count; i++)
+        write_accessor_prototypes(text, &source->inputs[i], reading->sampled[i]);
+    text_append(text, reading->globals.data, reading->globals.length);
+    /* The initializers run before main(), and may use the position. */
+    if (reading->has_global_initializers && !reading->language.es)
+        text_add(text, "bool fg_started = fg_start();\n");
+}
+
+static void write_tokens(struct text *text, struct source_text *result, struct span all)
+{
+    for (size_t i = 0; i < text->length; i++)
+        result->first_line += text->data[i] == '\n';
+    result->first_line++;
+    for (size_t i = 0; i < all.count; i++) {
+        const struct token token = all.items[i];
+        if (!i || token.line != all.items[i - 1].line || token.file != all.items[i - 1].file) {
+            text_add(text, i ? "\n" : "");
+            result->lines[result->line_count++] = (struct source_line){token.file, token.line};
+        } else if (token.word->kind) {
+            text_add(text, " ");
+        }
+        text_add(text, token.word->rename ? token.word->rename->text : token.word->text);
+    }
+    text_add(text, "\n");
+}
+
+static char *write_main(const struct reading *reading)
+{
+    struct text text = {0};
+    text_add(&text, "bool fg_start()\n{\nfg_locate();\n");
+    text_append(&text, reading->starts.data, reading->starts.length);
+    text_add(&text, "return true;\n}\nvoid main()\n{\nfg_start();\n");
+    text_append(&text, reading->initializers.data, reading->initializers.length);
+    text_add(&text, reading->source->is_shadertoy ? "fg_toy_main();\n" : "fg_own_main();\n");
+    text_append(&text, reading->stores.data, reading->stores.length);
+    text_add(&text, "fg_finish();\n}\n");
+    return text_take(&text);
+}
+
+/* Every file's name for the driver's log, and those on disk for the caller. */
+static bool copy_names(const struct unit *unit, struct source *source)
+{
+    struct source_text *text = source->text;
+    text->names = calloc((size_t)unit->file_count, sizeof *text->names);
+    source->files = calloc((size_t)unit->numbered_count, sizeof *source->files);
+    if (!text->names || !source->files)
+        return false;
+    for (int i = 0; i < unit->file_count; i++) {
+        char *name = string_copy(unit->files[i].name);
+        if (!name)
+            return false;
+        text->names[text->name_count++] = name;
+        if (unit->files[i].number >= 0)
+            source->files[source->file_count++] = name;
+    }
+    return true;
+}
+
+void write_text(struct reading *reading)
+{
+    struct source_text *result = reading->source->text;
+    result->language = reading->language;
+    memcpy(result->sampled, reading->sampled, sizeof result->sampled);
+    result->lines = malloc((reading->tokens.count + 1) * sizeof *result->lines);
+    struct text head = {0};
+    write_prelude(&head, reading);
+    if (result->lines)
+        write_tokens(&head, result, span_of(&reading->tokens));
+    result->head = text_take(&head);
+    result->main = write_main(reading);
+    if (!result->lines || !result->head || !result->main || reading->directives.failed ||
+        reading->starts.failed || reading->initializers.failed || reading->stores.failed ||
+        reading->globals.failed || !copy_names(reading->unit, reading->source))
+        unit_fail_memory(reading->unit);
+}
