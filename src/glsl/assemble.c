@@ -33,18 +33,11 @@ static const char *sampler_type(const struct input_form *form)
 static void write_input(struct text *text, const struct source *source, int index,
                         const struct input_form *form)
 {
-    static const char *const names[][2] = {{"FG_INPUT", ""},
-                                           {"FG_EXTENT", "fg_extent_"},
-                                           {"FG_WINDOW", "fg_window_"},
-                                           {"FG_PITCH", "fg_pitch_"},
-                                           {"FG_LOAD", "fg_load_"},
-                                           {"FG_AT", "fg_at_"},
-                                           {"FG_FETCH", "fg_fetch_"},
-                                           {"FG_MEASURE", "fg_measure_"},
-                                           {"FG_BOUNDED", "fg_bounded_"},
-                                           {"FG_SAMPLE", "fg_sample_"},
-                                           {"FG_GATHER", "fg_gather_"},
-                                           {"FG_TEXTURE", "fg_texture_"}};
+    static const char *const names[][2] = {
+        {"FG_EXTENT", "fg_extent_"},   {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
+        {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},           {"FG_FETCH", "fg_fetch_"},
+        {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"}, {"FG_SAMPLE", "fg_sample_"},
+        {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -66,6 +59,7 @@ static void write_input(struct text *text, const struct source *source, int inde
     write_settings(text, settings, COUNT_OF(settings));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         write_name(text, names[i][0], names[i][1], input->name);
+    write_name(text, "FG_INPUT", "", input->symbol);
     write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
     write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));
     text_add(text, embedded_text("prelude_input.glsl"));

@@ -107,11 +107,6 @@ static void declare(struct walker *walker, const char *qualifier, struct span ty
     say(walker, ";");
 }
 
-static const char *variable_of(struct token name)
-{
-    return name.word->rename ? name.word->rename->text : name.word->text;
-}
-
 static fragma_type type_of(const char *name)
 {
     if (name[0] == 'i')
@@ -139,7 +134,7 @@ static void read_output(struct walker *walker, const struct declaration *declara
                                          .channels =
                                              strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1,
                                          .elements = (int)elements};
-    add_output(walker->reading, declarator->name, variable_of(declarator->name), output);
+    add_output(walker->reading, declarator->name, word_spelling(declarator->name.word), output);
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
 }
 
@@ -163,9 +158,12 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
                       name, type, declarator->size.count ? " array" : "");
     } else {
         add_uniform(reading, name);
-        const size_t length = declarator->named.count + declarator->value.count;
-        declare(walker, "uniform", declaration->type,
-                (struct span){declarator->named.items, length + (declarator->value.count > 0)});
+        struct span named = declarator->named;
+        if (declarator->value.count && reading->language.es)
+            add_default(reading, declarator->name, declarator->value);
+        else if (declarator->value.count)
+            named.count += 1 + declarator->value.count;
+        declare(walker, "uniform", declaration->type, named);
     }
 }
 
@@ -221,7 +219,8 @@ static void read_declarators(struct walker *walker, const struct declaration *de
             varyings_add(
                 walker->reading, &walker->varyings, declarator.name,
                 declarator.size.count ? "array" : span_text(declaration->type, 0),
-                word_format(walker->unit, "%s%s", owner, variable_of(declarator.name))->text);
+                word_format(walker->unit, "%s%s", owner, word_spelling(declarator.name.word))
+                    ->text);
             declare(walker, "", declaration->type, declarator.named);
         } else {
             read_global(walker, declaration, &declarator);

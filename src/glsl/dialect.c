@@ -16,6 +16,11 @@
     "active buffer centroid coherent common filter flat invariant layout noperspective partition " \
     "patch precise readonly resource restrict sample shared smooth subroutine writeonly"
 
+/* Likely names for an input, which GLSL reserves or has for functions. */
+#define TAKEN_NAMES                                                                                \
+    "input output texture step distance length min max mix mod sign floor dot cross exp log "      \
+    "normalize reflect refract inverse"
+
 #define OLD_FUNCTIONS                                                                              \
     "texture2D texture2DProj texture2DLod texture2DProjLod texture2DLodEXT texture2DProjLodEXT "   \
     "texture2DGradEXT texture2DGradARB"
@@ -92,11 +97,14 @@ static void rename_clashes(struct reading *reading, struct span all)
         if (!all.items[i - 1].word->is_type || word->kind != WORD_NAME)
             continue;
         const bool keyword = list_has(LATER_KEYWORDS, word->text);
-        if (keyword && span_is(all, i - 2, "uniform")) {
+        const bool uniform = span_is(all, i - 2, "uniform");
+        const bool input = uniform && strstr(span_text(all, i - 1), "sampler");
+        const bool function = span_is(all, i + 1, "(");
+        if (keyword && uniform && !input) {
             reading->language = language_floor(reading->language);
             word->rename = word;
-        } else if (!word->rename && (keyword || (span_is(all, i + 1, "(") &&
-                                                 is_later_function(word->text, written)))) {
+        } else if (!word->rename && (keyword || (input && list_has(TAKEN_NAMES, word->text)) ||
+                                     (function && is_later_function(word->text, written)))) {
             word->rename = word_format(reading->unit, "fg_own_%s", word->text);
         }
     }

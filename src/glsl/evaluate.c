@@ -41,7 +41,6 @@ static int64_t parse_word(struct parser *parser)
     return (int64_t)value;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): expressions nest, to a depth of MAX_NESTING.
 static int64_t parse_operand(struct parser *parser)
 {
     int64_t value = 0;
@@ -113,7 +112,6 @@ static size_t precedence(const char *sign)
     return 0;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static int64_t parse_binary(struct parser *parser, size_t loosest)
 {
     int64_t value = parse_operand(parser);
@@ -128,7 +126,6 @@ static int64_t parse_binary(struct parser *parser, size_t loosest)
     return value;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 static int64_t parse_choice(struct parser *parser)
 {
     const int64_t condition = parse_binary(parser, 1);

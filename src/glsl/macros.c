@@ -175,7 +175,6 @@ static void paste(struct unit *unit, struct token *left, const struct word *righ
 }
 
 /* The macro's body with the arguments in it, on the line of the call. */
-// NOLINTNEXTLINE(misc-no-recursion): arguments hold calls, to a depth of MAX_NESTING.
 static void substitute(struct expansion how, const struct call *call, struct tokens *result)
 {
     const struct span body = call->macro->body;
@@ -205,7 +204,6 @@ static void substitute(struct expansion how, const struct call *call, struct tok
 }
 
 /* Replaces a macro's name and arguments among the pending tokens. False where it is no call. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool expand_call(struct expander *expander, struct token name)
 {
     struct unit *unit = expander->how.unit;
@@ -252,7 +250,6 @@ static struct word *expand_built_in(struct expander *expander, struct token toke
     return language_has_extension(expander->how.target, name) ? word_of(unit, "1") : token.word;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 void macros_expand(struct expansion how, struct span span, struct tokens *result)
 {
     struct expander expander = {.how = how};

@@ -69,8 +69,37 @@ static void apply_border(struct source_input *input, const char *value)
     input->unchecked = input->border == FRAGMA_BORDER_DEFAULT;
 }
 
+/* A macro's value, which the caller frees. Empty where it is not defined. */
+static struct tokens value_of(struct reading *reading, const char *macro)
+{
+    const struct token name = {.word = word_of(reading->unit, macro)};
+    struct tokens value = {0};
+    if (name.word->macro)
+        macros_expand((struct expansion){.unit = reading->unit, .target = reading->target},
+                      (struct span){&name, 1}, &value);
+    return value;
+}
+
+static void apply_macros(struct reading *reading)
+{
+    struct source *source = reading->source;
+    struct tokens reach = value_of(reading, "FG_REACH"), name = value_of(reading, "FG_OUTPUT");
+    for (int i = 0; reach.count && i < source->input_count; i++)
+        source->inputs[i].reach = (int)strtol(
+            read_value(reading->unit, (struct token){0}, "reach", span_of(&reach)), NULL, 10);
+    if (name.count) {
+        free(source->outputs[0].name);
+        source->outputs[0].name = string_copy(span_spelling(reading->unit, span_of(&name)));
+        if (!source->outputs[0].name)
+            unit_fail_memory(reading->unit);
+    }
+    free(reach.items);
+    free(name.items);
+}
+
 void apply_pragmas(struct reading *reading)
 {
+    apply_macros(reading);
     for (int i = 0; i < reading->pragma_count; i++) {
         const struct pragma *pragma = &reading->pragmas[i];
         const int index = find_input(reading->source, pragma->input);

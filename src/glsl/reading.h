@@ -48,6 +48,7 @@ void read_declarations(struct reading *reading);
 /* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
 void rewrite_uses(struct reading *reading);
 
+/* Also applies the macros FG_REACH and FG_OUTPUT, which do the same from outside the file. */
 void apply_pragmas(struct reading *reading);
 
 /* Records the tokens that follow `#pragma fragma`. */
@@ -58,6 +59,7 @@ void add_input(struct reading *reading, struct token name, fragma_type type);
 void add_output(struct reading *reading, struct token name, const char *variable,
                 struct source_output output);
 void add_uniform(struct reading *reading, const char *name);
+void add_default(struct reading *reading, struct token name, struct span value);
 
 /* An index into `source.inputs`, or -1. */
 int find_input(const struct source *source, const char *name);

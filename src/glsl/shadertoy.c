@@ -70,5 +70,5 @@ void shadertoy_adapt(struct reading *reading)
     for (int channel = 0; channel < CHANNELS; channel++)
         add_channel(reading, channel);
     add_output(reading, (struct token){.word = word_of(unit, "fragColor")}, "fg_toy_color",
-               (struct source_output){.type = FRAGMA_F32, .channels = 4});
+               (struct source_output){.type = FRAGMA_F32, .channels = 4, .opaque = true});
 }

@@ -53,8 +53,15 @@ void source_destroy(struct source *source)
 {
     if (!source)
         return;
-    for (int i = 0; i < source->input_count; i++)
+    for (int i = 0; i < source->input_count; i++) {
         free(source->inputs[i].name);
+        free(source->inputs[i].symbol);
+    }
+    for (int i = 0; i < source->default_count; i++) {
+        free(source->defaults[i].name);
+        free(source->defaults[i].values);
+    }
+    free(source->defaults);
     for (int i = 0; i < source->output_count; i++)
         free(source->outputs[i].name);
     free_names(source->uniforms, source->uniform_count);

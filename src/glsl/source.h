@@ -36,6 +36,7 @@ enum input_use {
 
 struct source_input {
     char *name;
+    char *symbol;         /* The sampler's name for GL: `name`, unless that is one of GLSL's own. */
     fragma_type type;     /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. */
     fragma_border border; /* From its pragma, or FRAGMA_BORDER_DEFAULT. */
     bool unchecked;       /* border(name, none): reads are promised to lie inside. */
@@ -50,6 +51,14 @@ struct source_output {
     int channels;
     int location; /* An array takes `elements` locations from here. */
     int elements;
+    bool opaque; /* Its dialect shows it without alpha. */
+};
+
+/* The initializer of a uniform. GLES has none, so there the engine sets these values instead. */
+struct source_default {
+    char *name;
+    double *values;
+    int count;
 };
 
 struct source {
@@ -58,6 +67,8 @@ struct source {
     int input_count, output_count;
     char **uniforms; /* Names of the declared uniforms, samplers aside. */
     int uniform_count;
+    struct source_default *defaults;
+    int default_count;
     char **files; /* The shader's own file first, then those included from disk. */
     int file_count;
     bool has_loops;

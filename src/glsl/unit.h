@@ -111,6 +111,12 @@ size_t span_find(struct span span, size_t start, const char *text);
 /* The tokens as they were spaced in their file. */
 const char *span_spelling(struct unit *unit, struct span span);
 
+/* What the driver sees. */
+static inline const char *word_spelling(const struct word *word)
+{
+    return word->rename ? word->rename->text : word->text;
+}
+
 static inline struct span span_of(const struct tokens *tokens)
 {
     return (struct span){tokens->items, tokens->count};

@@ -52,10 +52,13 @@ void add_input(struct reading *reading, struct token name, fragma_type type)
         unit_fail(reading->unit, name, "input %s is declared twice", name.word->text);
     if (source->input_count == MAX_INPUTS)
         unit_fail(reading->unit, name, "a shader has at most %d inputs", MAX_INPUTS);
-    char *copy = copy_name(reading->unit, name.word->text);
-    if (copy)
-        source->inputs[source->input_count++] =
-            (struct source_input){.name = copy, .type = type, .reach = -1};
+    if (reading->unit->status)
+        return;
+    source->inputs[source->input_count++] =
+        (struct source_input){.name = copy_name(reading->unit, name.word->text),
+                              .symbol = copy_name(reading->unit, word_spelling(name.word)),
+                              .type = type,
+                              .reach = -1};
 }
 
 /* Clears one location's variable before the shader runs, and stores it after. */

@@ -9,7 +9,7 @@ static void write_accessor_prototypes(struct text *text, const struct source_inp
 {
     const char *prefix = type_prefix(input->type), *name = input->name;
     if (input->use == INPUT_DIRECT)
-        text_format(text, "uniform %ssampler2D %s;\n", prefix, name);
+        text_format(text, "uniform %ssampler2D %s;\n", prefix, input->symbol);
     text_format(text, "uniform ivec2 fg_extent_%s;\n", name);
     text_format(text, "ivec2 fg_measure_%s(int);\n", name);
     text_format(text, "%svec4 fg_at_%s(ivec2);\n", prefix, name);
@@ -60,7 +60,7 @@ static void write_tokens(struct text *text, struct source_text *result, struct s
         } else if (token.word->kind) {
             text_add(text, " ");
         }
-        text_add(text, token.word->rename ? token.word->rename->text : token.word->text);
+        text_add(text, word_spelling(token.word));
     }
     text_add(text, "\n");
 }
