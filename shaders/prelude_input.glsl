@@ -9,6 +9,7 @@ uniform highp FG_SAMPLER FG_INPUT;
 #endif
 uniform ivec4 FG_WINDOW;
 uniform int FG_PITCH;
+uniform int FG_SHIFT;
 
 // The value at a position inside the array, or zero if it is not `wanted`.
 FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
@@ -32,7 +33,7 @@ FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
 #endif
 #if FG_BUFFER || FG_FOLDED
     int fg_index = fg_p.y * FG_PITCH + fg_p.x;
-    fg_p = ivec2(fg_index & ((1 << fg_fold_shift) - 1), fg_index >> fg_fold_shift);
+    fg_p = ivec2(fg_index & ((1 << FG_SHIFT) - 1), fg_index >> FG_SHIFT);
 #endif
 #if FG_BUFFER
     FG_VALUE fg_value = texelFetch(FG_INPUT, fg_index);

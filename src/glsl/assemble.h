@@ -6,12 +6,13 @@
  *   ivec4 fg_target        x, y, width, height of the window being drawn
  *   ivec2 fg_target_size   fg_size()
  *   int   fg_step_number   fg_step()
- *   int   fg_fold_shift    a folded texture is 1 << fg_fold_shift texels wide
+ *   int   fg_fold_shift    a folded target is 1 << fg_fold_shift texels wide
  *   int   fg_zero, fg_two  constants that the compiler cannot see
  *   bool  fg_audit         see `guard_loops`
  *   ivec4 fg_window_NAME   x, y, width, height of the input's window
  *   ivec2 fg_extent_NAME   the size of the input's whole grid
  *   int   fg_pitch_NAME    texels from one row of the window to the next, if folded or a buffer
+ *   int   fg_shift_NAME    the input's texture, if folded, is 1 << fg_shift_NAME texels wide
  *
  * The vertex shader has no outputs, so that no result depends on how a pass is cut into tiles.
  */
@@ -27,7 +28,7 @@
  *   with a block larger than 1x1, the sampler is a 2-D array: the layer is
  *       (q.y % block_y) * block_x + q.x % block_x, and then q /= block.
  *   a buffer has it at index q.y * pitch + q.x.
- *   a folded texture has that index at (index & mask, index >> fg_fold_shift).
+ *   a folded texture has that index at (index & mask, index >> shift).
  *
  * All members are bytes, so that variants compare with memcmp. */
 struct input_form {
