@@ -4,6 +4,8 @@
 
 #include "base/shape.h"
 
+#include <fragma/kernel.h>
+
 enum follows { FOLLOWS_NOTHING, FOLLOWS_X, FOLLOWS_Y };
 
 /* One axis of the input's grid. Fragments [a, b) along the axis that it follows read cells

@@ -1,0 +1,45 @@
+/* Resampling filters along one axis: which inputs an output reads, and with what weights. */
+#ifndef PLAN_WEIGHTS_H
+#define PLAN_WEIGHTS_H
+
+#include <fragma/resize.h>
+
+#include <stdbool.h>
+
+/* How far a source rectangle may reach beyond the input, in pixels. */
+enum { MAX_OVERHANG = 16 };
+
+/* `outputs` pixels show [start, start + length) of `inputs` pixels. Has no padding. */
+struct axis {
+    double start, length;
+    int32_t inputs, outputs;
+    int64_t filter; /* A fragma_filter, never the default. */
+};
+
+/* Half-open. */
+struct range {
+    int64_t first, end;
+};
+
+/* An axis that maps every pixel to itself is copied, whatever the filter. */
+struct axis axis_create(int inputs, int outputs, double start, double length, fragma_filter filter);
+
+bool axis_is_unchanged(const struct axis *axis);
+
+/* Inputs per output. */
+static inline double axis_ratio(const struct axis *axis)
+{
+    return axis->length / axis->outputs;
+}
+
+/* The inputs under the filter, which may lie beyond the edges. Both ends grow with `output`. */
+struct range axis_window(const struct axis *axis, int64_t output);
+
+/* No window is longer than this. */
+double axis_taps(const struct axis *axis);
+
+/* The weight of an input within the output's window, and the sum by which to divide it. */
+double axis_weight(const struct axis *axis, int64_t output, int64_t input);
+double axis_total_weight(const struct axis *axis, int64_t output);
+
+#endif
