@@ -1,0 +1,50 @@
+"""Times fragma beside other libraries in one run, and prints the ratios as Markdown."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import topics
+from benchmarks.bench import Bench
+
+
+def processor() -> str:
+    for line in Path("/proc/cpuinfo").read_text().splitlines():
+        if line.startswith("model name"):
+            return line.partition(":")[2].strip()
+    return platform.machine()
+
+
+def main() -> int:
+    known = sorted(module.name for module in pkgutil.iter_modules(topics.__path__))
+    parser = argparse.ArgumentParser(
+        prog="tools/bench", description=__doc__,
+        epilog="FRAGMA_DEVICE chooses the device. The exit status is 1 if a target is missed.")
+    parser.add_argument("topics", nargs="*", metavar="TOPIC",
+                        help=f"any of {', '.join(known)}; all by default")
+    parser.add_argument("--rounds", type=int, default=5, help="timed rounds of each race (5)")
+    options = parser.parse_args()
+    for name in options.topics:
+        if name not in known:
+            parser.error(f"no topic is called {name}: choose from {', '.join(known)}")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+
+    with tempfile.TemporaryDirectory(prefix="fragma-bench-") as folder:
+        bench = Bench(Path(os.environ["FRAGMA_BUILD"]), Path(folder), options.rounds)
+        print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {bench.fragma.describe()}. "
+              f"Times are the best of {options.rounds} interleaved rounds.\n")
+        for name in options.topics or known:
+            topic = importlib.import_module(f"{topics.__name__}.{name}")
+            print(f"## {(topic.__doc__ or name).splitlines()[0].rstrip('.')}\n", flush=True)
+            topic.run(bench)
+        return 0 if bench.print_targets() else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,94 @@
+/* libplacebo's renderer, in a context of its own on the EGL device that fragma uses. */
+#include "picture.h"
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <libplacebo/opengl.h>
+#include <libplacebo/renderer.h>
+
+enum { MAX_DEVICES = 32 };
+
+static EGLDisplay display;
+static EGLContext context;
+static pl_opengl gl;
+static pl_renderer renderer;
+static pl_tex from, to;
+
+static bool make_current(void)
+{
+    return eglBindAPI(EGL_OPENGL_API) &&
+           eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+}
+
+static void release_current(void)
+{
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+}
+
+static bool open_context(int device)
+{
+    const PFNEGLQUERYDEVICESEXTPROC query =
+        (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    EGLDeviceEXT devices[MAX_DEVICES];
+    EGLint count = 0;
+    if (!query || !query(MAX_DEVICES, devices, &count) || device >= count)
+        return false;
+    display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[device], NULL);
+    if (!eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API))
+        return false;
+    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+    context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+    return context && make_current();
+}
+
+int peer_start(int device)
+{
+    if (!renderer && open_context(device)) {
+        gl = pl_opengl_create(NULL, pl_opengl_params(.allow_software = true, .egl_display = display,
+                                                     .egl_context = context));
+        renderer = gl ? pl_renderer_create(NULL, gl->gpu) : NULL;
+        release_current();
+    }
+    return renderer != NULL;
+}
+
+/* Makes `texture` fit the picture, and describes it as a frame that needs no colour conversion. */
+static bool make_frame(const struct picture *picture, pl_tex *texture, struct pl_frame *frame)
+{
+    const int bits = 8 * picture->sample_bytes;
+    pl_fmt format = pl_find_fmt(gl->gpu, bits == 8 ? PL_FMT_UNORM : PL_FMT_FLOAT, picture->channels,
+                                bits, bits, PL_FMT_CAP_RENDERABLE | PL_FMT_CAP_LINEAR);
+    if (!format ||
+        !pl_tex_recreate(gl->gpu, texture,
+                         pl_tex_params(.w = picture->width, .h = picture->height, .format = format,
+                                       .sampleable = true, .renderable = true,
+                                       .host_writable = true, .host_readable = true)))
+        return false;
+    *frame = (struct pl_frame){
+        .num_planes = 1,
+        .planes = {{.texture = *texture,
+                    .components = picture->channels,
+                    .component_mapping = {0, 1, 2, 3}}},
+        .repr = pl_color_repr_rgb,
+        .color = pl_color_space_srgb,
+    };
+    frame->repr.alpha = PL_ALPHA_PREMULTIPLIED;
+    return true;
+}
+
+int peer_resize(const struct picture *source, const struct picture *target)
+{
+    const struct pl_render_params params = {
+        .upscaler = &pl_filter_lanczos,
+        .downscaler = &pl_filter_lanczos,
+        .disable_linear_scaling = true,
+    };
+    struct pl_frame input, output;
+    const bool done =
+        make_current() && make_frame(source, &from, &input) && make_frame(target, &to, &output) &&
+        pl_tex_upload(gl->gpu, pl_tex_transfer_params(.tex = from, .ptr = source->data)) &&
+        pl_render_image(renderer, &input, &output, &params) &&
+        pl_tex_download(gl->gpu, pl_tex_transfer_params(.tex = to, .ptr = target->data));
+    release_current();
+    return done;
+}
