@@ -1,0 +1,225 @@
+/* Cuts a file into blocks. */
+#include "dialects/mpv/block.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MARK "//!"
+
+struct reader {
+    char *next; /* What follows the next mark, or NULL. */
+    struct mpv_place place;
+};
+
+void mpv_blank_comments(char *text)
+{
+    for (char *comment = strstr(text, "//"); comment; comment = strstr(comment, "//"))
+        memset(comment, ' ', strcspn(comment, "\n"));
+}
+
+fragma_status mpv_identify(const struct mpv_directive *directive, const char *kind,
+                           const char *const *names, int count, int *index)
+{
+    *index = mpv_find_word(directive->name, names, count);
+    if (*index >= 0)
+        return FRAGMA_OK;
+    for (int i = 0; i < count; i++)
+        if (string_distance(directive->name, names[i]) <= 1 + strlen(names[i]) / 6)
+            return MPV_FAIL(directive->place, "unknown directive " MARK "%s; did you mean %s?",
+                            directive->name, names[i]);
+    return MPV_FAIL(directive->place, "unknown directive " MARK "%.80s in %s", directive->name,
+                    kind);
+}
+
+/* Copies the text with every kind of line ending made a line feed. */
+static fragma_status copy_text(struct mpv_file *file, const char *source, size_t length)
+{
+    struct mpv_place place = {file->path, 1};
+    if (length >= INT_MAX)
+        return MPV_FAIL(place, "the file is too large for a shader");
+    file->text = calloc(length + 1, 1);
+    if (!file->text)
+        return FAIL_MEMORY();
+    char *to = file->text;
+    for (size_t i = 0; i < length; i++) {
+        if (source[i] == '\0')
+            return MPV_FAIL(place, "a zero byte: the file is not text, or is UTF-16, not UTF-8");
+        if (source[i] == '\n' && i > 0 && source[i - 1] == '\r')
+            continue;
+        *to = source[i];
+        if (*to == '\r')
+            *to = '\n';
+        place.line += *to++ == '\n';
+    }
+    return FRAGMA_OK;
+}
+
+/* Ends `text` at the next mark, which counts even in the middle of a line: files that are joined
+ * may lack their last line feed. */
+static void skip_body(struct reader *reader, char *text)
+{
+    while (*text && !(*text == '/' && strncmp(text, MARK, strlen(MARK)) == 0))
+        reader->place.line += *text++ == '\n';
+    reader->next = *text ? text + strlen(MARK) : NULL;
+    *text = '\0';
+}
+
+/* Returns the start of the next line. */
+static char *read_directive(struct reader *reader, char *line, struct mpv_directive *directive)
+{
+    char *end = line + strcspn(line, "\n");
+    char *next = *end ? end + 1 : end;
+    *end = '\0';
+    const char *name = mpv_next_word(&line);
+    *directive = (struct mpv_directive){reader->place, name ? name : "", line};
+    if (strcmp(directive->name, "DESC") != 0)
+        mpv_blank_comments(line);
+    while (end > line && (end[-1] == ' ' || end[-1] == '\t'))
+        *--end = '\0';
+    directive->rest += strspn(line, " \t");
+    reader->place.line++;
+    return next;
+}
+
+static void read_block(struct reader *reader, struct mpv_block *block)
+{
+    block->place = reader->place;
+    block->count = 0;
+    for (char *line = reader->next; line;) {
+        block->body = read_directive(reader, line, &block->directives[block->count++]);
+        line = block->body + strspn(block->body, " \t");
+        line = strncmp(line, MARK, strlen(MARK)) == 0 ? line + strlen(MARK) : NULL;
+    }
+    block->body_place = reader->place;
+    skip_body(reader, block->body);
+}
+
+static const struct mpv_directive *find_directive(const struct mpv_block *block, const char *name)
+{
+    for (int i = 0; i < block->count; i++)
+        if (strcmp(block->directives[i].name, name) == 0)
+            return &block->directives[i];
+    return NULL;
+}
+
+static fragma_status refuse_unsupported(const struct mpv_block *block)
+{
+    static const struct {
+        const char *directive, *what;
+    } refused[] = {
+        {"COMPUTE", "passes"}, {"STORAGE", "blocks"}, {"BUFFER", "blocks"}, {"VAR", "blocks"}};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        const struct mpv_directive *found = find_directive(block, refused[i].directive);
+        if (found)
+            return MPV_FAIL(found->place,
+                            "%s %s are not supported, as fragma runs only fragment shaders; use "
+                            "the pack's fragment variant, often the same name outside compute/ "
+                            "or without _CMP",
+                            found->name, refused[i].what);
+    }
+    return FRAGMA_OK;
+}
+
+static fragma_status parse_block(struct mpv_file *file, const struct mpv_block *block)
+{
+    TRY(refuse_unsupported(block));
+    if (find_directive(block, "TEXTURE"))
+        return mpv_parse_table(block, &file->tables[file->table_count++]);
+    if (find_directive(block, "PARAM"))
+        return mpv_parse_param(block, &file->params[file->param_count++]);
+    return mpv_parse_pass(block, &file->passes[file->pass_count++]);
+}
+
+static fragma_status check_params_exist(const struct mpv_file *file,
+                                        const struct mpv_expression *expression)
+{
+    for (int i = 0; i < expression->count; i++) {
+        const struct mpv_term *term = &expression->terms[i];
+        double value = 0;
+        if (term->kind == MPV_TERM_PARAM && !mpv_file_value(file, term->word, &value))
+            return MPV_FAIL(expression->place,
+                            "'%.80s' is not a parameter of this file; a size is NAME.w or NAME.h",
+                            term->word);
+    }
+    return FRAGMA_OK;
+}
+
+/* What can only be checked at the end, since a block may follow its users. */
+static fragma_status check_names(const struct mpv_file *file)
+{
+    for (int i = 0; i < file->pass_count; i++) {
+        TRY(check_params_exist(file, &file->passes[i].width));
+        TRY(check_params_exist(file, &file->passes[i].height));
+        TRY(check_params_exist(file, &file->passes[i].when));
+    }
+    for (int i = 0; i < file->table_count; i++)
+        for (int j = 0; j < i; j++)
+            if (strcmp(file->tables[i].name, file->tables[j].name) == 0)
+                return MPV_FAIL(file->tables[i].place, "TEXTURE %.80s is already on line %d",
+                                file->tables[i].name, file->tables[j].place.line);
+    for (int i = 0; i < file->param_count; i++)
+        for (int j = 0; j < i; j++)
+            if (strcmp(file->params[i].name, file->params[j].name) == 0)
+                return MPV_FAIL(file->params[i].place, "PARAM %.80s is already on line %d",
+                                file->params[i].name, file->params[j].place.line);
+    return FRAGMA_OK;
+}
+
+static size_t count_marks(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '/' && strncmp(text, MARK, strlen(MARK)) == 0;
+    return count;
+}
+
+fragma_status mpv_file_parse(struct mpv_file *file, const char *path, const char *source,
+                             size_t length)
+{
+    *file = (struct mpv_file){.path = string_copy(path)};
+    if (!file->path)
+        return FAIL_MEMORY();
+    TRY(copy_text(file, source, length));
+    struct reader reader = {.place = {file->path, 1}};
+    const size_t marks = count_marks(file->text);
+    if (marks == 0)
+        return MPV_FAIL(reader.place, "no " MARK "HOOK line: this is not an mpv user shader");
+
+    file->passes = calloc(marks, sizeof *file->passes);
+    file->tables = calloc(marks, sizeof *file->tables);
+    file->params = calloc(marks, sizeof *file->params);
+    struct mpv_block block = {.directives = calloc(marks, sizeof *block.directives)};
+    fragma_status status = FRAGMA_OK;
+    if (!file->passes || !file->tables || !file->params || !block.directives)
+        status = FAIL_MEMORY();
+    skip_body(&reader, file->text);
+    while (status == FRAGMA_OK && reader.next) {
+        read_block(&reader, &block);
+        status = parse_block(file, &block);
+    }
+    free(block.directives);
+    return status == FRAGMA_OK ? check_names(file) : status;
+}
+
+void mpv_file_free(struct mpv_file *file)
+{
+    for (int i = 0; i < file->pass_count; i++) {
+        mpv_expression_free(&file->passes[i].width);
+        mpv_expression_free(&file->passes[i].height);
+        mpv_expression_free(&file->passes[i].when);
+    }
+    for (int i = 0; i < file->table_count; i++)
+        free(file->tables[i].texels);
+    for (int i = 0; i < file->param_count; i++)
+        free((void *)file->params[i].choices);
+    free(file->passes);
+    free(file->tables);
+    free(file->params);
+    free(file->text);
+    free(file->path);
+    *file = (struct mpv_file){0};
+}

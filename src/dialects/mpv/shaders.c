@@ -1,0 +1,76 @@
+#include "dialects/mpv/shaders.h"
+
+#include "base/sized.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static fragma_status read_shader(struct mpv_file *file, const fragma_mpv_shader *shader)
+{
+    if (shader->source)
+        return mpv_file_parse(file, shader->path ? shader->path : "shader", shader->source,
+                              strlen(shader->source));
+    struct text text = {0};
+    fragma_status status = text_read_file(&text, shader->path);
+    if (status == FRAGMA_OK)
+        status = mpv_file_parse(file, shader->path, text.data, text.length);
+    free(text.data);
+    return status;
+}
+
+static fragma_status fill(fragma_mpv *mpv, const fragma_mpv_desc *desc)
+{
+    size_t count = 0;
+    while (desc->shaders && (desc->shaders[count].path || desc->shaders[count].source))
+        count++;
+    if (count == 0)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "fragma_mpv_create: there are no shaders");
+    mpv->files = calloc(count, sizeof *mpv->files);
+    if (!mpv->files)
+        return FAIL_MEMORY();
+    for (size_t i = 0; i < count; i++) {
+        TRY(read_shader(&mpv->files[mpv->file_count++], &desc->shaders[i]));
+        mpv->pass_count += mpv->files[i].pass_count;
+    }
+    if (mpv->pass_count == 0)
+        return MPV_FAIL(((struct mpv_place){mpv->files[0].path, 1}),
+                        "no //!HOOK line: there is no pass to run");
+    for (size_t i = 0; desc->params && desc->params[i]; i++)
+        TRY(mpv_set_param(mpv->files, mpv->file_count, desc->params[i]));
+
+    mpv->logged = calloc((size_t)mpv->pass_count, sizeof *mpv->logged);
+    if (!mpv->logged)
+        return FAIL_MEMORY();
+    for (int i = 0; i < mpv->pass_count; i++)
+        mpv->logged[i] = MPV_RAN;
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_mpv_create(const fragma_mpv_desc *desc, fragma_mpv **mpv)
+{
+    REQUIRE(mpv);
+    *mpv = NULL;
+    fragma_mpv_desc local;
+    TRY(READ_DESC(local, desc));
+    fragma_mpv *created = calloc(1, sizeof *created);
+    if (!created)
+        return FAIL_MEMORY();
+    const fragma_status status = fill(created, &local);
+    if (status == FRAGMA_OK)
+        *mpv = created;
+    else
+        fragma_mpv_destroy(created);
+    return status;
+}
+
+void fragma_mpv_destroy(fragma_mpv *mpv)
+{
+    if (!mpv)
+        return;
+    for (int i = 0; i < mpv->file_count; i++)
+        mpv_file_free(&mpv->files[i]);
+    free(mpv->files);
+    free(mpv->logged);
+    free(mpv);
+}
