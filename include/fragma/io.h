@@ -73,7 +73,7 @@ typedef struct fragma_metadata_info {
     fragma_format format;
     fragma_content content;
     fragma_type type;      /* Of the decoded values. */
-    int32_t rank;          /* 0 to 3: the dimensions of a .npy; otherwise 2, or 3 with channels. */
+    int32_t rank;          /* 0 to 3: the dimensions of a .npy; 2 for other formats. */
     int32_t width, height; /* Upright and at full scale. */
     /* The part of the decoded array, in its own pixels, that the picture covers. It is all of the
      * array, unless that was decoded at a reduced scale: resize from this window. */
@@ -109,7 +109,7 @@ typedef struct fragma_load_desc {
     uint64_t max_pixels;
     /* A .npy file over a quarter of this stays on disk, and is read in bands. Default 1 GiB. */
     uint64_t max_memory;
-    /* Lets a JPEG decode at a reduced scale that still has twice the target's pixels each way. */
+    /* Lets a JPEG decode at a reduced scale that keeps 1.5 times the target size or more. */
     fragma_target_callback target;
     fragma_log_callback log; /* Receives notices, such as that a GIF has more frames. */
     void *user;

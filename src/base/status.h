@@ -13,7 +13,7 @@
     } while (0)
 
 /* fragma_fail(), in a form whose value compilers and analysers can see. */
-#define FAIL(status, ...) (fragma_fail((status), __VA_ARGS__), (status))
+#define FAIL(status, ...) (fragma_fail((status), __VA_ARGS__), (fragma_status)(status))
 
 #define FAIL_MEMORY() FAIL(FRAGMA_ERROR_MEMORY, "the host is out of memory")
 

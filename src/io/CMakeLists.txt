@@ -1,10 +1,7 @@
-set(modules spng libjpeg libexif) # Known to pkg-config.
-set(libraries "")                 # Those without a .pc file.
+set(modules libdeflate libexif libjpeg libpng OpenEXR) # Known to pkg-config.
+set(libraries -lcsv)                                   # Those without a .pc file.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-if(NOT sources)
-  return()
-endif()
 
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
@@ -19,11 +16,15 @@ if(NOT fragma_codecs_FOUND)
   message(STATUS "${problem}, so there is no fragma::io")
   return()
 endif()
+# OpenEXR's C library has no .pc file of its own, and the C++ ones would slow every start.
+list(FILTER fragma_codecs_LDFLAGS EXCLUDE REGEX "^-l(OpenEXR(Util)?|Iex|IlmThread|Imath)(-|$)")
 list(APPEND libraries ${fragma_codecs_LDFLAGS} ${system_libraries})
 
 # Like fragma_core, this is the form that the tests link.
 add_library(fragma_io STATIC ${sources})
 target_include_directories(fragma_io SYSTEM PUBLIC ${fragma_codecs_INCLUDE_DIRS})
+# At -O2, GCC leaves loops of unknown length, such as PNG's filter, without vector code.
+target_compile_options(fragma_io PRIVATE $<$<C_COMPILER_ID:GNU>:-ftree-vectorize>)
 target_link_libraries(fragma_io PUBLIC fragma_core ${libraries})
 
 # libfragma hides src/base, so this library has a copy: all but status.c, since both libraries

@@ -1,0 +1,106 @@
+/* What a format implements, and what it may call. A codec's messages leave out the file's name,
+ * which its caller puts in front; only FRAGMA_ERROR_FILE arrives with the name already there. */
+#ifndef IO_CODEC_H
+#define IO_CODEC_H
+
+#include "base/status.h"
+#include "io/bytes.h"
+#include "io/image.h"
+#include "io/metadata.h"
+
+#define FAIL_FORMAT(...) FAIL(FRAGMA_ERROR_FORMAT, __VA_ARGS__)
+#define FAIL_TRUNCATED(format) FAIL_FORMAT("the %s file is truncated", format)
+
+/* Where notices about one file go. */
+struct notices {
+    const char *name;
+    fragma_log_callback log;
+    void *user;
+};
+
+void notify(const struct notices *notices, const char *format, ...) FRAGMA_PRINTF(2, 3);
+
+/* Puts a file's name in front of the message of a codec's failure. */
+fragma_status name_failure(fragma_status status, const char *name);
+
+struct decoding {
+    fragma_load_desc options; /* With the defaults filled in. */
+    struct notices notices;
+    fragma_source *source;
+    struct bytes file; /* All of it, unless the codec reads the source itself. */
+    /* The results, which the caller frees also after a failure. */
+    fragma_image *image;
+    fragma_metadata *metadata;
+    int orientation; /* As in EXIF. */
+    /* For a reduced image: the stored size, and how many of its pixels make one, each way. */
+    int full_width, full_height, reduction;
+};
+
+/* Refuses an empty or unaddressable size, and one over the pixel limit if `compressed`. */
+fragma_status decoding_check_size(const struct decoding *decoding, uint64_t width, uint64_t height,
+                                  bool compressed);
+
+struct encoding {
+    fragma_save_desc options; /* With the defaults filled in. A rank of 0 is a scalar's. */
+    struct notices notices;
+    fragma_sink *sink;
+    const fragma_image *image;       /* Of a type and channels that the codec has. */
+    const fragma_metadata *metadata; /* Only what is to be written. */
+};
+
+#define BIT(number) (1U << (number))
+
+struct codec {
+    const char *title; /* For messages. */
+    const char *extensions[3];
+    fragma_content content;
+    fragma_alpha alpha; /* What the last of two or four channels is. */
+    bool reads_source;  /* It does without `decoding->file`. */
+    bool holds_metadata;
+    bool (*recognise)(struct bytes start);
+    fragma_status (*decode)(struct decoding *decoding);
+    fragma_status (*encode)(const struct encoding *encoding);
+    /* What can be written: sets of BIT(type) and BIT(count), and the longest side if it has one. */
+    unsigned types, channels;
+    int longest_side;
+};
+
+/* NULL for what is no format. */
+const struct codec *codec_of(fragma_format format);
+
+/* Why a source that starts with these bytes is of no format. */
+fragma_status fail_unrecognised(struct bytes start);
+
+bool recognise_bmp(struct bytes start);
+bool recognise_csv(struct bytes start);
+bool recognise_exr(struct bytes start);
+bool recognise_gif(struct bytes start);
+bool recognise_hdr(struct bytes start);
+bool recognise_jpeg(struct bytes start);
+bool recognise_npy(struct bytes start);
+bool recognise_pfm(struct bytes start);
+bool recognise_png(struct bytes start);
+bool recognise_pnm(struct bytes start);
+bool recognise_tga(struct bytes start);
+
+fragma_status decode_bmp(struct decoding *decoding);
+fragma_status decode_csv(struct decoding *decoding);
+fragma_status decode_exr(struct decoding *decoding);
+fragma_status decode_gif(struct decoding *decoding);
+fragma_status decode_hdr(struct decoding *decoding);
+fragma_status decode_jpeg(struct decoding *decoding);
+fragma_status decode_npy(struct decoding *decoding);
+fragma_status decode_pfm(struct decoding *decoding);
+fragma_status decode_png(struct decoding *decoding);
+fragma_status decode_pnm(struct decoding *decoding);
+fragma_status decode_tga(struct decoding *decoding);
+
+fragma_status encode_csv(const struct encoding *encoding);
+fragma_status encode_exr(const struct encoding *encoding);
+fragma_status encode_jpeg(const struct encoding *encoding);
+fragma_status encode_npy(const struct encoding *encoding);
+fragma_status encode_pfm(const struct encoding *encoding);
+fragma_status encode_png(const struct encoding *encoding);
+fragma_status encode_pnm(const struct encoding *encoding);
+
+#endif

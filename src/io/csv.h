@@ -1,0 +1,34 @@
+/* The parts of reading a table of numbers. */
+#ifndef IO_CSV_H
+#define IO_CSV_H
+
+#include "io/bytes.h"
+
+#include <fragma/io.h>
+
+struct cell {
+    enum {
+        CELL_EMPTY,
+        CELL_MISSING, /* Such as "NA". */
+        CELL_NUMBER,
+        CELL_TEXT
+    } kind;
+    double value;
+    /* The decimal mark that the spelling proves: '.', ',' or 0 for neither. */
+    char decimal;
+    /* The mark in a spelling such as 1,234, or 0. `value` takes it for the decimal mark. */
+    char doubtful;
+    bool grouped; /* It has thousands marks beyond doubt. */
+};
+
+struct cell csv_parse_cell(struct bytes text);
+
+/* Splits off the next line, with its LF, CR or CRLF. */
+struct bytes csv_take_line(struct bytes *text);
+
+bool csv_is_comment(struct bytes line);
+
+/* Tab, ';', '|', ',' or ' ', judged from the lines of numbers. */
+char csv_find_delimiter(struct bytes text, fragma_decimal decimal);
+
+#endif

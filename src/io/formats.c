@@ -1,0 +1,229 @@
+/* The table of formats, and telling them apart by name and by content. */
+#include "base/numbers.h"
+#include "io/codec.h"
+#include "io/source.h"
+
+#include <limits.h>
+#include <strings.h>
+
+enum {
+    EVERY_TYPE = INT_MAX,
+    LEVELS = BIT(FRAGMA_U8) | BIT(FRAGMA_U16),
+    ANY_CHANNELS = BIT(1) | BIT(2) | BIT(3) | BIT(4),
+    GREY_OR_COLOUR = BIT(1) | BIT(3),
+    SNIFFED_BYTES = 512
+};
+
+#define Y4M_SIGNATURE LITERAL("YUV4MPEG2")
+
+static const struct codec codecs[] = {
+    [FRAGMA_FORMAT_PNG] = {.title = "PNG",
+                           .extensions = {"png"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .alpha = FRAGMA_ALPHA_STRAIGHT,
+                           .holds_metadata = true,
+                           .recognise = recognise_png,
+                           .decode = decode_png,
+                           .encode = encode_png,
+                           .types = LEVELS,
+                           .channels = ANY_CHANNELS},
+    [FRAGMA_FORMAT_JPEG] = {.title = "JPEG",
+                            .extensions = {"jpg", "jpeg", "jfif"},
+                            .content = FRAGMA_CONTENT_PICTURE,
+                            .holds_metadata = true,
+                            .recognise = recognise_jpeg,
+                            .decode = decode_jpeg,
+                            .encode = encode_jpeg,
+                            .types = BIT(FRAGMA_U8),
+                            .channels = GREY_OR_COLOUR,
+                            .longest_side = 65500},
+    [FRAGMA_FORMAT_NPY] = {.title = "NPY",
+                           .extensions = {"npy"},
+                           .content = FRAGMA_CONTENT_NUMBERS,
+                           .reads_source = true,
+                           .recognise = recognise_npy,
+                           .decode = decode_npy,
+                           .encode = encode_npy,
+                           .types = EVERY_TYPE,
+                           .channels = ANY_CHANNELS},
+    [FRAGMA_FORMAT_CSV] = {.title = "CSV",
+                           .extensions = {"csv"},
+                           .content = FRAGMA_CONTENT_NUMBERS,
+                           .decode = decode_csv,
+                           .encode = encode_csv,
+                           .types = EVERY_TYPE,
+                           .channels = ANY_CHANNELS},
+    [FRAGMA_FORMAT_TSV] = {.title = "TSV",
+                           .extensions = {"tsv"},
+                           .content = FRAGMA_CONTENT_NUMBERS,
+                           .encode = encode_csv,
+                           .types = EVERY_TYPE,
+                           .channels = ANY_CHANNELS},
+    [FRAGMA_FORMAT_PNM] = {.title = "PNM",
+                           .extensions = {"pnm"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .recognise = recognise_pnm,
+                           .decode = decode_pnm,
+                           .encode = encode_pnm,
+                           .types = LEVELS,
+                           .channels = GREY_OR_COLOUR},
+    [FRAGMA_FORMAT_PGM] = {.title = "PGM",
+                           .extensions = {"pgm"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .encode = encode_pnm,
+                           .types = LEVELS,
+                           .channels = BIT(1)},
+    [FRAGMA_FORMAT_PPM] = {.title = "PPM",
+                           .extensions = {"ppm"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .encode = encode_pnm,
+                           .types = LEVELS,
+                           .channels = BIT(3)},
+    [FRAGMA_FORMAT_PFM] = {.title = "PFM",
+                           .extensions = {"pfm"},
+                           .content = FRAGMA_CONTENT_NUMBERS,
+                           .recognise = recognise_pfm,
+                           .decode = decode_pfm,
+                           .encode = encode_pfm,
+                           .types = BIT(FRAGMA_F32),
+                           .channels = GREY_OR_COLOUR},
+    [FRAGMA_FORMAT_EXR] = {.title = "EXR",
+                           .extensions = {"exr"},
+                           .content = FRAGMA_CONTENT_LINEAR,
+                           .alpha = FRAGMA_ALPHA_PREMULTIPLIED,
+                           .recognise = recognise_exr,
+                           .decode = decode_exr,
+                           .encode = encode_exr,
+                           .types = BIT(FRAGMA_F16) | BIT(FRAGMA_F32) | BIT(FRAGMA_U32),
+                           .channels = ANY_CHANNELS,
+                           .longest_side = 500000},
+    [FRAGMA_FORMAT_BMP] = {.title = "BMP",
+                           .extensions = {"bmp"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .alpha = FRAGMA_ALPHA_STRAIGHT,
+                           .recognise = recognise_bmp,
+                           .decode = decode_bmp},
+    [FRAGMA_FORMAT_TGA] = {.title = "TGA",
+                           .extensions = {"tga"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .alpha = FRAGMA_ALPHA_STRAIGHT,
+                           .recognise = recognise_tga,
+                           .decode = decode_tga},
+    [FRAGMA_FORMAT_GIF] = {.title = "GIF",
+                           .extensions = {"gif"},
+                           .content = FRAGMA_CONTENT_PICTURE,
+                           .alpha = FRAGMA_ALPHA_STRAIGHT,
+                           .recognise = recognise_gif,
+                           .decode = decode_gif},
+    [FRAGMA_FORMAT_HDR] = {.title = "HDR",
+                           .extensions = {"hdr"},
+                           .content = FRAGMA_CONTENT_LINEAR,
+                           .recognise = recognise_hdr,
+                           .decode = decode_hdr},
+    [FRAGMA_FORMAT_Y4M] = {.title = "Y4M", .extensions = {"y4m"}},
+    [FRAGMA_FORMAT_RAW] = {.title = "raw", .extensions = {"raw"}},
+};
+
+/* Formats that people will try, so that the refusal can name them. */
+static const struct {
+    size_t offset;
+    const char *signature, *description;
+} strangers[] = {
+    {8, "WEBP", "a WebP image"},
+    {0, "II*", "a TIFF image or a camera's raw file"},
+    {4, "ftypavif", "an AVIF image"},
+    {4, "ftyphei", "a HEIC image"},
+    {4, "ftypmif1", "a HEIF image"},
+    {4, "ftyp", "an MP4 or QuickTime video"},
+    {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video"},
+    {4, "JXL ", "a JPEG XL image"},
+    {0, "\xff\x0a", "a JPEG XL image"},
+    {4, "jP  ", "a JPEG 2000 image"},
+    {0, "8BPS", "a Photoshop document"},
+    {0, "P7\n", "a PAM image"},
+    {0, "%PDF-", "a PDF document"},
+    {0, "<?xml", "XML or SVG"},
+    {0, "<svg", "an SVG drawing"},
+    {0, "PK\3\4", "a zip archive, such as .npz or .xlsx"},
+    {0, "\x1f\x8b", "compressed with gzip"},
+    {0, "\xff\xfe", "UTF-16 text (save it as UTF-8)"},
+    {0, "\xfe\xff", "UTF-16 text (save it as UTF-8)"},
+    {0, "version https://git-lfs", "a Git LFS pointer"},
+};
+
+const struct codec *codec_of(fragma_format format)
+{
+    return format > FRAGMA_FORMAT_AUTO && (size_t)format < COUNT_OF(codecs) ? &codecs[format]
+                                                                            : NULL;
+}
+
+fragma_format fragma_format_from_name(const char *name)
+{
+    for (size_t format = 1; name && format < COUNT_OF(codecs); format++)
+        for (size_t i = 0; i < COUNT_OF(codecs[format].extensions); i++)
+            if (codecs[format].extensions[i] && strcasecmp(name, codecs[format].extensions[i]) == 0)
+                return (fragma_format)format;
+    return FRAGMA_FORMAT_AUTO;
+}
+
+fragma_format fragma_format_from_path(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot ? fragma_format_from_name(dot + 1) : FRAGMA_FORMAT_AUTO;
+}
+
+const char *fragma_format_name(fragma_format format)
+{
+    return codec_of(format) ? codec_of(format)->extensions[0] : NULL;
+}
+
+int fragma_format_is_writable(fragma_format format)
+{
+    return codec_of(format) && codec_of(format)->encode;
+}
+
+static const char *describe_stranger(struct bytes start)
+{
+    if (bytes_start_with(start, LITERAL("MM\0*")))
+        return "a TIFF image or a camera's raw file";
+    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
+        const char *signature = strangers[i].signature;
+        if (bytes_start_with(bytes_from(start, strangers[i].offset),
+                             (struct bytes){(const uint8_t *)signature, strlen(signature)}))
+            return strangers[i].description;
+    }
+    return NULL;
+}
+
+fragma_status fail_unrecognised(struct bytes start)
+{
+    if (!start.size)
+        return FAIL_FORMAT("the file is empty");
+    const char *stranger = describe_stranger(start);
+    return FAIL_FORMAT(
+        "this is %s; fragma reads PNG, JPEG, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
+        "CSV and Y4M",
+        stranger ? stranger : "an unknown format or a damaged file");
+}
+
+fragma_status fragma_source_get_format(fragma_source *source, fragma_format *format)
+{
+    REQUIRE(format);
+    *format = FRAGMA_FORMAT_AUTO;
+    REQUIRE(source);
+    struct bytes start;
+    TRY(source_peek(source, Y4M_SIGNATURE.size, &start));
+    if (bytes_start_with(start, Y4M_SIGNATURE)) {
+        *format = FRAGMA_FORMAT_Y4M;
+        return FRAGMA_OK;
+    }
+    TRY(source_peek(source, SNIFFED_BYTES, &start));
+    start.size = MIN(start.size, SNIFFED_BYTES);
+    for (size_t i = 1; i < COUNT_OF(codecs) && !*format; i++)
+        if (codecs[i].recognise && codecs[i].recognise(start))
+            *format = (fragma_format)i;
+    /* Text has no signature, so it comes last. */
+    if (!*format && !describe_stranger(start) && recognise_csv(start))
+        *format = FRAGMA_FORMAT_CSV;
+    return FRAGMA_OK;
+}

@@ -1,0 +1,125 @@
+/* From a source to an upright image and its metadata. */
+#include "base/sized.h"
+#include "io/codec.h"
+#include "io/source.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_MAX_PIXELS (UINT64_C(1) << 30)
+#define DEFAULT_MAX_MEMORY (UINT64_C(1) << 30)
+
+/* Runs while the image is still as it was stored. */
+static void record_extent(const struct decoding *decoding)
+{
+    const struct shape shape = decoding->image->shape;
+    const struct turn turn = orientation_turn(decoding->orientation);
+    const bool reduced = decoding->reduction > 1;
+    const int decoded[] = {shape.width, shape.height};
+    const int full[] = {reduced ? decoding->full_width : shape.width,
+                        reduced ? decoding->full_height : shape.height};
+    const int x = turn.transpose, y = !turn.transpose;
+    fragma_metadata *metadata = decoding->metadata;
+    fragma_metadata_info *info = &metadata->info;
+    info->width = full[x];
+    info->height = full[y];
+    info->window_width = (double)full[x] / decoding->reduction;
+    info->window_height = (double)full[y] / decoding->reduction;
+    /* The last reduced pixel may be partly outside the picture, and a flip makes it the first. */
+    info->window_x = turn.flip_x ? decoded[x] - info->window_width : 0;
+    info->window_y = turn.flip_y ? decoded[y] - info->window_height : 0;
+    const double density[] = {metadata->dots_per_inch[x], metadata->dots_per_inch[y]};
+    memcpy(metadata->dots_per_inch, density, sizeof density);
+}
+
+static fragma_status decode(struct decoding *decoding)
+{
+    fragma_metadata_info *info = &decoding->metadata->info;
+    TRY(fragma_source_get_format(decoding->source, &info->format));
+    const struct codec *codec = codec_of(info->format);
+    if (!codec) {
+        struct bytes start;
+        TRY(source_peek(decoding->source, 0, &start));
+        return fail_unrecognised(start);
+    }
+    if (!codec->decode)
+        return FAIL_FORMAT("this is a %s video, where a single image is needed", codec->title);
+    info->content = codec->content;
+    info->rank = 2;
+    if (!codec->reads_source)
+        TRY(source_read_rest(decoding->source, &decoding->file));
+    TRY(codec->decode(decoding));
+    fragma_image *image = decoding->image;
+    info->type = image->shape.type;
+    if (image->shape.channels % 2 == 0 && info->content != FRAGMA_CONTENT_NUMBERS)
+        image->alpha = codec->alpha;
+    record_extent(decoding);
+    return image_orient(image, decoding->orientation);
+}
+
+static fragma_status read_options(const fragma_load_desc *desc, fragma_load_desc *options)
+{
+    TRY(READ_DESC(*options, desc));
+    if (options->metadata)
+        *options->metadata = NULL;
+    if ((unsigned)options->decimal > FRAGMA_DECIMAL_COMMA)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_decimal", (int)options->decimal);
+    if (!options->max_pixels)
+        options->max_pixels = DEFAULT_MAX_PIXELS;
+    if (!options->max_memory)
+        options->max_memory = DEFAULT_MAX_MEMORY;
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc *desc,
+                                  fragma_image **image)
+{
+    REQUIRE(image);
+    *image = NULL;
+    fragma_load_desc options;
+    TRY(read_options(desc, &options));
+    REQUIRE(source);
+    struct decoding decoding = {
+        .options = options,
+        .notices = {fragma_source_name(source), options.log, options.user},
+        .source = source,
+        .image = calloc(1, sizeof(fragma_image)),
+        .metadata = calloc(1, sizeof(fragma_metadata)),
+        .orientation = 1,
+        .reduction = 1,
+    };
+    fragma_status status = decoding.image && decoding.metadata ? decode(&decoding) : FAIL_MEMORY();
+    /* The only arguments left to be wrong are the file's own figures. */
+    if (status == FRAGMA_ERROR_ARGUMENT)
+        status = FRAGMA_ERROR_FORMAT;
+    if (status)
+        fragma_image_destroy(decoding.image);
+    else
+        *image = decoding.image;
+    if (status || !options.metadata)
+        fragma_metadata_destroy(decoding.metadata);
+    else
+        *options.metadata = decoding.metadata;
+    return name_failure(status, decoding.notices.name);
+}
+
+fragma_status fragma_load(fragma_context *context, const char *path, const fragma_load_desc *desc,
+                          fragma_array **array)
+{
+    REQUIRE(array);
+    *array = NULL;
+    fragma_load_desc options;
+    TRY(read_options(desc, &options));
+    REQUIRE(context);
+    fragma_source *source = NULL;
+    TRY(fragma_source_open(path, &source));
+    fragma_image *image = NULL;
+    fragma_status status = fragma_image_decode(source, desc, &image);
+    fragma_source_destroy(source);
+    if (!status)
+        status = fragma_image_to_array(image, context, array);
+    if (status && options.metadata) {
+        fragma_metadata_destroy(*options.metadata);
+        *options.metadata = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,58 @@
+/* What a file says besides its values. */
+#ifndef IO_METADATA_H
+#define IO_METADATA_H
+
+#include "io/bytes.h"
+
+#include <fragma/io.h>
+
+enum note_kind {
+    NOTE_ICC,
+    NOTE_PNG_COLOUR, /* A chunk that stands in for a profile. The key is its type. */
+    /* The kinds below are written only on request. */
+    NOTE_EXIF, /* From the TIFF header on. */
+    NOTE_XMP,
+    NOTE_PHOTOSHOP, /* A JPEG's APP13 segment, which holds IPTC. */
+    NOTE_TEXT,      /* UTF-8. */
+    NOTE_LATIN1_TEXT
+};
+
+#define COMMENT_KEY "Comment"
+
+struct note {
+    struct note *next;
+    enum note_kind kind;
+    char key[80];
+    size_t size;
+    uint8_t data[]; /* With a zero after the end. */
+};
+
+/* Starts as {0}. */
+struct fragma_metadata {
+    fragma_metadata_info info; /* Without the pointers. */
+    double dots_per_inch[2];   /* Zero where unknown. */
+    struct note *notes, *last_note;
+};
+
+fragma_status metadata_add(fragma_metadata *metadata, enum note_kind kind, const char *key,
+                           struct bytes bytes);
+
+/* The first note of a kind, or NULL. */
+struct note *metadata_find(const fragma_metadata *metadata, enum note_kind kind);
+
+void metadata_clear(fragma_metadata *metadata);
+
+/* Adds EXIF data, altered to fit the picture once it has been turned upright, and gives the
+ * orientation that it stated. What cannot be parsed is left out. */
+fragma_status metadata_take_exif(fragma_metadata *metadata, struct bytes exif, int *orientation);
+
+/* Adds EXIF data, altered to fit an upright picture of this size. */
+fragma_status metadata_add_resized_exif(fragma_metadata *metadata, struct bytes exif, int width,
+                                        int height);
+
+static inline struct bytes note_bytes(const struct note *note)
+{
+    return (struct bytes){note->data, note->size};
+}
+
+#endif

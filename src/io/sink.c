@@ -1,0 +1,295 @@
+#include "io/sink.h"
+
+#include "base/numbers.h"
+#include "base/os.h"
+#include "base/sized.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "io/descriptor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 65536, MOST_LINKS = 40, LONGEST_LINK = 4096, NAME_ATTEMPTS = 100 };
+
+struct fragma_sink {
+    fragma_sink_desc options;
+    char *name;
+    char *place;     /* The path with its links followed. */
+    char *temporary; /* NULL where the output is written directly. */
+    int descriptor;
+    int scratch; /* -1 until a direct output is written out of order. */
+    int error;   /* The errno of the first failure. */
+    size_t buffered;
+    char buffer[BUFFER_BYTES];
+};
+
+/* Latches errno unless `succeeded`, and reports the first failure. */
+static fragma_status check(fragma_sink *sink, bool succeeded)
+{
+    if (!succeeded && !sink->error)
+        sink->error = errno ? errno : EIO;
+    if (!sink->error)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_FILE, "%s: cannot write: %s", sink->name, strerror(sink->error));
+}
+
+static int folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* The descriptor of this process that a path names, or -1. Opening such a path anew would truncate
+ * a file that the shell is appending to. */
+static int named_descriptor(const char *path)
+{
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        if (strncmp(path, folders[i], strlen(folders[i])) != 0)
+            continue;
+        const char *digits = path + strlen(folders[i]);
+        char *end = NULL;
+        const long number = strtol(digits, &end, 10);
+        if (end != digits && !*end && number >= 0 && number <= INT_MAX)
+            return (int)number;
+    }
+    return -1;
+}
+
+/* Follows links, even to a file that does not exist yet. */
+static bool find_place(fragma_sink *sink, const char *path)
+{
+    sink->place = string_copy(path);
+    for (int links = 0; sink->place && links < MOST_LINKS; links++) {
+        char target[LONGEST_LINK];
+        const ssize_t length =
+            named_descriptor(sink->place) >= 0 ? -1 : readlink(sink->place, target, sizeof target);
+        if (length <= 0)
+            return true;
+        struct text next = {0};
+        text_append(&next, sink->place, target[0] == '/' ? 0 : (size_t)folder_length(sink->place));
+        text_append(&next, target, (size_t)length);
+        free(sink->place);
+        sink->place = text_take(&next);
+    }
+    errno = sink->place ? ELOOP : ENOMEM;
+    return false;
+}
+
+static bool make_folders(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        const bool there = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+        if (!there)
+            return false;
+    }
+    return true;
+}
+
+static void forget_temporary(fragma_sink *sink)
+{
+    const int error = errno;
+    if (sink->options.temporary)
+        sink->options.temporary(sink->options.user, sink->temporary, 0);
+    free(sink->temporary);
+    sink->temporary = NULL;
+    errno = error;
+}
+
+/* Not mkstemp(): the name must be known before the file exists, and the mode follow the umask. */
+static bool open_temporary(fragma_sink *sink, mode_t mode)
+{
+    for (unsigned attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        const uint64_t salt = (uint64_t)(os_now_ms() * 1e6) + (uintptr_t)sink + attempt;
+        struct text name = {0};
+        text_format(&name, "%.*s.fragma-%ld-%08x.part", folder_length(sink->place), sink->place,
+                    (long)getpid(), (unsigned)salt);
+        sink->temporary = text_take(&name);
+        if (!sink->temporary)
+            return false;
+        if (sink->options.temporary)
+            sink->options.temporary(sink->options.user, sink->temporary, 1);
+        sink->descriptor = open(sink->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (sink->descriptor >= 0)
+            return true;
+        forget_temporary(sink);
+        if (errno != EEXIST)
+            break;
+    }
+    return false;
+}
+
+static bool open_replacement(fragma_sink *sink, const struct stat *old)
+{
+    if (access(sink->place, W_OK) != 0 || !open_temporary(sink, 0600))
+        return false;
+    /* Only root may give a file away, and some file systems have neither owners nor modes. */
+    if (fchown(sink->descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(sink->descriptor, (uid_t)-1, old->st_gid);
+    (void)fchmod(sink->descriptor, old->st_mode & 0777);
+    return true;
+}
+
+static bool open_output(fragma_sink *sink, const char *path)
+{
+    if (!find_place(sink, path))
+        return false;
+    const int named = named_descriptor(sink->place);
+    if (named >= 0) {
+        sink->descriptor = fcntl(named, F_DUPFD_CLOEXEC, 0);
+        return sink->descriptor >= 0;
+    }
+    struct stat old;
+    if (stat(path, &old) != 0) {
+        if (errno == ENOENT && *path && !sink->place[folder_length(sink->place)])
+            errno = EISDIR;
+        return errno == ENOENT && *path && make_folders(sink->place) && open_temporary(sink, 0666);
+    }
+    if (S_ISREG(old.st_mode))
+        return open_replacement(sink, &old);
+    sink->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return sink->descriptor >= 0;
+}
+
+fragma_status fragma_sink_open(const char *path, const fragma_sink_desc *desc, fragma_sink **sink)
+{
+    REQUIRE(sink);
+    *sink = NULL;
+    REQUIRE(path);
+    fragma_sink_desc options;
+    TRY(READ_DESC(options, desc));
+    fragma_sink *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->options = options;
+    made->descriptor = made->scratch = -1;
+    made->name = string_copy(strcmp(path, "-") == 0 ? "standard output" : path);
+    const fragma_status status = made->name ? check(made, open_output(made, path)) : FAIL_MEMORY();
+    if (status) {
+        fragma_sink_destroy(made);
+        return status;
+    }
+    descriptor_widen_pipe(made->descriptor);
+    *sink = made;
+    return FRAGMA_OK;
+}
+
+const char *fragma_sink_name(const fragma_sink *sink)
+{
+    return sink ? sink->name : "";
+}
+
+static fragma_status check_open(fragma_sink *sink)
+{
+    TRY(check(sink, true));
+    if (sink->descriptor < 0)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has already been committed", sink->name);
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_sink_flush(fragma_sink *sink)
+{
+    REQUIRE(sink);
+    TRY(check_open(sink));
+    const size_t size = sink->buffered;
+    sink->buffered = 0;
+    return check(sink, descriptor_write(sink->descriptor, CURRENT_OFFSET, sink->buffer, size));
+}
+
+fragma_status fragma_sink_write(fragma_sink *sink, const void *bytes, size_t size)
+{
+    REQUIRE(sink);
+    TRY(check_open(sink));
+    if (!size)
+        return FRAGMA_OK;
+    REQUIRE(bytes);
+    if (size > BUFFER_BYTES - sink->buffered)
+        TRY(fragma_sink_flush(sink));
+    if (size >= BUFFER_BYTES)
+        return check(sink, descriptor_write(sink->descriptor, CURRENT_OFFSET, bytes, size));
+    memcpy(sink->buffer + sink->buffered, bytes, size);
+    sink->buffered += size;
+    return FRAGMA_OK;
+}
+
+static fragma_status get_seekable(fragma_sink *sink, int *descriptor)
+{
+    TRY(check_open(sink));
+    if (!sink->temporary && sink->scratch < 0)
+        sink->scratch = descriptor_open_scratch();
+    *descriptor = sink->temporary ? sink->descriptor : sink->scratch;
+    return check(sink, *descriptor >= 0);
+}
+
+fragma_status sink_write_at(fragma_sink *sink, uint64_t offset, const void *bytes, size_t size)
+{
+    int descriptor = -1;
+    TRY(get_seekable(sink, &descriptor));
+    return check(sink, descriptor_write(descriptor, offset, bytes, size));
+}
+
+fragma_status sink_read_at(fragma_sink *sink, uint64_t offset, void *to, size_t size)
+{
+    int descriptor = -1;
+    size_t got = 0;
+    TRY(get_seekable(sink, &descriptor));
+    TRY(check(sink, descriptor_read(descriptor, offset, to, size, size, &got)));
+    memset((char *)to + got, 0, size - got);
+    return FRAGMA_OK;
+}
+
+static fragma_status pass_on_scratch(fragma_sink *sink)
+{
+    for (uint64_t offset = 0;; offset += BUFFER_BYTES) {
+        TRY(check(sink, descriptor_read(sink->scratch, offset, sink->buffer, BUFFER_BYTES,
+                                        BUFFER_BYTES, &sink->buffered)));
+        if (!sink->buffered)
+            return FRAGMA_OK;
+        TRY(fragma_sink_flush(sink));
+    }
+}
+
+fragma_status fragma_sink_commit(fragma_sink *sink)
+{
+    TRY(fragma_sink_flush(sink));
+    if (sink->scratch >= 0)
+        TRY(pass_on_scratch(sink));
+    /* Network file systems report a full disk only here. */
+    const bool closed = close(sink->descriptor) == 0;
+    sink->descriptor = -1;
+    TRY(check(sink, closed));
+    if (sink->temporary) {
+        TRY(check(sink, rename(sink->temporary, sink->place) == 0));
+        forget_temporary(sink);
+    }
+    return FRAGMA_OK;
+}
+
+void fragma_sink_destroy(fragma_sink *sink)
+{
+    if (!sink)
+        return;
+    if (sink->descriptor >= 0)
+        close(sink->descriptor);
+    if (sink->scratch >= 0)
+        close(sink->scratch);
+    if (sink->temporary) {
+        unlink(sink->temporary);
+        forget_temporary(sink);
+    }
+    free(sink->name);
+    free(sink->place);
+    free(sink);
+}

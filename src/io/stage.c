@@ -1,0 +1,145 @@
+#include "io/stage.h"
+
+#include "base/numbers.h"
+#include "io/npy.h"
+#include "io/sink.h"
+
+#include <stdlib.h>
+
+enum { BAND_BYTES = 8 << 20 };
+
+static void release_stage(void *user)
+{
+    struct stage *stage = user;
+    if (atomic_fetch_sub(&stage->owners, 1) == 1) {
+        image_clear(&stage->image);
+        free(stage);
+    }
+}
+
+void stage_abandon(struct stage *stage)
+{
+    if (!stage)
+        return;
+    stage->sink = NULL;
+    release_stage(stage);
+}
+
+static fragma_status check_sink(const struct stage *stage)
+{
+    if (!stage->sink)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the array's writer has been destroyed");
+    return FRAGMA_OK;
+}
+
+static fragma_status read_stage(void *user, uint64_t offset, size_t size, void *to)
+{
+    const struct stage *stage = user;
+    TRY(check_sink(stage));
+    return sink_read_at(stage->sink, sizeof(struct npy_header) + offset, to, size);
+}
+
+static fragma_status write_stage(void *user, uint64_t offset, size_t size, const void *from)
+{
+    const struct stage *stage = user;
+    TRY(check_sink(stage));
+    return sink_write_at(stage->sink, sizeof(struct npy_header) + offset, from, size);
+}
+
+/* The last byte gives the file its length, whatever is written later. */
+static fragma_status start_npy(struct stage *stage, int rank)
+{
+    const struct npy_header header = npy_make_header(stage->image.shape, rank);
+    TRY(sink_write_at(stage->sink, 0, header.bytes, sizeof header.bytes));
+    return write_stage(stage, shape_bytes(stage->image.shape) - 1, 1, "");
+}
+
+fragma_status stage_create(const struct encoding *encoding, struct shape shape,
+                           struct stage **stage)
+{
+    struct stage *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    atomic_init(&made->owners, 1);
+    made->image.shape = shape;
+    made->sink = encoding->sink;
+    const bool banded =
+        encoding->options.format == FRAGMA_FORMAT_NPY && shape_bytes(shape) > BAND_BYTES;
+    const fragma_status status =
+        banded ? start_npy(made, encoding->options.rank) : image_allocate(&made->image, shape);
+    if (status)
+        stage_abandon(made);
+    else
+        *stage = made;
+    return status;
+}
+
+fragma_status stage_create_array(struct stage *stage, fragma_context *context, fragma_alpha alpha,
+                                 fragma_array **array)
+{
+    fragma_array_desc desc = {.size = sizeof desc};
+    TRY(fragma_image_get_pixels(&stage->image, &desc));
+    desc.alpha = alpha;
+    desc.storage = desc.data ? FRAGMA_STORAGE_BORROW : FRAGMA_STORAGE_STREAM;
+    desc.read = desc.data ? NULL : read_stage;
+    desc.write = desc.data ? NULL : write_stage;
+    desc.release = release_stage;
+    desc.user = stage;
+    TRY(fragma_array_create(context, &desc, array));
+    atomic_fetch_add(&stage->owners, 1);
+    stage->array = *array;
+    return FRAGMA_OK;
+}
+
+bool stage_is_under(const struct stage *stage, const fragma_array *array)
+{
+    /* With one owner left, the array is gone and its address may be another's. */
+    return stage && stage->array == array && atomic_load(&stage->owners) > 1;
+}
+
+/* A band is whole rows, or a piece of one. */
+static fragma_status copy_bands(struct stage *stage, fragma_array *array, void *buffer)
+{
+    const struct shape shape = stage->image.shape;
+    const size_t pixel = shape_pixel_bytes(shape);
+    const int columns = MIN((int)(BAND_BYTES / pixel), shape.width);
+    const int rows = (int)MAX(BAND_BYTES / shape_row_bytes(shape), 1);
+    fragma_transfer_desc band = {.size = sizeof band};
+    for (uint64_t offset = 0; band.y < shape.height; band.y += band.height) {
+        band.height = MIN(rows, shape.height - band.y);
+        for (band.x = 0; band.x < shape.width; band.x += band.width) {
+            band.width = MIN(columns, shape.width - band.x);
+            const size_t size = (size_t)band.width * (size_t)band.height * pixel;
+            TRY(fragma_array_read(array, &band, buffer));
+            TRY(write_stage(stage, offset, size, buffer));
+            offset += size;
+        }
+    }
+    return FRAGMA_OK;
+}
+
+fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array)
+{
+    if (stage->image.data)
+        return fragma_array_read(array, FRAGMA_DESC(transfer, .stride = stage->image.stride),
+                                 stage->image.data);
+    void *buffer = malloc(BAND_BYTES);
+    const fragma_status status = buffer ? copy_bands(stage, array, buffer) : FAIL_MEMORY();
+    free(buffer);
+    return status;
+}
+
+fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t stride)
+{
+    const size_t size = image_row_bytes(&stage->image);
+    const size_t height = (size_t)stage->image.shape.height;
+    if (stage->image.data) {
+        image_fill(&stage->image, rows, stride);
+        return FRAGMA_OK;
+    }
+    if (stride == size)
+        return write_stage(stage, 0, size * height, rows);
+    for (size_t y = 0; y < height; y++)
+        TRY(write_stage(stage, (uint64_t)y * size, size, (const char *)rows + y * stride));
+    return FRAGMA_OK;
+}

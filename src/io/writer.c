@@ -1,0 +1,266 @@
+/* From an array to a file: convert, stage, encode, commit. */
+#include "base/sized.h"
+#include "io/conform.h"
+#include "io/stage.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_QUALITY = 90, DEFAULT_COMPRESSION = 2, DEFAULT_RANK = 2 };
+
+#define WRITTEN_FORMATS "png, jpg, npy, csv, tsv, pnm, pgm, ppm, pfm or exr"
+
+struct fragma_writer {
+    const struct codec *codec;
+    struct encoding encoding;
+    fragma_metadata metadata; /* A copy of the caller's. */
+    struct stage *stage;
+    enum { WRITER_EMPTY, WRITER_FILLED, WRITER_SPENT } state;
+};
+
+static fragma_status choose_format(const char *path, fragma_save_desc *options)
+{
+    if (!options->format)
+        options->format = fragma_format_from_path(path);
+    const struct codec *codec = codec_of(options->format);
+    if (!codec)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "cannot tell which format to write: give an extension or "
+                    "--format, one of " WRITTEN_FORMATS);
+    if (!codec->encode)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s %s: choose " WRITTEN_FORMATS, codec->title,
+                    codec->decode ? "is only read, not written" : "is for streams of frames");
+    return conform_check_type(codec, options->type);
+}
+
+static fragma_status check_range(const char *name, int value, int low, int high)
+{
+    if (value && (value < low || value > high))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the %s must be from %d to %d, not %d", name, low, high,
+                    value);
+    return FRAGMA_OK;
+}
+
+static fragma_status settle_options(const char *path, fragma_save_desc *options)
+{
+    TRY(choose_format(path, options));
+    TRY(check_range("quality", options->quality, 1, 100));
+    TRY(check_range("compression", options->compression, 1, 9));
+    TRY(check_range("rank", options->rank, 1, 3));
+    TRY(check_range("content", (int)options->content, 1, FRAGMA_CONTENT_LINEAR));
+    if (!options->quality)
+        options->quality = DEFAULT_QUALITY;
+    if (!options->compression)
+        options->compression = DEFAULT_COMPRESSION;
+    if (!options->rank)
+        options->rank = options->metadata ? options->metadata->info.rank : DEFAULT_RANK;
+    if (!options->content && options->metadata)
+        options->content = options->metadata->info.content;
+    return FRAGMA_OK;
+}
+
+static fragma_status start_writer(fragma_writer *writer, const char *path,
+                                  const fragma_save_desc *options)
+{
+    const fragma_metadata *metadata = options->metadata;
+    if (metadata) {
+        writer->metadata = *metadata;
+        writer->metadata.notes = writer->metadata.last_note = NULL;
+        for (const struct note *note = metadata->notes; note; note = note->next)
+            TRY(metadata_add(&writer->metadata, note->kind, note->key, note_bytes(note)));
+    }
+    struct encoding *encoding = &writer->encoding;
+    TRY(fragma_sink_open(path,
+                         FRAGMA_DESC(sink, .temporary = options->temporary, .user = options->user),
+                         &encoding->sink));
+    writer->codec = codec_of(options->format);
+    encoding->options = *options;
+    encoding->options.metadata = NULL;
+    encoding->notices =
+        (struct notices){fragma_sink_name(encoding->sink), options->log, options->user};
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_writer_open(const char *path, const fragma_save_desc *desc,
+                                 fragma_writer **writer)
+{
+    REQUIRE(writer);
+    *writer = NULL;
+    REQUIRE(path);
+    fragma_save_desc options;
+    TRY(READ_DESC(options, desc));
+    TRY(name_failure(settle_options(path, &options),
+                     strcmp(path, "-") == 0 ? "standard output" : path));
+    fragma_writer *made = calloc(1, sizeof *made);
+    const fragma_status status = made ? start_writer(made, path, &options) : FAIL_MEMORY();
+    if (status)
+        fragma_writer_destroy(made);
+    else
+        *writer = made;
+    return status;
+}
+
+void fragma_writer_destroy(fragma_writer *writer)
+{
+    if (!writer)
+        return;
+    stage_abandon(writer->stage);
+    fragma_sink_destroy(writer->encoding.sink);
+    metadata_clear(&writer->metadata);
+    free(writer);
+}
+
+static fragma_status plan_values(const fragma_writer *writer, struct shape shape,
+                                 fragma_alpha alpha, struct conformance *plan)
+{
+    const char *name = writer->encoding.notices.name;
+    if (writer->state != WRITER_EMPTY)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the writer has already been given its values",
+                    name);
+    return name_failure(conform_plan(writer->codec, &writer->encoding.options,
+                                     writer->metadata.info.type, shape, alpha, plan),
+                        name);
+}
+
+/* Reads an array descriptor, with the defaults that fragma_array_create() has. */
+static fragma_status plan_described(const fragma_writer *writer, const fragma_array_desc *given,
+                                    fragma_array_desc *desc, struct conformance *plan)
+{
+    TRY(READ_DESC(*desc, given));
+    const struct shape shape = {desc->width, desc->height ? desc->height : 1,
+                                desc->channels ? desc->channels : 1,
+                                desc->type ? desc->type : FRAGMA_F32};
+    return plan_values(writer, shape, desc->alpha, plan);
+}
+
+static fragma_status replace_stage(fragma_writer *writer, struct shape shape)
+{
+    const struct stage *old = writer->stage;
+    if (old && !old->image.data && !shape_equal(old->image.shape, shape))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the file has been started as %s",
+                    writer->encoding.notices.name, shape_name(old->image.shape).text);
+    stage_abandon(writer->stage);
+    writer->stage = NULL;
+    return stage_create(&writer->encoding, shape, &writer->stage);
+}
+
+fragma_status fragma_writer_create_array(fragma_writer *writer, fragma_context *context,
+                                         const fragma_array_desc *shape, fragma_array **array)
+{
+    REQUIRE(array);
+    *array = NULL;
+    REQUIRE(writer);
+    fragma_array_desc desc;
+    struct conformance plan;
+    TRY(plan_described(writer, shape, &desc, &plan));
+    if (plan.converts)
+        return fragma_array_create(context,
+                                   FRAGMA_DESC(array, .width = desc.width, .height = desc.height,
+                                               .channels = desc.channels, .type = desc.type,
+                                               .alpha = desc.alpha),
+                                   array);
+    TRY(replace_stage(writer, plan.stored));
+    return stage_create_array(writer->stage, context, desc.alpha, array);
+}
+
+static fragma_status convert_to_stage(fragma_writer *writer, fragma_array *array,
+                                      const struct conformance *plan, fragma_convert_report *report)
+{
+    fragma_convert_desc conversion = plan->conversion;
+    fragma_alpha alpha = conversion.alpha ? conversion.alpha : plan->given_alpha;
+    if (plan->stored.channels % 2)
+        alpha = FRAGMA_ALPHA_NONE;
+    TRY(replace_stage(writer, plan->stored));
+    TRY(stage_create_array(writer->stage, fragma_array_context(array), alpha, &conversion.into));
+    conversion.report = report;
+    const fragma_status status = fragma_convert(array, &conversion, NULL);
+    fragma_array_destroy(conversion.into);
+    return status;
+}
+
+static fragma_status put_converted(fragma_writer *writer, fragma_array *array,
+                                   struct conformance *plan)
+{
+    fragma_convert_report report = {.size = sizeof report};
+    const bool wanted = writer->encoding.notices.log || plan->may_widen;
+    TRY(convert_to_stage(writer, array, plan, wanted ? &report : NULL));
+    if (plan->may_widen && report.clipped) {
+        plan->stored.type = plan->conversion.type = FRAGMA_U16;
+        TRY(convert_to_stage(writer, array, plan, &report));
+    }
+    conform_report(&writer->encoding, plan, &report);
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_writer_put(fragma_writer *writer, fragma_array *array)
+{
+    REQUIRE(writer);
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(array, &info));
+    struct conformance plan;
+    TRY(plan_values(writer, (struct shape){info.width, info.height, info.channels, info.type},
+                    info.alpha, &plan));
+    if (plan.converts) {
+        TRY(put_converted(writer, array, &plan));
+    } else if (stage_is_under(writer->stage, array)) {
+        /* The values are in place, unless a job has yet to write them. */
+        double pixel[4];
+        TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .width = 1, .height = 1), pixel));
+    } else {
+        TRY(replace_stage(writer, plan.stored));
+        TRY(stage_fill_from_array(writer->stage, array));
+    }
+    writer->state = WRITER_FILLED;
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array_desc *pixels)
+{
+    REQUIRE(writer);
+    fragma_array_desc desc;
+    struct conformance plan;
+    TRY(plan_described(writer, pixels, &desc, &plan));
+    REQUIRE(desc.data);
+    const size_t row = (size_t)shape_row_bytes(plan.given);
+    if (desc.stride && desc.stride < row)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the stride %zu is less than a row's %zu bytes",
+                    desc.stride, row);
+    if (plan.converts)
+        return FAIL(
+            FRAGMA_ERROR_ARGUMENT, "%s: writing %s as %s needs a conversion, and so a context",
+            writer->encoding.notices.name, shape_name(plan.given).text, writer->codec->title);
+    TRY(replace_stage(writer, plan.stored));
+    TRY(stage_fill_from_rows(writer->stage, desc.data, desc.stride ? desc.stride : row));
+    writer->state = WRITER_FILLED;
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_writer_commit(fragma_writer *writer)
+{
+    REQUIRE(writer);
+    struct encoding encoding = writer->encoding;
+    if (writer->state != WRITER_FILLED)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the writer has no values to commit",
+                    encoding.notices.name);
+    writer->state = WRITER_SPENT;
+    fragma_metadata kept = {0};
+    encoding.image = &writer->stage->image;
+    encoding.metadata = &kept;
+    fragma_status status = conform_metadata(&encoding, &writer->metadata, &kept);
+    if (!status && encoding.image->data)
+        status = writer->codec->encode(&encoding);
+    metadata_clear(&kept);
+    TRY(name_failure(status, encoding.notices.name));
+    return fragma_sink_commit(encoding.sink);
+}
+
+fragma_status fragma_save(fragma_array *array, const char *path, const fragma_save_desc *desc)
+{
+    REQUIRE(array);
+    fragma_writer *writer = NULL;
+    TRY(fragma_writer_open(path, desc, &writer));
+    fragma_status status = fragma_writer_put(writer, array);
+    if (!status)
+        status = fragma_writer_commit(writer);
+    fragma_writer_destroy(writer);
+    return status;
+}
