@@ -81,8 +81,8 @@ fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info)
 fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t plane,
                                      fragma_array_desc *shape);
 
-/* Sets the size and the source rectangle of `resize`, so that it scales one plane to that of a
- * width x height frame, with chroma staying where the siting puts it. Errors as for
+/* Sets the size, source rectangle and largest value of `resize`, so that it scales one plane to
+ * that of a width x height frame, with chroma staying where the siting puts it. Errors as for
  * fragma_video_get_plane(). Any thread. */
 fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t plane, int32_t width,
                                       int32_t height, fragma_resize_desc *resize);
@@ -126,8 +126,7 @@ fragma_status fragma_video_writer_open(fragma_sink *sink, fragma_format format,
                                        fragma_video_writer **writer);
 void fragma_video_writer_destroy(fragma_video_writer *writer);
 
-/* Writes a frame of the stream's layout and size, and flushes it. Samples of 9 to 15 bits are cut
- * to their largest value, which a filter may have overshot. Errors: FRAGMA_ERROR_FILE. */
+/* Writes a frame of the stream's layout and size, and flushes it. Errors: FRAGMA_ERROR_FILE. */
 fragma_status fragma_video_write(fragma_video_writer *writer, fragma_frame *frame);
 
 FRAGMA_END_DECLARATIONS

@@ -4,6 +4,7 @@
 
 #include <fragma/base.h>
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -51,5 +52,8 @@ void words_add(struct words *words, const char *word);
 
 /* Milliseconds on a clock that never goes back. */
 double now_ms(void);
+
+/* Ends the program where no thread can be had. */
+pthread_t start_thread(void *(*function)(void *), void *argument);
 
 #endif

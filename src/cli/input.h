@@ -2,14 +2,8 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
+#include "cli/planes.h"
 #include "cli/session.h"
-
-#include <fragma/video.h>
-
-struct planes {
-    fragma_array *arrays[FRAGMA_MAX_PLANES];
-    int count;
-};
 
 /* Belongs to its input, and lasts until the next item or until the input is closed. */
 struct item {
@@ -25,10 +19,10 @@ struct item {
     const fragma_video_desc *video;  /* NULL unless it is a frame. */
 };
 
-/* Lets a JPEG decode at a reduced scale. `target` runs on another thread. */
 struct input_hints {
-    fragma_target_callback target;
-    void *user;
+    /* Lets a JPEG decode at a reduced scale that suits this resize. All zeros for full scale. */
+    fragma_resize_desc resize;
+    bool never_raw; /* The format is told from the content even under --raw. */
 };
 
 /* Starts to read a path, which must outlast the input, and leaves failures to input_next(). `hints`

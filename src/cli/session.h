@@ -21,7 +21,8 @@ fragma_status session_context(struct session *session, fragma_context **context)
 fragma_status session_adopt(struct session *session, fragma_gl_loader loader);
 
 /* Calls `release(thing)` when the command has returned, latest first. The context counts as
- * deferred when it was made. session_release() does it now instead, and accepts NULL. */
+ * deferred when it was made, and a thing that is deferred again moves up. session_release() makes
+ * the call now instead, and accepts NULL. */
 void session_defer(struct session *session, void (*release)(void *), void *thing);
 void session_release(struct session *session, void *thing);
 

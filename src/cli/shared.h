@@ -12,7 +12,7 @@ struct raw_frames {
 };
 
 struct shared_options {
-    bool help, quiet, verbose;
+    bool help, version, quiet, verbose;
     const char *device;
     int api;     /* A fragma_api. */
     int backend; /* An enum backend_kind. */
@@ -45,5 +45,8 @@ struct option_group {
 
 /* Ends with {0}. */
 extern const struct option_group shared_groups[];
+
+/* The formats that can be written, by name. */
+extern const struct choice output_formats[];
 
 #endif

@@ -1,0 +1,255 @@
+/* fragma resize: scaling files, batches and video, with a filter or through mpv user shaders. */
+#include "cli/command.h"
+
+#include <fragma/mpv.h>
+
+#include <limits.h>
+#include <stdlib.h>
+
+struct settings {
+    const char *output;
+    struct extent size, fit;
+    double scale;
+    int filter, reach;
+    bool linear, full_decode;
+    struct words shaders, params;
+};
+
+struct resizer {
+    fragma_resize_desc desc;
+    fragma_mpv *mpv; /* NULL without --shader. */
+    int reach;
+};
+
+static fragma_mpv_frame_desc describe_frame(const struct resizer *resizer, const struct item *item)
+{
+    return (fragma_mpv_frame_desc){.size = sizeof(fragma_mpv_frame_desc),
+                                   .number = item->video ? (int32_t)(item->frame % INT32_MAX) : 0,
+                                   .reach = resizer->reach};
+}
+
+/* The options, applied to one file or frame. */
+static fragma_status describe_resize(const struct resizer *resizer, const struct item *item,
+                                     fragma_resize_desc *desc)
+{
+    fragma_metadata_info file = {.size = sizeof file, .width = item->width, .height = item->height};
+    if (item->metadata)
+        TRY(fragma_metadata_get_info(item->metadata, &file));
+    *desc = (fragma_resize_desc){.size = sizeof *desc,
+                                 .filter = resizer->desc.filter,
+                                 .linear =
+                                     resizer->desc.linear && file.content != FRAGMA_CONTENT_LINEAR};
+    if (item->width != file.width || item->height != file.height) {
+        desc->source_x = file.window_x;
+        desc->source_y = file.window_y;
+        desc->source_width = file.window_width;
+        desc->source_height = file.window_height;
+    }
+    return fragma_resize_get_size(file.width, file.height, &resizer->desc, &desc->width,
+                                  &desc->height);
+}
+
+/* For files, and for frames whose planes cannot be treated apart. */
+static fragma_status resize_whole(const struct resizer *resizer, const struct item *item,
+                                  fragma_resize_desc desc, struct output *output)
+{
+    fragma_array *array;
+    fragma_array_info info = {.size = sizeof info};
+    TRY(item_array(item, &array));
+    TRY(fragma_array_get_info(array, &info));
+    const fragma_array_desc shape = {.size = sizeof shape,
+                                     .width = desc.width,
+                                     .height = desc.height,
+                                     .channels = info.channels,
+                                     .type =
+                                         fragma_type_size(info.type) == 8 ? FRAGMA_F32 : info.type,
+                                     .alpha = info.alpha};
+    const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
+    TRY(output_create_array(output, &shape, &desc.into));
+    TRY(resizer->mpv ? fragma_mpv_resize(resizer->mpv, array, &desc, &frame, NULL)
+                     : fragma_resize(array, &desc, NULL));
+    return output_put(output, desc.into);
+}
+
+static fragma_status filter_planes(const struct item *item, const fragma_resize_desc *whole,
+                                   const struct planes *into)
+{
+    fragma_resize_desc desc = *whole;
+    fragma_status status = fragma_job_create(item->context, &desc.job);
+    for (int plane = 0; plane < into->count && !status; plane++) {
+        desc.into = into->arrays[plane];
+        status = fragma_video_get_resize(item->video, plane, whole->width, whole->height, &desc);
+        if (!status)
+            status = fragma_resize(item->planes.arrays[plane], &desc, NULL);
+    }
+    if (!status)
+        status = fragma_job_wait(desc.job);
+    fragma_job_destroy(desc.job);
+    return status;
+}
+
+static fragma_mpv_planes name_planes(const struct planes *planes)
+{
+    fragma_array *const *arrays = planes->arrays;
+    return (fragma_mpv_planes){arrays[0], arrays[1], arrays[2], arrays[3]};
+}
+
+static fragma_status shade_planes(const struct resizer *resizer, const struct item *item,
+                                  const fragma_resize_desc *desc, const struct planes *into)
+{
+    const fragma_video_desc *video = item->video;
+    const fragma_layout_info layout = layout_of(video);
+    if (layout.plane_count == 2 && layout.planes[1][0] == 'V')
+        return FAIL_USAGE("--shader cannot take %s frames; use nv12", layout.name);
+    fragma_mpv_frame_desc frame = describe_frame(resizer, item);
+    frame.matrix = video_is_bt709(video) ? FRAGMA_MPV_BT709 : FRAGMA_MPV_BT601;
+    frame.full_range = video->range == FRAGMA_RANGE_FULL;
+    frame.bits = layout.type == FRAGMA_U16 ? layout.bits : 0;
+    frame.chroma_shift_x = layout.chroma_x / 2;
+    frame.chroma_shift_y = layout.chroma_y / 2;
+    frame.chroma_x = video->siting == FRAGMA_SITING_CENTER ? 0 : (1 - layout.chroma_x) / 2.0;
+    frame.chroma_y = video->siting == FRAGMA_SITING_TOP_LEFT ? (1 - layout.chroma_y) / 2.0 : 0;
+    const fragma_mpv_planes from = name_planes(&item->planes), to = name_planes(into);
+    return fragma_mpv_resize_planes(resizer->mpv, &from, desc, &frame, &to);
+}
+
+static fragma_status resize_frame(const struct resizer *resizer, const struct item *item,
+                                  const fragma_resize_desc *desc, struct output *output)
+{
+    const fragma_layout_info layout = layout_of(item->video);
+    const bool ycbcr = layout_has(&layout, 'U');
+    if (desc->linear && ycbcr)
+        return FAIL_USAGE("--linear needs RGB or grey, and these frames are %s", layout.name);
+    if (item->frame == 0 && item->video->fields > FRAGMA_FIELDS_PROGRESSIVE &&
+        desc->height != item->height)
+        print_notice("%s: scaling mixes the fields of interlaced frames; deinterlace them first",
+                     item->path);
+    /* Shaders want RGB in one array. Alpha weighs the other planes, and the curve needs 0 to 1. */
+    const bool whole = resizer->mpv ? !ycbcr && item->format != FRAGMA_FORMAT_Y4M
+                                    : (layout.plane_count > 1 && layout_has(&layout, 'A')) ||
+                                          (desc->linear && layout.bits % 8);
+    if (whole)
+        return resize_whole(resizer, item, *desc, output);
+    struct planes into;
+    TRY(output_create_planes(output, (struct extent){desc->width, desc->height}, &into));
+    TRY(resizer->mpv ? shade_planes(resizer, item, desc, &into) : filter_planes(item, desc, &into));
+    return output_put_planes(output);
+}
+
+static fragma_status resize_item(void *user, const struct item *item, struct output *output)
+{
+    const struct resizer *resizer = user;
+    fragma_resize_desc desc;
+    TRY(describe_resize(resizer, item, &desc));
+    return item->video ? resize_frame(resizer, item, &desc, output)
+                       : resize_whole(resizer, item, desc, output);
+}
+
+static void release_shaders(void *mpv)
+{
+    fragma_mpv_destroy(mpv);
+}
+
+static fragma_status load_shaders(struct session *session, const struct settings *settings,
+                                  fragma_mpv **mpv)
+{
+    const struct words *paths = &settings->shaders;
+    if (!paths->count && (settings->params.count || settings->reach))
+        return FAIL_USAGE("--%s needs a --shader", settings->reach ? "reach" : "param");
+    if (!paths->count)
+        return FRAGMA_OK;
+    fragma_mpv_shader *shaders = allocate(((size_t)paths->count + 1) * sizeof *shaders);
+    for (int i = 0; i < paths->count; i++)
+        shaders[i].path = paths->items[i];
+    const fragma_status status = fragma_mpv_create(
+        FRAGMA_DESC(mpv, .shaders = shaders, .params = settings->params.items), mpv);
+    free(shaders);
+    if (!status)
+        session_defer(session, release_shaders, *mpv);
+    return status;
+}
+
+static fragma_status run(struct session *session, const struct arguments *arguments)
+{
+    const struct settings *settings = arguments->settings;
+    const bool sized = settings->size.width || settings->size.height, fits = settings->fit.width;
+    const int ways = sized + fits + (settings->scale > 0);
+    if (ways != 1)
+        return FAIL_USAGE("give %s of --size, --fit and --scale", ways ? "only one" : "one");
+    const struct extent extent = fits ? settings->fit : settings->size;
+    struct resizer resizer = {.desc = {.size = sizeof resizer.desc,
+                                       .width = extent.width,
+                                       .height = extent.height,
+                                       .fit = fits,
+                                       .filter = (fragma_filter)settings->filter,
+                                       .scale = settings->scale,
+                                       .linear = settings->linear},
+                              .reach = settings->reach};
+    TRY(load_shaders(session, settings, &resizer.mpv));
+    struct batch batch = {.inputs = arguments->operands,
+                          .output = settings->output,
+                          .output_options = {.rescaled = true},
+                          .visit = resize_item,
+                          .user = &resizer};
+    /* A reduced decode averages pixels, and does so before the curve is undone. */
+    if (!settings->full_decode && !resizer.mpv && !settings->linear &&
+        settings->filter != FRAGMA_FILTER_NEAREST)
+        batch.hints.resize = resizer.desc;
+    return batch_run(session, &batch);
+}
+
+static const struct choice filters[] = {
+    {"nearest", FRAGMA_FILTER_NEAREST},   {"box", FRAGMA_FILTER_BOX},
+    {"bilinear", FRAGMA_FILTER_BILINEAR}, {"bicubic", FRAGMA_FILTER_BICUBIC},
+    {"mitchell", FRAGMA_FILTER_MITCHELL}, {"spline36", FRAGMA_FILTER_SPLINE36},
+    {"lanczos3", FRAGMA_FILTER_LANCZOS3}, {0}};
+
+static const struct option options[] = {
+    {"output", 'o', "OUT", "A file; or a folder or a pattern with {name}, as several inputs need",
+     OPTION_PATH(struct settings, output), .required = true},
+    {"size", 0, "WxH", "The new size. Wx and xH keep the aspect",
+     OPTION_PARTIAL_EXTENT(struct settings, size)},
+    {"fit", 0, "WxH", "The largest size of the same aspect within WxH",
+     OPTION_EXTENT(struct settings, fit)},
+    {"scale", 0, "F", "Multiply both sides by F", OPTION_POSITIVE(struct settings, scale)},
+    {"filter", 0, NULL, "The filter, which is the last of these by default",
+     OPTION_CHOICE(struct settings, filter, filters)},
+    {"linear", 0, NULL, "Filter sRGB images in linear light", OPTION_FLAG(struct settings, linear)},
+    {"full-decode", 0, NULL, "Never decode a JPEG at a reduced scale",
+     OPTION_FLAG(struct settings, full_decode)},
+    {"shader", 0, "FILE", "Scale through an mpv user shader, such as Anime4K or FSRCNNX",
+     OPTION_PATHS(struct settings, shaders)},
+    {"param", 0, "NAME=VALUE", "Set a parameter of the shaders",
+     OPTION_TEXTS(struct settings, params)},
+    {"reach", 0, "N",
+     "Promise that the shaders read within N pixels of each position, so that an image too large "
+     "for the device can be paged",
+     OPTION_INTEGER(struct settings, reach, 1, INT_MAX)},
+    {0}};
+
+static const struct example examples[] = {
+    {"Make a photo 1920 pixels wide", "fragma resize photo.jpg --size 1920x -o small.jpg"},
+    {"Make thumbnails", "fragma resize *.jpg --fit 256x256 -o 'thumbs/{name}.png'"},
+    {"Enlarge through an mpv user shader",
+     "fragma resize in.png --scale 2 --shader Anime4K_Upscale_CNN_x2_M.glsl -o out.png"},
+    {"Scale a video", "ffmpeg -i in.mkv -f yuv4mpegpipe - | fragma resize - --size 1280x720 -o - | "
+                      "ffmpeg -i - out.mkv"},
+    {0}};
+
+const struct command resize_command = {
+    .name = "resize",
+    .summary = "Scale images, arrays and video",
+    .usage = "IN... -o OUT (--size WxH | --fit WxH | --scale F) [OPTION]...",
+    .description =
+        "Scales files and video streams. Pixel centres, antialiasing and edges are as in Pillow, "
+        "bicubic is Catmull-Rom, and alpha is premultiplied while filtering. Photos come out "
+        "upright, and keep their colour profile.\n"
+        "Where one of several inputs is bad, the rest are still done, and the exit status is 2.\n",
+    .examples = examples,
+    .traits = READS_FILES | WRITES_FILES,
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

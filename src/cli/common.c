@@ -1,0 +1,96 @@
+#include "cli/common.h"
+
+#include "cli/interrupt.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum exit_code exit_code_of(fragma_status status)
+{
+    switch (status) {
+    case FRAGMA_OK:
+        return EXIT_DONE;
+    case FRAGMA_ERROR_NOT_FINITE:
+        return EXIT_MISMATCH;
+    case FRAGMA_ERROR_ARGUMENT:
+    case FRAGMA_ERROR_FILE:
+    case FRAGMA_ERROR_FORMAT:
+    case FRAGMA_ERROR_SHADER:
+    case FRAGMA_ERROR_OVERFLOW:
+        return EXIT_BAD_INPUT;
+    case FRAGMA_ERROR_CANCELLED:
+        return EXIT_INTERRUPTED;
+    default:
+        return EXIT_DEVICE;
+    }
+}
+
+void *reallocate(void *memory, size_t size)
+{
+    void *moved = realloc(memory, size ? size : 1);
+    if (!moved)
+        exit_now(EXIT_DEVICE, "fragma: the host is out of memory\n");
+    return moved;
+}
+
+void *allocate(size_t size)
+{
+    return memset(reallocate(NULL, size), 0, size);
+}
+
+char *format_text_list(const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    const int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    const size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *text = allocate(size);
+    (void)vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *format_text(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void append_text(char **text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *more = format_text_list(format, arguments);
+    va_end(arguments);
+    const size_t length = *text ? strlen(*text) : 0, size = strlen(more) + 1;
+    *text = reallocate(*text, length + size);
+    memcpy(*text + length, more, size);
+    free(more);
+}
+
+void words_add(struct words *words, const char *word)
+{
+    words->items = reallocate(words->items, ((size_t)words->count + 2) * sizeof *words->items);
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+double now_ms(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+pthread_t start_thread(void *(*function)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, function, argument))
+        exit_now(EXIT_DEVICE, "fragma: the host cannot start another thread\n");
+    return thread;
+}

@@ -1,0 +1,247 @@
+#include "cli/input.h"
+
+#include "cli/console.h"
+#include "cli/queue.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* The reading thread may be blocked on a pipe when the input is closed, so nobody waits for it: it
+ * uses nothing outside this struct, and whichever thread is last frees that. */
+struct input {
+    atomic_int users;
+    struct queue queue;
+    char *path;
+    struct shared_options options;
+    struct input_hints hints;
+
+    /* Set by the reading thread before its first push. */
+    fragma_source *source;
+    fragma_format format;
+    fragma_image *image;
+    fragma_metadata *metadata;
+    fragma_video_reader *reader;
+    fragma_video_desc video;
+    int64_t frame_count;
+
+    struct frame_buffer buffers[QUEUE_SLOTS];
+
+    /* The main thread's. */
+    struct session *session;
+    struct item item;
+    bool holds_slot;
+    int64_t items_given;
+    fragma_array *whole; /* A file's array, or a frame's planes joined. */
+};
+
+static void leave(struct input *input)
+{
+    if (atomic_fetch_sub(&input->users, 1) > 1)
+        return;
+    for (int slot = 0; slot < QUEUE_SLOTS; slot++)
+        fragma_frame_destroy(input->buffers[slot].frame);
+    fragma_video_reader_destroy(input->reader);
+    fragma_metadata_destroy(input->metadata);
+    fragma_image_destroy(input->image);
+    fragma_source_destroy(input->source);
+    queue_destroy(&input->queue);
+    free(input->path);
+    free(input);
+}
+
+/* A size that is wrong leaves zeros here, and is reported by the resize itself. */
+static void choose_target(void *user, int32_t width, int32_t height, int32_t *target_width,
+                          int32_t *target_height)
+{
+    const struct input *input = user;
+    (void)fragma_resize_get_size(width, height, &input->hints.resize, target_width, target_height);
+}
+
+static fragma_status read_file(struct input *input)
+{
+    const fragma_load_desc desc = {.size = sizeof desc,
+                                   .metadata = &input->metadata,
+                                   .max_pixels = input->options.max_pixels,
+                                   .max_memory = input->options.max_memory,
+                                   .target = input->hints.resize.size ? choose_target : NULL,
+                                   .log = console_log,
+                                   .user = input,
+                                   .decimal = (fragma_decimal)input->options.decimal};
+    TRY(fragma_image_decode(input->source, &desc, &input->image));
+    fragma_source_destroy(input->source);
+    input->source = NULL;
+    queue_push(&input->queue);
+    return FRAGMA_OK;
+}
+
+static fragma_status read_frames(struct input *input)
+{
+    const struct raw_frames *raw = &input->options.raw;
+    input->video = (fragma_video_desc){.size = sizeof input->video,
+                                       .layout = raw->layout,
+                                       .width = raw->extent.width,
+                                       .height = raw->extent.height};
+    TRY(fragma_video_reader_open(input->source, raw->layout ? &input->video : NULL,
+                                 input->options.max_pixels, &input->reader));
+    TRY(fragma_video_reader_get_desc(input->reader, &input->video, &input->frame_count));
+    for (bool first = true;; first = false) {
+        const int slot = queue_wait_empty(&input->queue);
+        if (slot == NO_SLOT)
+            return FRAGMA_OK;
+        int got;
+        TRY(buffer_create_frame(&input->buffers[slot], &input->video, &input->options));
+        TRY(fragma_video_read(input->reader, input->buffers[slot].frame, &got));
+        if (!got && first)
+            return FAIL(FRAGMA_ERROR_FORMAT, "%s: the stream has no frames",
+                        fragma_source_name(input->source));
+        if (!got)
+            return FRAGMA_OK;
+        queue_push(&input->queue);
+    }
+}
+
+static fragma_status read_items(struct input *input)
+{
+    TRY(fragma_source_open(input->path, &input->source));
+    input->format = FRAGMA_FORMAT_RAW;
+    if (!input->options.raw.layout)
+        TRY(fragma_source_get_format(input->source, &input->format));
+    return format_is_stream(input->format) ? read_frames(input) : read_file(input);
+}
+
+static void *reading_thread(void *argument)
+{
+    struct input *input = argument;
+    queue_stop(&input->queue, read_items(input));
+    leave(input);
+    return NULL;
+}
+
+static void release_input(void *thing)
+{
+    struct input *input = thing;
+    fragma_array_destroy(input->whole);
+    for (int slot = 0; slot < QUEUE_SLOTS; slot++)
+        planes_destroy(&input->buffers[slot].planes);
+    queue_stop(&input->queue, FRAGMA_OK);
+    leave(input);
+}
+
+struct input *input_open(struct session *session, const char *path, const struct input_hints *hints)
+{
+    struct input *input = allocate(sizeof *input);
+    atomic_init(&input->users, 2);
+    queue_create(&input->queue);
+    input->path = format_text("%s", path);
+    input->options = *session_options(session);
+    if (hints)
+        input->hints = *hints;
+    if (hints && hints->never_raw)
+        input->options.raw.layout = NULL;
+    input->session = session;
+    input->item = (struct item){.input = input, .path = path, .frame = -1};
+    session_defer(session, release_input, input);
+    pthread_detach(start_thread(reading_thread, input));
+    return input;
+}
+
+void input_close(struct input *input)
+{
+    if (input)
+        session_release(input->session, input);
+}
+
+static fragma_status take_file(struct input *input)
+{
+    struct item *item = &input->item;
+    fragma_image *image = input->image;
+    input->image = NULL;
+    TRY(fragma_image_to_array(image, item->context, &input->whole));
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(input->whole, &info));
+    item->width = info.width;
+    item->height = info.height;
+    item->planes = (struct planes){{input->whole}, 1};
+    item->metadata = input->metadata;
+    return FRAGMA_OK;
+}
+
+static fragma_status take_frame(struct input *input, struct frame_buffer *buffer)
+{
+    struct item *item = &input->item;
+    TRY(buffer_create_arrays(buffer, &input->video, item->context));
+    item->frame = input->items_given;
+    item->width = input->video.width;
+    item->height = input->video.height;
+    item->planes = buffer->planes;
+    item->video = &input->video;
+    return FRAGMA_OK;
+}
+
+fragma_status input_next(struct input *input, const struct item **item)
+{
+    *item = NULL;
+    if (!input->item.context) {
+        TRY(session_context(input->session, &input->item.context));
+        /* Its arrays have to go before the context, which may be younger than the input. */
+        session_defer(input->session, release_input, input);
+    }
+    if (input->item.metadata)
+        return FRAGMA_OK;
+    fragma_array_destroy(input->whole);
+    input->whole = NULL;
+    if (input->holds_slot)
+        queue_pop(&input->queue);
+    const int slot = queue_wait_full(&input->queue);
+    input->holds_slot = slot != NO_SLOT;
+    if (slot == NO_SLOT)
+        return queue_status(&input->queue);
+    input->item.format = input->format;
+    TRY(input->reader ? take_frame(input, &input->buffers[slot]) : take_file(input));
+    input->items_given++;
+    *item = &input->item;
+    return FRAGMA_OK;
+}
+
+fragma_status item_array(const struct item *item, fragma_array **array)
+{
+    struct input *input = item->input;
+    *array = item->planes.arrays[0];
+    if (!item->video)
+        return FRAGMA_OK;
+    const fragma_layout_info layout = layout_of(item->video);
+    if (layout_is_joined(&layout))
+        return FRAGMA_OK;
+    if (!input->whole)
+        TRY(planes_join(item->video, &item->planes, &input->whole));
+    *array = input->whole;
+    return FRAGMA_OK;
+}
+
+/* Looks at the next slot while the item keeps its own. */
+static fragma_status check_no_more_frames(struct input *input)
+{
+    if (queue_wait_second(&input->queue))
+        return FAIL_USAGE("%s: this takes one picture, and the stream has several frames",
+                          fragma_source_name(input->source));
+    return queue_status(&input->queue);
+}
+
+fragma_status inputs_load(struct session *session, int count, const char *const *paths,
+                          const struct item **items)
+{
+    for (int i = 0; i < count; i++)
+        items[i] = &input_open(session, paths[i], NULL)->item;
+    for (int i = 0; i < count; i++) {
+        struct input *input = items[i]->input;
+        TRY(input_next(input, &items[i]));
+        if (input->reader)
+            TRY(check_no_more_frames(input));
+    }
+    return FRAGMA_OK;
+}
+
+int64_t input_frame_count(const struct input *input)
+{
+    return input->frame_count;
+}

@@ -1,0 +1,407 @@
+#include "cli/output.h"
+
+#include "cli/console.h"
+#include "cli/frame_writer.h"
+#include "cli/interrupt.h"
+#include "cli/paths.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A file whose values have been put, being encoded on a thread. */
+struct commit {
+    fragma_writer *writer;
+    pthread_t thread;
+    fragma_status status;
+    char *message;
+};
+
+struct output {
+    struct session *session;
+    fragma_context *context;
+    char *path;
+    fragma_format format;
+    struct output_options options;
+    struct item like; /* All zeros for none. */
+    int64_t count;    /* Of the results that were put. */
+
+    /* Handed out, and not yet put. */
+    fragma_array *array;
+    struct planes planes;
+
+    /* For streams. `video` has no layout until the first frame's size is known. */
+    fragma_video_desc video;
+    fragma_sink *sink;
+    struct frame_writer *frames;
+
+    /* For files. */
+    fragma_writer *writer;
+    struct commit commit;
+    struct frame_buffer loose; /* Planes that are to be joined into a file. */
+};
+
+static void *commit_thread(void *argument)
+{
+    struct commit *commit = argument;
+    commit->status = fragma_writer_commit(commit->writer);
+    if (commit->status)
+        commit->message = format_text("%s", fragma_last_error());
+    return NULL;
+}
+
+static fragma_status await_commit(struct commit *commit)
+{
+    if (!commit->writer)
+        return FRAGMA_OK;
+    pthread_join(commit->thread, NULL);
+    fragma_writer_destroy(commit->writer);
+    const fragma_status status = commit->status;
+    if (status)
+        fragma_fail(status, "%s", commit->message);
+    free(commit->message);
+    *commit = (struct commit){0};
+    return status;
+}
+
+void output_end(struct output *output)
+{
+    if (!output->writer || !output->count || output->commit.writer)
+        return;
+    output->commit.writer = output->writer;
+    output->writer = NULL;
+    output->commit.thread = start_thread(commit_thread, &output->commit);
+}
+
+static void release_output(void *thing)
+{
+    struct output *output = thing;
+    fragma_array_destroy(output->array);
+    (void)await_commit(&output->commit);
+    fragma_writer_destroy(output->writer);
+    planes_destroy(&output->loose.planes);
+    fragma_frame_destroy(output->loose.frame);
+    frame_writer_destroy(output->frames);
+    fragma_sink_destroy(output->sink);
+    free(output->path);
+    free(output);
+}
+
+fragma_status output_check(struct session *session, const char *path)
+{
+    fragma_format format;
+    return path_format(path, (fragma_format)session_options(session)->format, &format);
+}
+
+/* What standard output gets when nothing says. */
+static fragma_format format_like(const struct output *output)
+{
+    const fragma_format own = output->like.format;
+    if (!own)
+        return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
+    if (format_is_stream(own) || fragma_format_is_writable(own))
+        return own;
+    return own == FRAGMA_FORMAT_HDR ? FRAGMA_FORMAT_EXR : FRAGMA_FORMAT_PNG;
+}
+
+static fragma_status choose_format(struct output *output)
+{
+    fragma_format chosen = (fragma_format)session_options(output->session)->format;
+    if (output->options.side_format)
+        chosen = fragma_format_from_path(output->path) ? FRAGMA_FORMAT_AUTO
+                                                       : output->options.side_format;
+    TRY(path_format(output->path, chosen, &output->format));
+    if (!output->format)
+        output->format = format_like(output);
+    return FRAGMA_OK;
+}
+
+static bool is_numbered(const struct output *output)
+{
+    return output->like.video && strstr(output->path, "{frame}");
+}
+
+static bool holds_pictures(fragma_format format)
+{
+    return format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV &&
+           format != FRAGMA_FORMAT_TSV;
+}
+
+/* Opens the file for the next result, unless it is open. */
+static fragma_status open_writer(struct output *output)
+{
+    if (output->count && !is_numbered(output) && !path_is_channel(output->path))
+        return FAIL_USAGE("%s: one file cannot hold several frames; write .y4m or .raw, or put "
+                          "{frame} in its name",
+                          output->path);
+    if (output->writer)
+        return FRAGMA_OK;
+    const struct shared_options *shared = session_options(output->session);
+    char *number = format_text("%06" PRId64, output->count);
+    char *path = path_fill(output->path, "{frame}", is_numbered(output) ? number : "{frame}");
+    const fragma_save_desc desc = {.size = sizeof desc,
+                                   .metadata = output->like.metadata,
+                                   .format = output->format,
+                                   .type = output->options.type,
+                                   .content = output->options.content,
+                                   .rank = output->options.rank,
+                                   .quality = shared->quality,
+                                   .compression = shared->compression,
+                                   .keep_metadata = shared->keep_metadata,
+                                   .log = console_log,
+                                   .temporary = interrupt_track};
+    const fragma_status status = fragma_writer_open(path, &desc, &output->writer);
+    free(path);
+    free(number);
+    return status;
+}
+
+static fragma_status open_destination(struct output *output)
+{
+    TRY(choose_format(output));
+    if (!format_is_stream(output->format))
+        return open_writer(output);
+    if (is_numbered(output))
+        return FAIL_USAGE("%s: {frame} is for pictures and arrays, not for streams", output->path);
+    return fragma_sink_open(output->path, FRAGMA_DESC(sink, .temporary = interrupt_track),
+                            &output->sink);
+}
+
+fragma_status output_open(struct session *session, const char *path, const struct item *like,
+                          const struct output_options *options, struct output **output)
+{
+    fragma_context *context;
+    *output = NULL;
+    TRY(session_context(session, &context));
+    struct output *made = allocate(sizeof *made);
+    *made = (struct output){.session = session, .context = context};
+    made->path = format_text("%s", path);
+    if (like)
+        made->like = *like;
+    if (options)
+        made->options = *options;
+    session_defer(session, release_output, made);
+    const fragma_status status = open_destination(made);
+    if (status)
+        output_discard(made);
+    else
+        *output = made;
+    return status;
+}
+
+/* Frames keep the input's layout. Anything else needs one that holds it as it is. */
+static fragma_status choose_layout(const struct output *output, const fragma_array_desc *shape,
+                                   fragma_video_desc *video)
+{
+    *video = (fragma_video_desc){.size = sizeof *video,
+                                 .layout = session_options(output->session)->raw.layout,
+                                 .range = FRAGMA_RANGE_FULL};
+    if (video->layout) {
+        video->range = FRAGMA_RANGE_UNKNOWN;
+        return FRAGMA_OK;
+    }
+    const fragma_type type = output->options.type ? output->options.type : shape->type;
+    for (int32_t i = 0; (video->layout = fragma_layout_name(i)); i++) {
+        const fragma_layout_info layout = layout_of(video);
+        if (layout_is_joined(&layout) && layout.type == type &&
+            strlen(layout.planes[0]) == (size_t)shape->channels)
+            return FRAGMA_OK;
+    }
+    return FAIL_USAGE("%s: no video layout holds %d channels of %s; write a .npy", output->path,
+                      shape->channels, fragma_type_name(type));
+}
+
+static fragma_status describe_video(struct output *output, const fragma_array_desc *shape)
+{
+    fragma_video_desc *video = &output->video;
+    if (video->layout && (shape->width != video->width || shape->height != video->height))
+        return FAIL_USAGE("%s: a frame of %dx%d cannot follow frames of %dx%d", output->path,
+                          shape->width, shape->height, video->width, video->height);
+    if (video->layout)
+        return FRAGMA_OK;
+    if (output->like.video)
+        *video = *output->like.video;
+    else
+        TRY(choose_layout(output, shape, video));
+    if (output->like.video && output->options.rescaled)
+        return fragma_video_rescale(video, shape->width, shape->height);
+    video->width = shape->width;
+    video->height = shape->height;
+    return FRAGMA_OK;
+}
+
+/* Makes `planes` those of the stream's next frame. */
+static fragma_status begin_frame(struct output *output, const fragma_array_desc *shape)
+{
+    TRY(describe_video(output, shape));
+    if (!output->frames)
+        TRY(frame_writer_open(output->sink, output->format, &output->video,
+                              session_options(output->session), &output->frames));
+    return frame_writer_next(output->frames, output->context, &output->planes);
+}
+
+static fragma_status send_frame(struct output *output)
+{
+    frame_writer_send(output->frames);
+    output->planes = (struct planes){0};
+    output->count++;
+    return FRAGMA_OK;
+}
+
+static fragma_status shape_of(const fragma_array *array, fragma_array_desc *shape)
+{
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(array, &info));
+    *shape = (fragma_array_desc){.size = sizeof *shape,
+                                 .width = info.width,
+                                 .height = info.height,
+                                 .channels = info.channels,
+                                 .type = info.type,
+                                 .alpha = info.alpha};
+    return FRAGMA_OK;
+}
+
+/* Whether a file gets frames of Y, Cb and Cr as R, G and B. */
+static bool needs_rgb(const struct output *output, const fragma_array_desc *shape)
+{
+    if (!output->like.video || !holds_pictures(output->format) || shape->channels < 3)
+        return false;
+    const fragma_layout_info layout = layout_of(output->like.video);
+    return layout_has(&layout, 'U');
+}
+
+fragma_status output_create_array(struct output *output, const fragma_array_desc *shape,
+                                  fragma_array **array)
+{
+    fragma_array_desc full = *shape;
+    full.height += !full.height;
+    full.channels += !full.channels;
+    full.type = full.type ? full.type : FRAGMA_F32;
+    if (output->sink) {
+        TRY(begin_frame(output, &full));
+        const fragma_layout_info layout = layout_of(&output->video);
+        *array = output->planes.arrays[0];
+        if (layout_is_joined(&layout) && layout.type == full.type &&
+            strlen(layout.planes[0]) == (size_t)full.channels)
+            return FRAGMA_OK;
+    } else {
+        TRY(open_writer(output));
+    }
+    TRY(output->sink || needs_rgb(output, &full)
+            ? fragma_array_create(output->context, &full, &output->array)
+            : fragma_writer_create_array(output->writer, output->context, &full, &output->array));
+    *array = output->array;
+    return FRAGMA_OK;
+}
+
+static fragma_status put_frame(struct output *output, fragma_array *array,
+                               const fragma_array_desc *shape)
+{
+    TRY(begin_frame(output, shape));
+    if (array != output->planes.arrays[0])
+        TRY(planes_split(&output->video, array, &output->planes));
+    return send_frame(output);
+}
+
+static fragma_status put_file(struct output *output, fragma_array *array,
+                              const fragma_array_desc *shape)
+{
+    fragma_array *rgb = NULL;
+    TRY(await_commit(&output->commit));
+    TRY(open_writer(output));
+    if (needs_rgb(output, shape))
+        TRY(ycbcr_to_rgb(output->like.video, array, &rgb));
+    const fragma_status status = fragma_writer_put(output->writer, rgb ? rgb : array);
+    fragma_array_destroy(rgb);
+    TRY(status);
+    output->count++;
+    if (is_numbered(output) || path_is_channel(output->path))
+        output_end(output);
+    return FRAGMA_OK;
+}
+
+fragma_status output_put(struct output *output, fragma_array *array)
+{
+    fragma_array_desc shape;
+    TRY(shape_of(array, &shape));
+    const fragma_status status =
+        output->sink ? put_frame(output, array, &shape) : put_file(output, array, &shape);
+    fragma_array_destroy(output->array);
+    output->array = NULL;
+    return status;
+}
+
+static bool takes_one_array(const struct output *output)
+{
+    if (!output->like.video)
+        return true;
+    const fragma_layout_info layout = layout_of(output->like.video);
+    return layout_is_joined(&layout);
+}
+
+fragma_status output_create_planes(struct output *output, struct extent extent,
+                                   struct planes *planes)
+{
+    fragma_array_desc shape;
+    TRY(shape_of(output->like.planes.arrays[0], &shape));
+    shape.width = extent.width;
+    shape.height = extent.height;
+    if (fragma_type_size(shape.type) == 8)
+        shape.type = FRAGMA_F32;
+    if (takes_one_array(output)) {
+        *planes = (struct planes){.count = 1};
+        return output_create_array(output, &shape, &planes->arrays[0]);
+    }
+    if (output->sink) {
+        TRY(begin_frame(output, &shape));
+        *planes = output->planes;
+        return FRAGMA_OK;
+    }
+    TRY(describe_video(output, &shape));
+    TRY(buffer_create_frame(&output->loose, &output->video, session_options(output->session)));
+    TRY(buffer_create_arrays(&output->loose, &output->video, output->context));
+    *planes = output->loose.planes;
+    return FRAGMA_OK;
+}
+
+fragma_status output_put_planes(struct output *output)
+{
+    if (output->array)
+        return output_put(output, output->array);
+    if (output->sink)
+        return send_frame(output);
+    TRY(planes_join(&output->video, &output->loose.planes, &output->array));
+    return output_put(output, output->array);
+}
+
+static fragma_status complete(struct output *output)
+{
+    if (output->frames)
+        TRY(frame_writer_drain(output->frames));
+    if (output->sink)
+        return fragma_sink_commit(output->sink);
+    output_end(output);
+    return await_commit(&output->commit);
+}
+
+fragma_status output_finish(struct output *output)
+{
+    const fragma_status status = complete(output);
+    output_discard(output);
+    return status;
+}
+
+void output_discard(struct output *output)
+{
+    if (output)
+        session_release(output->session, output);
+}
+
+fragma_status output_save(struct session *session, const char *path, const struct item *like,
+                          const struct output_options *options, fragma_array *array)
+{
+    struct output *output;
+    TRY(output_open(session, path, like, options, &output));
+    TRY(output_put(output, array));
+    return output_finish(output);
+}

@@ -1,0 +1,172 @@
+#include "cli/paths.h"
+
+#include <fragma/video.h>
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static const char *base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* From the dot on, or the empty end of the path. */
+static const char *extension_of(const char *path)
+{
+    const char *name = base_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat file;
+    return !*base_name(path) || (stat(path, &file) == 0 && S_ISDIR(file.st_mode));
+}
+
+bool path_is_channel(const char *path)
+{
+    struct stat file;
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+           (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
+}
+
+/* Frames without headers also go by their layout: "clip.yuv", "clip.rgba". */
+static fragma_format format_of_extension(const char *path)
+{
+    const char *extension = extension_of(path);
+    fragma_layout_info layout = {.size = sizeof layout};
+    if (*extension && (strcasecmp(extension, ".yuv") == 0 || strcasecmp(extension, ".rgb") == 0 ||
+                       fragma_layout_get_info(extension + 1, &layout) == FRAGMA_OK))
+        return FRAGMA_FORMAT_RAW;
+    return fragma_format_from_path(path);
+}
+
+static bool is_writable(fragma_format format)
+{
+    for (const struct choice *choice = output_formats; choice->name; choice++)
+        if (choice->value == (int)format)
+            return true;
+    return false;
+}
+
+fragma_status path_format(const char *path, fragma_format chosen, fragma_format *format)
+{
+    *format = chosen ? chosen : format_of_extension(path);
+    if (is_writable(*format) || (!*format && path_is_channel(path)))
+        return FRAGMA_OK;
+    if (is_folder(path))
+        return FAIL_USAGE("%s: this is a folder, and the output needs a file's name", path);
+    const char *extension = extension_of(path);
+    if (!*extension)
+        return FAIL_USAGE("%s: no extension tells the format; add one, or give --format", path);
+    struct words names = {0};
+    for (const struct choice *choice = output_formats; choice->name; choice++)
+        words_add(&names, choice->name);
+    (void)fail_unknown("output format", extension + 1, &names);
+    free(names.items);
+    return FAIL_USAGE("%s: %s%s", path, *format ? "this format is only read: " : "",
+                      fragma_last_error());
+}
+
+char *path_fill(const char *pattern, const char *field, const char *value)
+{
+    char *path = NULL;
+    for (const char *found; (found = strstr(pattern, field)); pattern = found + strlen(field))
+        append_text(&path, "%.*s%s", (int)(found - pattern), pattern, value);
+    append_text(&path, "%s", pattern);
+    return path;
+}
+
+/* In a folder a file keeps its name, unless its format has to change. */
+static char *path_in_folder(const char *folder, const char *input, const char *name,
+                            const struct shared_options *options)
+{
+    const fragma_format own = format_of_extension(input);
+    fragma_format format = options->format ? (fragma_format)options->format : own;
+    if (!is_writable(format))
+        format = options->raw.layout        ? FRAGMA_FORMAT_RAW
+                 : own == FRAGMA_FORMAT_HDR ? FRAGMA_FORMAT_EXR
+                                            : FRAGMA_FORMAT_PNG;
+    return format_text("%s%s%s.%s", folder, *base_name(folder) ? "/" : "", name,
+                       format == own ? extension_of(input) + 1 : fragma_format_name(format));
+}
+
+/* A file, known by its name or by its place on the disk. */
+struct entry {
+    const char *input, *output;
+    dev_t device;
+    ino_t node;
+};
+
+static int compare_outputs(const void *a, const void *b)
+{
+    return strcmp(((const struct entry *)a)->output, ((const struct entry *)b)->output);
+}
+
+static int compare_places(const void *first, const void *second)
+{
+    const struct entry *a = first, *b = second;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->node > b->node) - (a->node < b->node);
+}
+
+static bool find_place(const char *path, struct entry *entry)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return false;
+    entry->device = file.st_dev;
+    entry->node = file.st_ino;
+    return true;
+}
+
+static fragma_status check_distinct(struct entry *entries, size_t count)
+{
+    qsort(entries, count, sizeof *entries, compare_outputs);
+    for (size_t i = 1; i < count; i++)
+        if (compare_outputs(&entries[i - 1], &entries[i]) == 0)
+            return FAIL_USAGE("%s and %s would both be written to %s", entries[i - 1].input,
+                              entries[i].input, entries[i].output);
+    for (size_t i = 0; i < count; i++)
+        (void)find_place(entries[i].input, &entries[i]);
+    qsort(entries, count, sizeof *entries, compare_places);
+    for (size_t i = 0; i < count; i++) {
+        struct entry output;
+        if (!find_place(entries[i].output, &output) || compare_places(&output, &entries[i]) == 0)
+            continue;
+        const struct entry *other = bsearch(&output, entries, count, sizeof output, compare_places);
+        if (other)
+            return FAIL_USAGE("the output of %s would replace the input %s", entries[i].input,
+                              other->input);
+    }
+    return FRAGMA_OK;
+}
+
+fragma_status paths_for_batch(const struct words *inputs, const char *output,
+                              const struct shared_options *options, struct words *paths)
+{
+    const bool several = inputs->count > 1, pattern = strstr(output, "{name}") != NULL;
+    const bool names_file = path_is_channel(output) || format_of_extension(output);
+    const bool folder = !pattern && (is_folder(output) || (several && !names_file));
+    if (several && !pattern && !folder)
+        return FAIL_USAGE("%d inputs would all be written to %s: give a folder, or a pattern such "
+                          "as 'small/{name}.png'",
+                          inputs->count, output);
+    struct entry *entries = allocate((size_t)inputs->count * sizeof *entries);
+    for (int i = 0; i < inputs->count; i++) {
+        const char *input = inputs->items[i];
+        const char *base = strcmp(input, "-") == 0 ? "stdin" : base_name(input);
+        char *name = format_text("%.*s", (int)(extension_of(base) - base), base);
+        words_add(paths, folder ? path_in_folder(output, input, name, options)
+                                : path_fill(output, "{name}", name));
+        entries[i] = (struct entry){.input = input, .output = paths->items[i]};
+        free(name);
+    }
+    const fragma_status status = check_distinct(entries, (size_t)inputs->count);
+    free(entries);
+    return status;
+}

@@ -1,0 +1,40 @@
+/* Hands a few numbered slots from a producing thread to a consuming one, and back, in order. */
+#ifndef CLI_QUEUE_H
+#define CLI_QUEUE_H
+
+#include "cli/common.h"
+
+/* One slot for each thread to work on: more would add only memory and delay. */
+enum { QUEUE_SLOTS = 2, NO_SLOT = -1 };
+
+struct queue {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    int64_t pushed, popped;
+    bool stopped;
+    fragma_status status;
+    char *message;
+};
+
+void queue_create(struct queue *queue);
+void queue_destroy(struct queue *queue);
+
+/* The producer waits for a slot, fills it and pushes it. NO_SLOT once the queue has stopped. */
+int queue_wait_empty(struct queue *queue);
+void queue_push(struct queue *queue);
+
+/* The consumer waits for a slot, uses it and pops it. NO_SLOT once the queue has stopped and all
+ * that was pushed has been popped. */
+int queue_wait_full(struct queue *queue);
+void queue_pop(struct queue *queue);
+
+/* For a consumer that holds a slot: waits until another is full, or there will be none. */
+bool queue_wait_second(struct queue *queue);
+
+/* Either side stops the queue. The first failure is kept, with its thread's message. */
+void queue_stop(struct queue *queue, fragma_status status);
+
+/* Repeats that failure on the calling thread, if there was one. */
+fragma_status queue_status(struct queue *queue);
+
+#endif

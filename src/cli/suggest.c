@@ -1,0 +1,73 @@
+/* Finding the name that someone meant. */
+#include "cli/values.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { FEW_NAMES = 16, MOST_SUGGESTIONS = 4, FAR = 1000 };
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Levenshtein's distance, ignoring case. */
+static size_t edits_between(const char *word, const char *name)
+{
+    const size_t length = strlen(name);
+    size_t *row = allocate((length + 1) * sizeof *row);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *word; word++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < length; j++) {
+            const bool differs = tolower((unsigned char)*word) != tolower((unsigned char)name[j]);
+            const size_t best = smaller(diagonal + differs, smaller(row[j], row[j + 1]) + 1);
+            diagonal = row[j + 1];
+            row[j + 1] = best;
+        }
+    }
+    const size_t edits = row[length];
+    free(row);
+    return edits;
+}
+
+/* A shortened name is as near as one slip. */
+static size_t nearness(const char *word, const char *name)
+{
+    word += strspn(word, "-");
+    name += strspn(name, "-");
+    const size_t length = strlen(word), edits = edits_between(word, name);
+    if (length >= 2 && edits && strncasecmp(word, name, length) == 0)
+        return 1;
+    return edits < length && edits <= 2 + length / 6 ? edits : FAR;
+}
+
+static bool append_nearest(char **message, const char *word, const struct words *names)
+{
+    size_t nearest = FAR;
+    for (int i = 0; i < names->count; i++)
+        nearest = smaller(nearest, nearness(word, names->items[i]));
+    if (nearest == FAR)
+        return false;
+    for (int i = 0, found = 0; i < names->count && found < MOST_SUGGESTIONS; i++)
+        if (nearness(word, names->items[i]) == nearest)
+            append_text(message, "%s'%s'", found++ ? " or " : "; did you mean ", names->items[i]);
+    append_text(message, "?");
+    return true;
+}
+
+fragma_status fail_unknown(const char *kind, const char *word, const struct words *names)
+{
+    char *message = format_text("unknown %s '%s'", kind, word);
+    const bool suggested = append_nearest(&message, word, names);
+    const char *opening = suggested ? " Choose from " : "; choose from ";
+    if (!suggested || names->count <= FEW_NAMES)
+        for (int i = 0; i < names->count; i++)
+            append_text(&message, "%s%s", i ? ", " : opening, names->items[i]);
+    fragma_fail(FRAGMA_ERROR_ARGUMENT, "%s", message);
+    free(message);
+    return FRAGMA_ERROR_ARGUMENT;
+}
