@@ -14,9 +14,15 @@
 #ifndef FG_COMPENSATED_GLSL
 #define FG_COMPENSATED_GLSL
 
-/* Compilers simplify (a + b) - a to b, and `precise` is missing from GL 3.3 and ES 3.0. None can
- * see through a zero that arrives as a uniform. */
+/* No compiler can see through a zero that arrives as a uniform. */
 #define FG_OPAQUE(value) intBitsToFloat(floatBitsToInt(value) ^ fg_zero)
+
+/* Compilers simplify (a + b) - a to b. `precise` forbids that at no cost, where it exists. */
+#if FG_HAS_PRECISE
+#define FG_KEEP(value) (value)
+#else
+#define FG_KEEP(value) FG_OPAQUE(value)
+#endif
 
 /* The leading 12 bits, so that products of such parts are exact. */
 #define FG_LEADING(value) intBitsToFloat(floatBitsToInt(value) & (fg_zero - 4096))
@@ -24,21 +30,23 @@
 #define FG_DEFINE_COMPENSATED(T)                                                                   \
     T fg_two_sum(T a, T b, out T error)                                                            \
     {                                                                                              \
-        T sum = FG_OPAQUE(a + b);                                                                  \
-        T from_b = FG_OPAQUE(sum - a);                                                             \
-        T from_a = FG_OPAQUE(sum - from_b);                                                        \
-        error = FG_OPAQUE(a - from_a) + FG_OPAQUE(b - from_b);                                     \
+        FG_PRECISE T sum = FG_KEEP(a + b);                                                         \
+        FG_PRECISE T from_b = FG_KEEP(sum - a);                                                    \
+        FG_PRECISE T from_a = FG_KEEP(sum - from_b);                                               \
+        FG_PRECISE T rest = FG_KEEP(a - from_a) + FG_KEEP(b - from_b);                             \
+        error = rest;                                                                              \
         return sum;                                                                                \
     }                                                                                              \
     T fg_two_product(T a, T b, out T error)                                                        \
     {                                                                                              \
-        T a_high = FG_LEADING(a), a_low = FG_OPAQUE(a - a_high);                                   \
-        T b_high = FG_LEADING(b), b_low = FG_OPAQUE(b - b_high);                                   \
-        T product = FG_OPAQUE(a * b);                                                              \
-        error = FG_OPAQUE(a_high * b_high - product);                                              \
-        error = FG_OPAQUE(a_high * b_low + error);                                                 \
-        error = FG_OPAQUE(a_low * b_high + error);                                                 \
-        error = FG_OPAQUE(a_low * b_low + error);                                                  \
+        T a_high = FG_LEADING(a), b_high = FG_LEADING(b);                                          \
+        FG_PRECISE T a_low = FG_KEEP(a - a_high), b_low = FG_KEEP(b - b_high);                     \
+        FG_PRECISE T product = FG_KEEP(a * b);                                                     \
+        FG_PRECISE T rest = FG_KEEP(a_high * b_high - product);                                    \
+        rest = FG_KEEP(a_high * b_low + rest);                                                     \
+        rest = FG_KEEP(a_low * b_high + rest);                                                     \
+        rest = FG_KEEP(a_low * b_low + rest);                                                      \
+        error = rest;                                                                              \
         return product;                                                                            \
     }                                                                                              \
     void fg_accumulate(inout T high, inout T low, T value)                                         \
@@ -50,7 +58,7 @@
     void fg_add_pair(inout T high, inout T low, T other_high, T other_low)                         \
     {                                                                                              \
         fg_accumulate(high, low, other_high);                                                      \
-        high = fg_two_sum(high, FG_OPAQUE(low + other_low), low);                                  \
+        high = fg_two_sum(high, FG_KEEP(low + other_low), low);                                    \
     }
 
 FG_DEFINE_COMPENSATED(float)
