@@ -1,0 +1,40 @@
+/* The options that say which shaders run, and on what. `run`, `view` and `test` share them:
+ *
+ *     run_inputs_open(session, settings, &inputs);             run_inputs.h
+ *     run_program_create(settings, operands, inputs, &program); run_program.h
+ *     run_program_describe(program, extent, &desc);            then add outputs, and
+ *     fragma_run(program->kernels[0], &desc, &result);
+ */
+#ifndef CLI_RUN_SETTINGS_H
+#define CLI_RUN_SETTINGS_H
+
+#include "cli/options.h"
+
+struct run_settings {
+    const char *expression;
+    struct words inputs, uniforms, defines, include_dirs, feedback, filters, borders;
+    struct extent size;
+    int steps; /* 0 counts as 1. */
+    const char *reach;
+    bool check_finite;
+    /* No option: where relative paths start, or NULL for the current folder. */
+    const char *folder;
+};
+
+/* For a command whose settings start with a struct run_settings. */
+extern const struct option run_options[];
+
+/* [NAME=]VALUE. A path that looks like one is written with ./ before it. */
+struct assignment {
+    char name[128]; /* "" for none. */
+    const char *value;
+};
+struct assignment assignment_of(const char *word);
+
+/* A path of the settings as it is opened, for the caller to free. */
+char *run_path(const struct run_settings *settings, const char *path);
+
+/* Reads the V[,V...] of a uniform. The caller frees `*values`, also after a failure. */
+fragma_status run_parse_numbers(const char *word, double **values, size_t *count);
+
+#endif
