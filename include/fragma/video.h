@@ -92,7 +92,8 @@ fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t pl
 fragma_status fragma_video_rescale(fragma_video_desc *video, int32_t width, int32_t height);
 
 /* Creates a frame, with undefined contents. One of more than `max_bytes` lives on disk and is
- * reached in bands; 0 sets no bound. Errors: FRAGMA_ERROR_FILE. Any thread. */
+ * reached in bands; 0 sets no bound. Such a frame that is read from a regular file stays there, and
+ * cannot be an `into`. Errors: only the common ones. Any thread. */
 fragma_status fragma_frame_create(const fragma_video_desc *video, uint64_t max_bytes,
                                   fragma_frame **frame);
 void fragma_frame_destroy(fragma_frame *frame);
@@ -101,10 +102,9 @@ void fragma_frame_destroy(fragma_frame *frame);
  * as `into`. The frame must outlive the array. Fails only on a bad argument. */
 fragma_status fragma_frame_get_plane(fragma_frame *frame, int32_t plane, fragma_array_desc *array);
 
-/* Starts on a source, which must outlive the reader and the frames that it fills. With `raw` NULL,
- * reads a Y4M header and refuses frames of more than `max_pixels` (0 stands for 2^30). Otherwise
- * the source holds nothing but frames like `raw`. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT.
- */
+/* Starts on a source, which must outlive the reader. With `raw` NULL, reads a Y4M header and
+ * refuses frames of more than `max_pixels` (0 stands for 2^30). Otherwise the source holds nothing
+ * but frames like `raw`. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT. */
 fragma_status fragma_video_reader_open(fragma_source *source, const fragma_video_desc *raw,
                                        uint64_t max_pixels, fragma_video_reader **reader);
 void fragma_video_reader_destroy(fragma_video_reader *reader);

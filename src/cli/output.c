@@ -118,7 +118,7 @@ static fragma_status choose_format(struct output *output)
 
 static bool is_numbered(const struct output *output)
 {
-    return output->like.video && strstr(output->path, "{frame}");
+    return (output->like.video || output->options.frames) && strstr(output->path, "{frame}");
 }
 
 static bool holds_pictures(fragma_format format)

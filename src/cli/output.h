@@ -17,6 +17,7 @@ struct output_options {
     /* Nonzero for an output that the command makes on the side, such as a plot: --format does not
      * apply to it, and this is its format where the path names none. */
     fragma_format side_format;
+    bool frames;   /* Several results follow although `like` is no stream: {frame} applies. */
     bool rescaled; /* The frames show the whole input at another size: adjust the pixel aspect. */
 };
 

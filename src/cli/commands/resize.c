@@ -99,8 +99,6 @@ static fragma_status shade_planes(const struct resizer *resizer, const struct it
 {
     const fragma_video_desc *video = item->video;
     const fragma_layout_info layout = layout_of(video);
-    if (layout.plane_count == 2 && layout.planes[1][0] == 'V')
-        return FAIL_USAGE("--shader cannot take %s frames; use nv12", layout.name);
     fragma_mpv_frame_desc frame = describe_frame(resizer, item);
     frame.matrix = video_is_bt709(video) ? FRAGMA_MPV_BT709 : FRAGMA_MPV_BT601;
     frame.full_range = video->range == FRAGMA_RANGE_FULL;
