@@ -11,7 +11,7 @@ const char program_summary[] = "compute on images, arrays and video with GLSL fr
 
 const char program_description[] =
     "fragma works at any size and for any duration, on any OpenGL driver, with or without a GPU "
-    "or a display. Options may come before or after operands. The path - is standard input or "
+    "or a display. Options may come before or after operands. The path '-' is standard input or "
     "output. An input's format is told from its content, and an output's from its extension. "
     "Output files appear whole or not at all.\n";
 

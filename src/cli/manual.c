@@ -87,7 +87,7 @@ char *manual_page(void)
     char *page = format_text(".TH FRAGMA 1 \"\" \"fragma %s\" \"User Commands\"\n.nh\n.ad l\n"
                              ".SH NAME\nfragma \\- %s\n"
                              ".SH SYNOPSIS\n.B fragma\n.I COMMAND\n"
-                             ".RI [ OPTION ]...\\& [ OPERAND ]...\n",
+                             "[\\fIOPTION\\fR]... [\\fIOPERAND\\fR]...\n",
                              fragma_version(), program_summary);
     append_line(&page, ".SH DESCRIPTION\n", program_description, "\n.SH COMMANDS\n");
     for (const struct command *const *command = commands; *command; command++)

@@ -43,8 +43,10 @@ struct option {
 };
 
 /* Does not compile unless the field has the type that the kind stores. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses. */
 #define OPTION_FIELD(which, type, settings, field)                                                 \
     .kind = (which), .offset = _Generic(((settings *)0)->field, type : offsetof(settings, field))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define OPTION_FLAG(settings, field) OPTION_FIELD(KIND_FLAG, bool, settings, field)
 #define OPTION_TEXT(settings, field) OPTION_FIELD(KIND_TEXT, const char *, settings, field)

@@ -34,13 +34,21 @@ static size_t edits_between(const char *word, const char *name)
     return edits;
 }
 
-/* A shortened name is as near as one slip. */
+static bool differs_by_swap(const char *word, const char *name)
+{
+    while (*word && *word == *name)
+        word++, name++;
+    return *word && *name && word[0] == name[1] && word[1] == name[0] &&
+           strcmp(word + 2, name + 2) == 0;
+}
+
+/* A shortened name, or one with two neighbours swapped, is as near as one slip. */
 static size_t nearness(const char *word, const char *name)
 {
     word += strspn(word, "-");
     name += strspn(name, "-");
     const size_t length = strlen(word), edits = edits_between(word, name);
-    if (length >= 2 && edits && strncasecmp(word, name, length) == 0)
+    if (differs_by_swap(word, name) || (length >= 2 && edits && !strncasecmp(word, name, length)))
         return 1;
     return edits < length && edits <= 2 + length / 6 ? edits : FAR;
 }

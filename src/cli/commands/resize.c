@@ -210,7 +210,7 @@ static const struct option options[] = {
     {"fit", 0, "WxH", "The largest size of the same aspect within WxH",
      OPTION_EXTENT(struct settings, fit)},
     {"scale", 0, "F", "Multiply both sides by F", OPTION_POSITIVE(struct settings, scale)},
-    {"filter", 0, NULL, "The filter, which is the last of these by default",
+    {"filter", 0, NULL, "The filter (default lanczos3)",
      OPTION_CHOICE(struct settings, filter, filters)},
     {"linear", 0, NULL, "Filter sRGB images in linear light", OPTION_FLAG(struct settings, linear)},
     {"full-decode", 0, NULL, "Never decode a JPEG at a reduced scale",
