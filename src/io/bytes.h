@@ -15,6 +15,11 @@ struct bytes {
 /* A string literal, which may hold zeros, without its terminator. */
 #define LITERAL(text) ((struct bytes){(const uint8_t *)(text), sizeof(text) - 1})
 
+static inline struct bytes bytes_of(const char *string)
+{
+    return (struct bytes){(const uint8_t *)string, strlen(string)};
+}
+
 static inline struct bytes bytes_from(struct bytes bytes, size_t offset)
 {
     return offset < bytes.size ? (struct bytes){bytes.data + offset, bytes.size - offset}

@@ -26,6 +26,9 @@ struct cell csv_parse_cell(struct bytes text);
 /* Splits off the next line, with its LF, CR or CRLF. */
 struct bytes csv_take_line(struct bytes *text);
 
+/* Whether the text starts with a spreadsheet's error value, such as #DIV/0!. */
+bool csv_is_error_value(struct bytes text);
+
 bool csv_is_comment(struct bytes line);
 
 /* Tab, ';', '|', ',' or ' ', judged from the lines of numbers. */

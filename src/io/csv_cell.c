@@ -32,11 +32,15 @@ static const char *make_plain(struct bytes text, char plain[LONGEST_NUMBER])
         step = 1;
         for (size_t i = 0; text.data[0] >= 0x80 && i < COUNT_OF(typography); i++) {
             const char *spelling = typography[i].spelling;
-            if (bytes_start_with(text,
-                                 (struct bytes){(const uint8_t *)spelling, strlen(spelling)})) {
+            if (bytes_start_with(text, bytes_of(spelling))) {
                 next = typography[i].plain;
                 step = strlen(spelling);
             }
+        }
+        /* Full-width forms, from U+FF01 on, follow ASCII's order. */
+        if (bytes_start_with(text, LITERAL("\xef\xbc")) && bytes_number(text, 2, 1) >> 6 == 2) {
+            next = (char)(text.data[2] - 0x80 + ' ');
+            step = 3;
         }
         if (length || !is_white_space(next))
             plain[length++] = next;

@@ -20,16 +20,18 @@ struct bytes csv_take_line(struct bytes *text)
     return line;
 }
 
+bool csv_is_error_value(struct bytes text)
+{
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (bytes_start_with(text, bytes_of(errors[i])))
+            return true;
+    return false;
+}
+
 bool csv_is_comment(struct bytes line)
 {
-    /* A spreadsheet's error values, such as #N/A and #DIV/0!, are cells. */
-    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"};
-    if (!line.size || line.data[0] != '#')
-        return false;
-    for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (bytes_start_with(line, (struct bytes){(const uint8_t *)errors[i], strlen(errors[i])}))
-            return false;
-    return true;
+    return bytes_start_with(line, LITERAL("#")) && !csv_is_error_value(line);
 }
 
 static bool is_separator(int character)

@@ -23,7 +23,6 @@ struct row {
     bool starts_like_number;
     struct witness text, point, comma, doubtful_point, doubtful_comma;
     bool grouped, unlike_fraction, padded_fraction;
-    size_t values_before, doubts_before; /* The table's lengths, to undo a header row. */
 };
 
 struct table {
@@ -34,7 +33,7 @@ struct table {
     struct row row;    /* Being read. */
     struct row header; /* The last row above the numbers. */
     struct row all;    /* The first row of numbers, with what the others showed added. */
-    size_t rows;
+    size_t rows, last_line;
     struct text values; /* Of double. */
     struct text doubts; /* Of struct doubt. */
 };
@@ -112,29 +111,36 @@ static void on_cell(void *data, size_t size, void *user)
     text_append(&table->values, (const char *)&cell.value, sizeof cell.value);
 }
 
+static void keep_first(struct witness *first, const struct witness *later)
+{
+    if (!first->line)
+        *first = *later;
+}
+
 static fragma_status fail_text(const struct witness *text)
 {
     return FAIL_FORMAT("line %zu, column %zu: \"%s\" is not a number", text->line, text->column,
                        text->text);
 }
 
-/* A row with words above the numbers. One that has numbers too might be damaged data, so it is
- * refused if it starts like data, and otherwise not skipped in silence. */
+/* A row with words above the numbers might be damaged data. It is refused where that is likely,
+ * and not skipped in silence where it is possible. */
 static fragma_status add_header(struct table *table)
 {
-    const struct row *row = &table->row;
-    if (row->starts_like_number && row->numbers)
+    const struct row *row = &table->row, *above = &table->header;
+    const bool under_header = above->cells == row->cells && !above->empty && !above->numbers &&
+                              above->line + 1 == row->line;
+    if (csv_is_error_value(bytes_of(row->text.text)) ||
+        (row->numbers && (row->starts_like_number || under_header)))
         return fail_text(&row->text);
-    if ((row->numbers || row->starts_like_number) && !table->all.text.line)
-        table->all.text = row->text;
+    if (row->numbers || row->starts_like_number ||
+        (under_header && strpbrk(row->text.text, "0123456789")))
+        keep_first(&table->all.text, &row->text);
     table->header = *row;
+    /* Whatever came before had no numbers, and was padding between titles. */
+    table->all = (struct row){.text = table->all.text};
+    table->rows = table->values.length = table->doubts.length = 0;
     return FRAGMA_OK;
-}
-
-static void keep_first(struct witness *first, const struct witness *later)
-{
-    if (!first->line)
-        *first = *later;
 }
 
 static fragma_status add_numbers(struct table *table)
@@ -151,10 +157,12 @@ static fragma_status add_numbers(struct table *table)
     if (row->cells != all->cells) {
         const bool fractions =
             table->delimiter == ',' && !all->unlike_fraction && !row->unlike_fraction;
-        return FAIL_FORMAT("line %zu has %zu columns, but line %zu has %zu%s", row->line,
-                           row->cells, all->line, all->cells,
+        return FAIL_FORMAT("line %zu has %zu %s, but line %zu has %zu%s", row->line, row->cells,
+                           row->cells == 1 ? "column" : "columns", all->line, all->cells,
                            fractions ? "; for decimal commas, give --decimal comma" : "");
     }
+    table->last_line = row->line;
+    all->numbers += row->numbers;
     all->empty += row->empty;
     all->first_used = MIN(all->first_used, row->first_used);
     all->last_used = MAX(all->last_used, row->last_used);
@@ -172,16 +180,16 @@ static void on_row(int terminator, void *user)
 {
     (void)terminator;
     struct table *table = user;
-    const struct row *row = &table->row;
-    const bool header = row->text.line && !table->rows;
+    struct row *row = &table->row;
+    const bool header = row->text.line && !table->all.numbers;
+    /* In a table of one column, "" is how an empty cell differs from an empty line. */
+    if (row->cells == 1 && (table->rows ? table->all.cells : table->header.cells) == 1)
+        row->first_used = row->last_used = 1;
     if (!table->status && row->first_used)
         table->status = header ? add_header(table) : add_numbers(table);
-    if (header || !row->first_used) {
-        table->values.length = row->values_before;
-        table->doubts.length = row->doubts_before;
-    }
-    table->row =
-        (struct row){.values_before = table->values.length, .doubts_before = table->doubts.length};
+    if (!row->first_used && !table->values.failed)
+        table->values.length -= row->cells * sizeof(double);
+    *row = (struct row){0};
 }
 
 static fragma_status read_rows(struct table *table, struct bytes text)
@@ -283,6 +291,8 @@ static fragma_status make_image(const struct table *table, fragma_image *image)
     const size_t empty = all->empty - (all->cells - width) * table->rows;
     if (empty)
         notify(notices, "%zu empty %s read as NaN", empty, empty == 1 ? "cell was" : "cells were");
+    if (all->cells == 1 && table->last_line - all->line >= table->rows)
+        notify(notices, "lines without a value were skipped; write nan to keep their place");
     if (all->text.line)
         notify(notices, "line %zu was skipped as a heading, since \"%s\" is not a number",
                all->text.line, all->text.text);

@@ -162,11 +162,27 @@ static bool take_picture(struct session *session, const exr_attr_chlist_t *list)
     return false;
 }
 
+static fragma_status check_channels(const struct session *session, const exr_attr_chlist_t *list)
+{
+    exr_compression_t compression = EXR_COMPRESSION_NONE;
+    TRY(check(session, exr_get_compression(session->context, 0, &compression)));
+    const bool b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
+    for (int i = 0; i < list->num_channels; i++) {
+        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
+            return FAIL_FORMAT("EXR with subsampled chroma is not supported");
+        /* OpenEXR 3.1's C library misplaces such channels, and reports no error. */
+        if (b44 && list->entries[i].pixel_type != EXR_PIXEL_HALF)
+            return FAIL_FORMAT("EXR with B44 compression and 32-bit channels is not supported");
+    }
+    return FRAGMA_OK;
+}
+
 static fragma_status choose_channels(struct session *session, struct decoding *decoding,
                                      fragma_type *type)
 {
     const exr_attr_chlist_t *list = NULL;
     TRY(check(session, exr_get_channels(session->context, 0, &list)));
+    TRY(check_channels(session, list));
     if (!take_picture(session, list)) {
         if (list->num_channels < 1 || list->num_channels > 4)
             return FAIL_FORMAT("none of the EXR's %d channels form a picture", list->num_channels);
@@ -180,14 +196,10 @@ static fragma_status choose_channels(struct session *session, struct decoding *d
         decoding->metadata->info.content = FRAGMA_CONTENT_NUMBERS;
     }
     unsigned types = 0;
-    for (int i = 0; i < list->num_channels; i++) {
-        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
-            return FAIL_FORMAT("EXR with subsampled channels (luminance and chroma) is not "
-                               "supported");
+    for (int i = 0; i < list->num_channels; i++)
         for (int taken = 0; taken < session->channels; taken++)
             if (strcmp(session->names[taken], list->entries[i].name.str) == 0)
                 types |= BIT(list->entries[i].pixel_type);
-    }
     *type = types == BIT(EXR_PIXEL_HALF)   ? FRAGMA_F16
             : types == BIT(EXR_PIXEL_UINT) ? FRAGMA_U32
                                            : FRAGMA_F32;

@@ -188,8 +188,7 @@ static const char *describe_stranger(struct bytes start)
         return "a TIFF image or a camera's raw file";
     for (size_t i = 0; i < COUNT_OF(strangers); i++) {
         const char *signature = strangers[i].signature;
-        if (bytes_start_with(bytes_from(start, strangers[i].offset),
-                             (struct bytes){(const uint8_t *)signature, strlen(signature)}))
+        if (bytes_start_with(bytes_from(start, strangers[i].offset), bytes_of(signature)))
             return strangers[i].description;
     }
     return NULL;

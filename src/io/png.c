@@ -45,12 +45,15 @@ static void on_warning(png_structp png, png_const_charp message)
 static void on_read(png_structp png, png_bytep to, size_t size)
 {
     struct session *session = png_get_io_ptr(png);
-    if (size > session->unread.size) {
+    const struct bytes unread = session->unread;
+    /* libpng would allocate and clear whatever length a chunk claims, up to 2 GiB. */
+    const bool header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
+    if (size > unread.size || (header && png_get_uint_32(unread.data) > unread.size - size)) {
         session->status = FAIL_TRUNCATED("PNG");
         png_error(png, "");
     }
-    memcpy(to, session->unread.data, size);
-    session->unread = bytes_from(session->unread, size);
+    memcpy(to, unread.data, size);
+    session->unread = bytes_from(unread, size);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libpng sets the signature. */
@@ -88,7 +91,7 @@ static fragma_status read_texts(const struct session *session, fragma_metadata *
             texts[i].compression >= PNG_ITXT_COMPRESSION_NONE ? NOTE_TEXT : NOTE_LATIN1_TEXT;
         if (strcmp(texts[i].key, XMP_KEY) == 0)
             kind = NOTE_XMP;
-        const struct bytes text = {(const uint8_t *)texts[i].text, strlen(texts[i].text)};
+        const struct bytes text = bytes_of(texts[i].text);
         TRY(metadata_add(metadata, kind, texts[i].key, text));
     }
     return FRAGMA_OK;
@@ -128,7 +131,8 @@ static fragma_status read_png(struct session *session, struct decoding *decoding
     png_infop info = session->info;
     png_set_read_fn(png, session, on_read);
     relax_limits(png);
-    png_set_chunk_malloc_max(png, LARGEST_CHUNK);
+    png_set_chunk_malloc_max(png, MIN(decoding->file.size, LARGEST_CHUNK / BEST_DEFLATE_RATIO) *
+                                      BEST_DEFLATE_RATIO);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, raw_chunks, sizeof raw_chunks / 5);
     png_read_info(png, info);
     const uint64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
@@ -168,8 +172,8 @@ fragma_status decode_png(struct decoding *decoding)
     return status;
 }
 
-/* Each row becomes its difference from the one above. On photographs that is within a few percent
- * of trying every filter, at a fraction of the time. */
+/* Each row becomes its difference from the one above. On photographs that makes a file about a
+ * tenth larger than trying every filter would, in a fraction of the time. */
 static void filter_rows(const fragma_image *image, uint8_t *restrict to)
 {
     const size_t size = image_row_bytes(image);
