@@ -130,10 +130,10 @@ static void read_output(struct walker *walker, const struct declaration *declara
                   name, MAX_OUTPUTS);
     if (walker->unit->status)
         return;
-    const struct source_output output = {.type = type_of(type),
-                                         .channels =
-                                             strstr(type, "vec") ? type[strlen(type) - 1] - '0' : 1,
-                                         .elements = (int)elements};
+    const struct source_output output = {
+        .type = type_of(type),
+        .channels = strstr(type, "vec") ? type[strcspn(type, "234")] - '0' : 1,
+        .elements = (int)elements};
     add_output(walker->reading, declarator->name, word_spelling(declarator->name.word), output);
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
 }
@@ -158,6 +158,11 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
                       name, type, declarator->size.count ? " array" : "");
     } else {
         add_uniform(reading, name);
+        if (declarator->name.word->rename) {
+            /* It is set by its name, so the shader gets a version that leaves the name free. */
+            declarator->name.word->rename = NULL;
+            reading->language = language_floor(reading->language);
+        }
         struct span named = declarator->named;
         if (declarator->value.count && reading->language.es)
             add_default(reading, declarator->name, declarator->value);
@@ -271,6 +276,11 @@ static bool read_declaration(struct walker *walker, struct span whole)
     if (strcmp(storage, "buffer") == 0)
         unit_fail(walker->unit, whole.items[0],
                   "storage buffers are not supported; pass the data as a sampler2D");
+    for (size_t i = 2; i < declaration.type.count; i++)
+        if (declaration.type.items[i].word->is_built_in_type &&
+            strstr(span_text(declaration.type, i), "sampler"))
+            unit_fail(walker->unit, declaration.type.items[i],
+                      "a sampler cannot be a member; declare it as a uniform of its own");
     if (list_has("uniform in", storage) && span_is(declaration.type, 1, "{") &&
         !span_is(declaration.type, 0, "struct")) {
         read_block(walker, &declaration);

@@ -61,7 +61,7 @@ static void survey_words(struct span all)
     for (size_t i = 0; i < all.count; i++) {
         struct word *word = all.items[i].word;
         if (!word->uses++ && word->kind == WORD_NAME)
-            word->is_type = list_has(SIMPLE_TYPES, word->text);
+            word->is_type = word->is_built_in_type = list_has(SIMPLE_TYPES, word->text);
         word->is_type |= span_is(all, i - 1, "struct") && word->kind == WORD_NAME;
     }
 }
@@ -87,27 +87,26 @@ static bool is_later_function(const char *name, int written)
     return list_has(OLD_FUNCTIONS, name);
 }
 
-/* A uniform is set by its name, so it keeps that, and the shader gets the oldest version instead.
- */
+/* Whether the name at `at` is being declared, and the compiled version may have it already. */
+static bool clashes(struct span all, size_t at, int written)
+{
+    const char *name = span_text(all, at);
+    if (!all.items[at - 1].word->is_type)
+        return span_is(all, at - 1, ",") && list_has(", ; = [", span_text(all, at + 1)) &&
+               list_has(LATER_KEYWORDS, name);
+    if (span_is(all, at - 2, "uniform") && strstr(span_text(all, at - 1), "sampler") &&
+        list_has(TAKEN_NAMES, name))
+        return true;
+    return list_has(LATER_KEYWORDS, name) ||
+           (span_is(all, at + 1, "(") && is_later_function(name, written));
+}
+
 static void rename_clashes(struct reading *reading, struct span all)
 {
     const int written = reading->language.written ? reading->language.written : INT32_MAX - 1;
-    for (size_t i = 1; i < all.count; i++) {
-        struct word *word = all.items[i].word;
-        if (!all.items[i - 1].word->is_type || word->kind != WORD_NAME)
-            continue;
-        const bool keyword = list_has(LATER_KEYWORDS, word->text);
-        const bool uniform = span_is(all, i - 2, "uniform");
-        const bool input = uniform && strstr(span_text(all, i - 1), "sampler");
-        const bool function = span_is(all, i + 1, "(");
-        if (keyword && uniform && !input) {
-            reading->language = language_floor(reading->language);
-            word->rename = word;
-        } else if (!word->rename && (keyword || (input && list_has(TAKEN_NAMES, word->text)) ||
-                                     (function && is_later_function(word->text, written)))) {
-            word->rename = word_format(reading->unit, "fg_own_%s", word->text);
-        }
-    }
+    for (size_t i = 1; i < all.count; i++)
+        if (span_is_name(all, i) && clashes(all, i, written))
+            all.items[i].word->rename = word_format(reading->unit, "fg_own_%s", span_text(all, i));
 }
 
 static void add_old_output(struct reading *reading, const char *name, const char *variable)

@@ -48,6 +48,9 @@ void read_declarations(struct reading *reading);
 /* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
 void rewrite_uses(struct reading *reading);
 
+/* Gives variables without an initializer the value zero. */
+void zero_variables(struct reading *reading);
+
 /* Also applies the macros FG_REACH and FG_OUTPUT, which do the same from outside the file. */
 void apply_pragmas(struct reading *reading);
 

@@ -19,7 +19,7 @@ struct word {
     enum word_kind kind;
     const struct macro *macro;
     bool expanding;
-    bool is_type, is_sampler_parameter;
+    bool is_type, is_built_in_type, is_sampler_parameter;
     bool has_value; /* It names an integer constant. */
     int64_t value;
     int uses; /* Occurrences after preprocessing. */

@@ -114,6 +114,7 @@ static void mistakes_get_advice(void **state)
     assert_refused(INPUT "vec4 f(sampler2D s) { return fg_at(s, p); }" MAIN, "'s' is a parameter");
     assert_refused("uniform samplerCube sky; vec4 f() { return texture(sky, d); }" MAIN,
                    "sky is a samplerCube");
+    assert_refused("struct S {\nsampler2D s; };" MAIN, "a.glsl:2: a sampler cannot be a member");
     assert_refused("out vec4 o;", "a.glsl: the shader defines neither void main()");
     assert_refused("void main() {}", "a.glsl: the shader has no output");
     assert_refused("out mat2 m;" MAIN, "output m is a mat2");
@@ -172,6 +173,23 @@ static void a_shader_keeps_the_version_that_it_can(void **state)
     }
 }
 
+static void variables_start_at_zero(void **state)
+{
+    (void)state;
+    struct source *source = parse("struct S { int member; }; vec2 f(vec2 a, vec2 b); mat2 global;"
+                                  "void mainImage(out vec4 o, vec2 p) {"
+                                  "for (float i, j = max(i, 1.), k[2], sample; ; ) {} }",
+                                  &desktop);
+    char *text = assemble_fragment(source, &(struct variant){.target_folded = 0});
+    assert_non_null(strstr(text,
+                           "struct S { int member ; } ; vec2 f ( vec2 a , vec2 b ) ; "
+                           "mat2 global = mat2(0) ; void mainImage ( inout vec4 o , vec2 p ) { "
+                           "for ( float i = float(0) , j = max ( i , 1. ) , k [ 2 ] , "
+                           "fg_own_sample = float(0) ; ; )"));
+    free(text);
+    source_destroy(source);
+}
+
 static int line_of(const struct source *source, const struct variant *variant, const char *word)
 {
     char *text = assemble_fragment(source, variant);
@@ -223,6 +241,7 @@ int main(void)
         cmocka_unit_test(mistakes_get_advice),
         cmocka_unit_test(initializers_become_defaults_on_gles),
         cmocka_unit_test(a_shader_keeps_the_version_that_it_can),
+        cmocka_unit_test(variables_start_at_zero),
         cmocka_unit_test(logs_of_every_driver_name_the_users_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
