@@ -44,6 +44,20 @@ fragma_type type_in_shader(fragma_type type)
     return types[row_of(type)].in_shader;
 }
 
+const char *sampler_name(fragma_type type)
+{
+    static const char *const names[] = {"sampler2D", "isampler2D", "usampler2D"};
+    return names[type_in_shader(type) - FRAGMA_F32];
+}
+
+const char *vector_name(fragma_type type, int channels)
+{
+    static const char *const names[][4] = {{"float", "vec2", "vec3", "vec4"},
+                                           {"int", "ivec2", "ivec3", "ivec4"},
+                                           {"uint", "uvec2", "uvec3", "uvec4"}};
+    return names[type_in_shader(type) - FRAGMA_F32][channels - 1];
+}
+
 bool type_is_float(fragma_type type)
 {
     return type == FRAGMA_F16 || type == FRAGMA_F32 || type == FRAGMA_F64;

@@ -54,6 +54,10 @@ struct shape_name shape_name(struct shape shape);
 /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32: what a kernel sees when it reads this type. */
 fragma_type type_in_shader(fragma_type type);
 
+/* The GLSL types through which a kernel reads this type, such as "isampler2D" and "ivec3". */
+const char *sampler_name(fragma_type type);
+const char *vector_name(fragma_type type, int channels);
+
 bool type_is_float(fragma_type type);
 
 #endif

@@ -24,6 +24,7 @@
 /* The contents of an array, or an intermediate. Written once, by one pass or host task. */
 struct store;
 struct shader;
+struct carry;
 
 /* The grid in which a pass sees a store. The engine converts where producer and consumer differ. */
 enum layout {
@@ -51,6 +52,7 @@ struct pass_input {
     struct footprint footprint;
     bool linear;
     fragma_border border; /* Overrides the shader's pragma. */
+    struct carry *carry;  /* Takes the place of `store` from a loop's second step on. */
 };
 
 /* In LAYOUT_WORDS a fragment may write a block of cells, in row order, through an array output of
@@ -125,6 +127,7 @@ struct op {
     struct op_mark {
         size_t tasks, stores;
     } mark;
+    struct loop *loop;
     struct op_result {
         struct store *store;
         fragma_array *into, **handle;
@@ -173,8 +176,8 @@ struct store *op_scratch(struct op *op, struct shape shape);
 struct store *op_table(struct op *op, struct shape shape, void (*fill)(const void *key, void *rows),
                        const void *key, size_t key_size);
 
-/* The same bytes under another shape of the same size, if that costs nothing: so where the store is
- * unpadded host memory or a stream. Otherwise NULL, which is no failure. */
+/* The same bytes under another shape of the same size, if that costs nothing: so where the caller
+ * gave the store as unpadded memory or a stream. Otherwise NULL, which is no failure. */
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape);
 
 /* A file of shaders/ after a preamble, which is usually #define lines. Cached by both. Its cost
@@ -188,6 +191,16 @@ struct shader *op_user_shader(struct op *op, const struct source_desc *desc);
 
 void op_pass(struct op *op, const struct pass_desc *desc);
 void op_host(struct op *op, const struct host_desc *desc);
+
+/* The passes and host tasks between these two run `steps` times, numbered from `first_step`. */
+void op_begin_loop(struct op *op, int first_step, int steps);
+void op_end_loop(struct op *op);
+
+/* Inside a loop: what the step before wrote to `output`, in LAYOUT_PIXELS. */
+struct carry *op_carry(struct op *op, struct store *output);
+
+/* The store, or a twin of it, that passes read in this layout without converting it each time. */
+struct store *op_in_layout(struct op *op, struct store *store, enum layout layout);
 
 /* Copies a store into another of the same shape. */
 void op_copy(struct op *op, struct store *from, struct store *to);

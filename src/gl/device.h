@@ -1,0 +1,48 @@
+/* A GL context's functions and abilities. Everything in this folder wants that context current. */
+#ifndef GL_DEVICE_H
+#define GL_DEVICE_H
+
+#include "glsl/source.h"
+
+#include <fragma/gl.h>
+
+#include <glad/gl.h>
+
+struct abilities {
+    bool es, compatibility, software;
+    int max_texture, max_draw_buffers;
+    int max_buffer_texels; /* 0 where host memory cannot be read in place. */
+    bool stores_u16, filters_f32, clamps_to_border, skips_srgb;
+};
+
+struct device {
+    GladGLContext gl;
+    struct abilities can;
+    struct glsl_target glsl;
+    char *extensions; /* Each between two spaces. */
+    char vendor[128];
+    bool lost; /* Latched, as the driver tells of a reset only for a while. */
+
+    /* Made on first use. */
+    GLuint vertex_array, shared_framebuffer;
+    GLuint samplers[2][FRAGMA_BORDER_ZERO + 1];
+};
+
+/* Loads the functions, and describes the device in `info`, watchdog and index aside. Changes no GL
+ * state. Needs device_close() even after a failure. */
+fragma_status device_open(struct device *device, fragma_gl_loader loader, fragma_device_info *info);
+
+/* Deletes the device's own objects, which come back when they are needed. */
+void device_delete_objects(struct device *device);
+void device_close(struct device *device);
+
+bool device_is_current(const struct device *device);
+bool device_has_extension(const struct device *device, const char *name);
+
+/* Takes the pending GL errors, and turns the first into a status. */
+fragma_status device_take_error(struct device *device);
+
+/* The same, and asks whether the driver has reset. Comes before any result is trusted. */
+fragma_status device_check(struct device *device);
+
+#endif

@@ -1,0 +1,231 @@
+#include "gl/program.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 1024, LONGEST_LOG = 8192 };
+
+static const struct uniform_type uniform_types[] = {
+    {"float", GL_FLOAT, FRAGMA_F32, 1, 1},
+    {"vec2", GL_FLOAT_VEC2, FRAGMA_F32, 1, 2},
+    {"vec3", GL_FLOAT_VEC3, FRAGMA_F32, 1, 3},
+    {"vec4", GL_FLOAT_VEC4, FRAGMA_F32, 1, 4},
+    {"int", GL_INT, FRAGMA_I32, 1, 1},
+    {"ivec2", GL_INT_VEC2, FRAGMA_I32, 1, 2},
+    {"ivec3", GL_INT_VEC3, FRAGMA_I32, 1, 3},
+    {"ivec4", GL_INT_VEC4, FRAGMA_I32, 1, 4},
+    {"uint", GL_UNSIGNED_INT, FRAGMA_U32, 1, 1},
+    {"uvec2", GL_UNSIGNED_INT_VEC2, FRAGMA_U32, 1, 2},
+    {"uvec3", GL_UNSIGNED_INT_VEC3, FRAGMA_U32, 1, 3},
+    {"uvec4", GL_UNSIGNED_INT_VEC4, FRAGMA_U32, 1, 4},
+    {"bool", GL_BOOL, FRAGMA_I32, 1, 1},
+    {"bvec2", GL_BOOL_VEC2, FRAGMA_I32, 1, 2},
+    {"bvec3", GL_BOOL_VEC3, FRAGMA_I32, 1, 3},
+    {"bvec4", GL_BOOL_VEC4, FRAGMA_I32, 1, 4},
+    {"mat2", GL_FLOAT_MAT2, FRAGMA_F32, 2, 2},
+    {"mat2x3", GL_FLOAT_MAT2x3, FRAGMA_F32, 2, 3},
+    {"mat2x4", GL_FLOAT_MAT2x4, FRAGMA_F32, 2, 4},
+    {"mat3x2", GL_FLOAT_MAT3x2, FRAGMA_F32, 3, 2},
+    {"mat3", GL_FLOAT_MAT3, FRAGMA_F32, 3, 3},
+    {"mat3x4", GL_FLOAT_MAT3x4, FRAGMA_F32, 3, 4},
+    {"mat4x2", GL_FLOAT_MAT4x2, FRAGMA_F32, 4, 2},
+    {"mat4x3", GL_FLOAT_MAT4x3, FRAGMA_F32, 4, 3},
+    {"mat4", GL_FLOAT_MAT4, FRAGMA_F32, 4, 4},
+};
+
+static const struct uniform_type *find_type(GLenum gl_type)
+{
+    for (size_t i = 0; i < COUNT_OF(uniform_types); i++)
+        if (uniform_types[i].gl_type == gl_type)
+            return &uniform_types[i];
+    return NULL;
+}
+
+static fragma_status attach(struct device *device, const struct source *source, GLuint program,
+                            GLenum stage, const char *text)
+{
+    const GladGLContext *gl = &device->gl;
+    const GLuint shader = gl->CreateShader(stage);
+    GLint compiled = GL_FALSE;
+    char log[LONGEST_LOG] = "";
+    gl->ShaderSource(shader, 1, &text, NULL);
+    gl->CompileShader(shader);
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        gl->AttachShader(program, shader);
+    else
+        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+    gl->DeleteShader(shader);
+    TRY(device_check(device));
+    return compiled ? FRAGMA_OK : source_fail_with_log(source, log);
+}
+
+static fragma_status link_stages(struct device *device, const struct source *source, GLuint program)
+{
+    const GladGLContext *gl = &device->gl;
+    GLint linked = GL_FALSE;
+    char log[LONGEST_LOG] = "";
+    gl->LinkProgram(program);
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked)
+        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+    TRY(device_check(device));
+    return linked ? FRAGMA_OK : source_fail_with_log(source, log);
+}
+
+static void read_initial_values(const GladGLContext *gl, GLuint program, struct uniform *uniform)
+{
+    const size_t each = (size_t)(uniform->components / uniform->elements);
+    for (int i = 0; i < uniform->elements; i++) {
+        char name[LONGEST_NAME + 16];
+        (void)snprintf(name, sizeof name, "%s[%d]", uniform->name, i);
+        const GLint location = i ? gl->GetUniformLocation(program, name) : uniform->location;
+        void *values = uniform->initial + (size_t)i * each;
+        if (location < 0)
+            continue;
+        if (uniform->type->type == FRAGMA_F32)
+            gl->GetUniformfv(program, location, values);
+        else if (uniform->type->type == FRAGMA_I32)
+            gl->GetUniformiv(program, location, values);
+        else
+            gl->GetUniformuiv(program, location, values);
+    }
+}
+
+static fragma_status bind_sampler(const GladGLContext *gl, const struct source *source,
+                                  const struct uniform *uniform)
+{
+    for (int i = 0; i < source->input_count; i++)
+        if (!strcmp(source->inputs[i].symbol, uniform->name)) {
+            gl->Uniform1i(uniform->location, i);
+            return FRAGMA_OK;
+        }
+    return FAIL(FRAGMA_ERROR_SHADER,
+                "%s: uniform %s cannot be set: use float, int, uint and bool types, or a plain "
+                "sampler2D",
+                source->file_count ? source->files[0] : "shader", uniform->name);
+}
+
+static fragma_status add_uniform(struct device *device, const struct source *source,
+                                 struct program *program, GLuint index)
+{
+    const GladGLContext *gl = &device->gl;
+    char name[LONGEST_NAME] = "";
+    GLint elements = 1;
+    GLenum gl_type = 0;
+    gl->GetActiveUniform(program->name, index, sizeof name, NULL, &elements, &gl_type, name);
+    const GLint location = gl->GetUniformLocation(program->name, name);
+    TRY(device_take_error(device));
+    if (!strncmp(name, "gl_", 3))
+        return FRAGMA_OK;
+    if (location < 0)
+        return FAIL(FRAGMA_ERROR_SHADER, "%s: %s is in a uniform block; declare it by itself",
+                    source->file_count ? source->files[0] : "shader", name);
+    const size_t length = strlen(name);
+    const bool is_array = length > 3 && !strcmp(name + length - 3, "[0]");
+
+    struct uniform *uniform = &program->uniforms[program->uniform_count++];
+    *uniform = (struct uniform){.name = string_copy_part(name, is_array ? length - 3 : length),
+                                .is_array = is_array,
+                                .type = find_type(gl_type),
+                                .location = location,
+                                .elements = elements};
+    if (!uniform->name)
+        return FAIL_MEMORY();
+    if (!uniform->type)
+        return bind_sampler(gl, source, uniform);
+    uniform->components = elements * uniform->type->columns * uniform->type->rows;
+    uniform->initial = calloc(2 * (size_t)uniform->components, sizeof *uniform->initial);
+    if (!uniform->initial)
+        return FAIL_MEMORY();
+    uniform->current = uniform->initial + uniform->components;
+    read_initial_values(gl, program->name, uniform);
+    memcpy(uniform->current, uniform->initial, (size_t)uniform->components * sizeof(uint32_t));
+    return FRAGMA_OK;
+}
+
+static fragma_status build(struct device *device, const struct source *source, const char *vertex,
+                           const char *fragment, struct program *program)
+{
+    TRY(attach(device, source, program->name, GL_FRAGMENT_SHADER, fragment));
+    TRY(attach(device, source, program->name, GL_VERTEX_SHADER, vertex));
+    TRY(link_stages(device, source, program->name));
+    GLint count = 0;
+    device->gl.GetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
+    program->uniforms = calloc((size_t)count + 1, sizeof *program->uniforms);
+    if (!program->uniforms)
+        return FAIL_MEMORY();
+    device->gl.UseProgram(program->name);
+    for (GLuint i = 0; i < (GLuint)count; i++)
+        TRY(add_uniform(device, source, program, i));
+    return device_check(device);
+}
+
+fragma_status program_create(struct device *device, const struct source *source, const char *vertex,
+                             const char *fragment, struct program *program)
+{
+    *program = (struct program){.name = device->gl.CreateProgram()};
+    const fragma_status status = build(device, source, vertex, fragment, program);
+    if (status)
+        program_destroy(device, program);
+    return status;
+}
+
+void program_destroy(struct device *device, struct program *program)
+{
+    if (device) {
+        device->gl.UseProgram(0);
+        device->gl.DeleteProgram(program->name);
+    }
+    for (int i = 0; i < program->uniform_count; i++) {
+        free(program->uniforms[i].name);
+        free(program->uniforms[i].initial);
+    }
+    free(program->uniforms);
+    *program = (struct program){0};
+}
+
+static void upload(const GladGLContext *gl, const struct uniform *uniform)
+{
+    const struct uniform_type *type = uniform->type;
+    const GLint at = uniform->location, count = uniform->elements;
+    const void *values = uniform->current;
+    if (type->columns > 1) {
+        const PFNGLUNIFORMMATRIX2FVPROC matrices[3][3] = {
+            {gl->UniformMatrix2fv, gl->UniformMatrix2x3fv, gl->UniformMatrix2x4fv},
+            {gl->UniformMatrix3x2fv, gl->UniformMatrix3fv, gl->UniformMatrix3x4fv},
+            {gl->UniformMatrix4x2fv, gl->UniformMatrix4x3fv, gl->UniformMatrix4fv}};
+        matrices[type->columns - 2][type->rows - 2](at, count, GL_FALSE, values);
+    } else if (type->type == FRAGMA_F32) {
+        const PFNGLUNIFORM1FVPROC floats[] = {gl->Uniform1fv, gl->Uniform2fv, gl->Uniform3fv,
+                                              gl->Uniform4fv};
+        floats[type->rows - 1](at, count, values);
+    } else if (type->type == FRAGMA_I32) {
+        const PFNGLUNIFORM1IVPROC ints[] = {gl->Uniform1iv, gl->Uniform2iv, gl->Uniform3iv,
+                                            gl->Uniform4iv};
+        ints[type->rows - 1](at, count, values);
+    } else {
+        const PFNGLUNIFORM1UIVPROC uints[] = {gl->Uniform1uiv, gl->Uniform2uiv, gl->Uniform3uiv,
+                                              gl->Uniform4uiv};
+        uints[type->rows - 1](at, count, values);
+    }
+}
+
+void uniform_set(struct device *device, struct uniform *uniform, const void *values, int count)
+{
+    count = MIN(count, uniform->components);
+    const size_t given = (size_t)count * sizeof(uint32_t);
+    const size_t rest = (size_t)uniform->components * sizeof(uint32_t) - given;
+    if ((!given || !memcmp(uniform->current, values, given)) &&
+        !memcmp(uniform->current + count, uniform->initial + count, rest))
+        return;
+    if (given)
+        memcpy(uniform->current, values, given);
+    memcpy(uniform->current + count, uniform->initial + count, rest);
+    upload(&device->gl, uniform);
+}

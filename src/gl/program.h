@@ -1,0 +1,41 @@
+/* Linked programs and their uniforms. */
+#ifndef GL_PROGRAM_H
+#define GL_PROGRAM_H
+
+#include "gl/device.h"
+
+struct uniform_type {
+    const char *name;
+    GLenum gl_type;
+    fragma_type type;
+    int columns, rows;
+};
+
+struct uniform {
+    char *name;                      /* An array's has no "[0]". */
+    const struct uniform_type *type; /* NULL for a sampler. */
+    GLint location;
+    bool is_array;
+    int elements, components;
+    uint32_t *initial, *current; /* The bits of each component. */
+};
+
+struct program {
+    GLuint name;
+    struct uniform *uniforms;
+    int uniform_count;
+};
+
+/* Compiles and links. Errors are mapped to the lines of `source`, whose input number i reads
+ * texture unit i. Needs no program_destroy() after a failure. */
+fragma_status program_create(struct device *device, const struct source *source, const char *vertex,
+                             const char *fragment, struct program *program);
+
+/* With a NULL device, frees only what is on the host. */
+void program_destroy(struct device *device, struct program *program);
+
+/* Sets a uniform of the program in use: `count` components from `values`, and the rest as the
+ * shader initialises them. */
+void uniform_set(struct device *device, struct uniform *uniform, const void *values, int count);
+
+#endif

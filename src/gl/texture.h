@@ -1,0 +1,69 @@
+/* Textures, and moving rectangles of texels in and out of them. Errors that these calls leave
+ * pending are for the caller's device_check(). */
+#ifndef GL_TEXTURE_H
+#define GL_TEXTURE_H
+
+#include "base/shape.h"
+#include "gl/format.h"
+
+/* Textures with equal specifications can stand in for each other. */
+struct texture_spec {
+    /* GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, or GL_TEXTURE_BUFFER: `width` RGBA32UI texels of host
+     * memory, which the device reads in place. */
+    GLenum target;
+    int layers;
+    struct shape shape;
+};
+
+struct texture {
+    struct texture_spec spec;
+    struct format format;
+    uint64_t bytes; /* What it has allocated. */
+    GLuint name, buffer, framebuffer;
+    void *memory;            /* A buffer's own. */
+    bool foreign;            /* The host's texture, or a view of memory that others own. */
+    bool renderable;         /* Known once it has a framebuffer. */
+    bool attached_to_shared; /* The device's shared framebuffer may be keeping it alive. */
+};
+
+uint64_t texture_spec_bytes(const struct abilities *can, struct texture_spec spec);
+
+/* Its contents are undefined. Needs no texture_destroy() after a failure, nor do the next two. */
+fragma_status texture_create(struct device *device, struct texture_spec spec,
+                             struct texture *texture);
+
+/* A buffer texture over memory aligned to 16, which must outlast every draw that reads it. */
+fragma_status texture_view_memory(struct device *device, const void *memory, int texels,
+                                  struct texture *texture);
+
+/* The host's own texture. What `shape` leaves zero is asked of the driver. */
+fragma_status texture_wrap(struct device *device, GLuint name, struct shape shape,
+                           struct texture *texture);
+
+void texture_destroy(struct device *device, struct texture *texture);
+
+/* Binds the framebuffer that has each layer at the attachment of its number. */
+void texture_bind_framebuffer(struct device *device, struct texture *texture, GLenum target);
+
+/* `row_length` is the distance between rows in texels. */
+void texture_upload(struct device *device, const struct texture *texture, struct rect rect,
+                    const void *texels, int row_length);
+void texture_download(struct device *device, struct texture *texture, int layer, struct rect rect,
+                      void *texels, int row_length);
+
+/* A pack buffer: downloads between begin and end go into it, at the offsets given as pointers, and
+ * do not wait. Starts as {0}. */
+struct readback {
+    GLuint name;
+    size_t capacity;
+};
+
+void readback_begin(struct device *device, struct readback *readback, size_t size);
+void readback_end(struct device *device);
+
+/* NULL where the driver fails. Unmapping gives false where the contents were lost meanwhile. */
+const void *readback_map(struct device *device, const struct readback *readback, size_t size);
+bool readback_unmap(struct device *device);
+void readback_destroy(struct device *device, struct readback *readback);
+
+#endif

@@ -1,0 +1,348 @@
+/* Running users' kernels: wiring names to stores, step after step. */
+#include "base/numbers.h"
+#include "base/sized.h"
+#include "base/status.h"
+#include "engine/array.h"
+#include "engine/kernel.h"
+#include "engine/record.h"
+#include "ops/finite.h"
+
+#include <string.h>
+
+enum { MAX_KERNELS = 64 };
+
+/* One output of one kernel. A `kernel` of -1 is none. */
+struct place {
+    int kernel, output;
+};
+
+struct run {
+    struct op op;
+    fragma_run_desc desc;
+    fragma_kernel *kernels[MAX_KERNELS];
+    int kernel_count, input_count;
+    struct store **inputs; /* By the descriptor's list. */
+    struct {
+        struct store *drawn;
+        struct store *result; /* `drawn`, what it is copied to after the last step, or NULL. */
+    } outputs[MAX_KERNELS][MAX_OUTPUTS];
+    bool wanted[MAX_KERNELS]; /* Something takes one of its outputs by name. */
+    int width, height;
+};
+
+static fragma_status fail_unknown(const struct run *run, fragma_role role, const char *name)
+{
+    return kernels_fail_unknown((const fragma_kernel *const *)run->kernels, run->kernel_count, role,
+                                name);
+}
+
+/* The latest among the first `count` kernels. */
+static struct place find_output(const struct run *run, int count, const char *name)
+{
+    struct place place = {count - 1, 0};
+    while (name && place.kernel >= 0 &&
+           (place.output = kernel_find(run->kernels[place.kernel], FRAGMA_ROLE_OUTPUT, name)) < 0)
+        place.kernel--;
+    return place;
+}
+
+static fragma_status want_output(struct run *run, const char *name, struct place *place)
+{
+    *place = find_output(run, run->kernel_count, name);
+    if (place->kernel < 0)
+        return fail_unknown(run, FRAGMA_ROLE_OUTPUT, name);
+    run->wanted[place->kernel] = true;
+    return FRAGMA_OK;
+}
+
+static fragma_status check_input_name(const struct run *run, const char *name)
+{
+    for (int k = 0; k < run->kernel_count; k++)
+        if (kernel_find(run->kernels[k], FRAGMA_ROLE_INPUT, name) >= 0)
+            return FRAGMA_OK;
+    return fail_unknown(run, FRAGMA_ROLE_INPUT, name);
+}
+
+static int count_read_inputs(const struct source *source, const char **last)
+{
+    int count = 0;
+    for (int i = 0; i < source->input_count; i++)
+        if (source->inputs[i].use != INPUT_UNUSED) {
+            *last = source->inputs[i].name;
+            count++;
+        }
+    return count;
+}
+
+/* NULL where it has none, and the first kernel has no only input. */
+static const char *input_name(const struct run *run, int index)
+{
+    const struct source *source = run->kernels[0]->shader->source;
+    const char *only = NULL;
+    if (run->desc.inputs[index].name)
+        return run->desc.inputs[index].name;
+    if (source->input_count == 1)
+        return source->inputs[0].name;
+    return count_read_inputs(source, &only) == 1 ? only : NULL;
+}
+
+static int find_input(const struct run *run, int count, const char *name)
+{
+    while (count-- && strcmp(input_name(run, count), name) != 0)
+        continue;
+    return count;
+}
+
+static const fragma_feedback *find_feedback(const struct run *run, const char *input)
+{
+    for (const fragma_feedback *at = run->desc.feedback; at && at->input; at++)
+        if (!strcmp(at->input, input))
+            return at;
+    return NULL;
+}
+
+static fragma_status list_kernels(struct run *run, fragma_kernel *first)
+{
+    run->kernels[run->kernel_count++] = first;
+    for (fragma_kernel *const *then = run->desc.then; then && *then; then++) {
+        if (run->kernel_count == MAX_KERNELS)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "a run has at most %d kernels", MAX_KERNELS);
+        if ((*then)->context != first->context)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "a kernel belongs to another context");
+        run->kernels[run->kernel_count++] = *then;
+    }
+    return FRAGMA_OK;
+}
+
+static fragma_status check_names(struct run *run)
+{
+    for (const fragma_input *at = run->desc.inputs; at && (at->name || at->array); at++) {
+        const char *name = input_name(run, run->input_count);
+        if (!name)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has %d inputs, so each must be given by name",
+                        run->kernels[0]->shader->name,
+                        run->kernels[0]->shader->source->input_count);
+        TRY(check_input_name(run, name));
+        if (!at->array || find_input(run, run->input_count++, name) >= 0)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "input %s %s", name,
+                        at->array ? "is given twice" : "is NULL");
+    }
+    struct place place;
+    for (const fragma_feedback *at = run->desc.feedback; at && at->input; at++) {
+        TRY(check_input_name(run, at->input));
+        TRY(want_output(run, at->output, &place));
+        if (find_feedback(run, at->input) != at)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "input %s is fed back twice", at->input);
+    }
+    for (int k = 1; k < run->kernel_count; k++)
+        for (int i = 0; i < run->kernels[k]->shader->source->input_count; i++) {
+            place = find_output(run, k, run->kernels[k]->shader->source->inputs[i].name);
+            if (place.kernel >= 0)
+                run->wanted[place.kernel] = true;
+        }
+    return FRAGMA_OK;
+}
+
+static bool is_end(const fragma_output *output)
+{
+    return !output || (!output->name && !output->result && !output->into);
+}
+
+static fragma_status choose_size(struct run *run)
+{
+    const fragma_run_desc *desc = &run->desc;
+    const fragma_array *model = desc->into;
+    for (const fragma_output *at = desc->outputs; !model && !is_end(at); at++)
+        model = at->into;
+    if (!model && run->input_count)
+        model = desc->inputs[0].array;
+    if (!model && !desc->width)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "the run needs a size: it has no input to take one from");
+    run->width = desc->width ? desc->width : array_shape(model).width;
+    run->height = desc->height ? desc->height : model ? array_shape(model).height : 1;
+    if (desc->steps < 0 || desc->first_step > INT32_MAX - desc->steps)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a run cannot have %d steps from step %d", desc->steps,
+                    desc->first_step);
+    return FRAGMA_OK;
+}
+
+static struct shape shape_at(const struct run *run, struct place place)
+{
+    const struct kernel_output *output = &run->kernels[place.kernel]->outputs[place.output];
+    return (struct shape){run->width, run->height, output->declared->channels, output->type};
+}
+
+/* The last channel means what it does in `into`, or in a first input of as many channels. */
+static fragma_alpha alpha_of(const struct run *run, const fragma_array *into, int channels)
+{
+    const fragma_array *first = run->input_count ? run->desc.inputs[0].array : NULL;
+    if (into && array_alpha(into))
+        return array_alpha(into);
+    return first && array_shape(first).channels == channels ? array_alpha(first)
+                                                            : FRAGMA_ALPHA_NONE;
+}
+
+static fragma_status add_result(struct run *run, const fragma_output *output)
+{
+    struct place place;
+    TRY(want_output(run, output->name, &place));
+    struct shape shape = shape_at(run, place);
+    if (output->into) {
+        shape.type = array_shape(output->into).type;
+        shape.channels = MIN(shape.channels, array_shape(output->into).channels);
+        TRY(kernel_check_output_type(run->kernels[place.kernel], place.output, shape.type));
+    }
+    if (run->outputs[place.kernel][place.output].result)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "output %s is asked for twice",
+                    run->kernels[place.kernel]->outputs[place.output].name);
+    struct store *store = op_result(&run->op, shape, alpha_of(run, output->into, shape.channels),
+                                    output->into, output->result);
+    /* The caller's own storage is written once, and takes no part in the ping-pong. */
+    const bool direct = !store || !store->fixed || run->desc.steps <= 1;
+    run->outputs[place.kernel][place.output].result = store;
+    run->outputs[place.kernel][place.output].drawn = direct ? store : op_scratch(&run->op, shape);
+    return run->op.status;
+}
+
+static fragma_status make_stores(struct run *run, fragma_array **result)
+{
+    struct op *op = &run->op;
+    run->inputs =
+        (struct store **)op_allocate(op, (size_t)run->input_count * sizeof(struct store *));
+    for (int i = 0; i < run->input_count && !op->status; i++)
+        run->inputs[i] = op_in_layout(op, op_input(op, run->desc.inputs[i].array), LAYOUT_PIXELS);
+    TRY(op->status);
+    if (result || run->desc.into)
+        TRY(add_result(run, &(fragma_output){NULL, result, run->desc.into}));
+    for (const fragma_output *at = run->desc.outputs; !is_end(at); at++)
+        TRY(add_result(run, at));
+    for (int k = 0; k < run->kernel_count; k++)
+        for (int i = 0; i < run->kernels[k]->output_count; i++)
+            if (!run->outputs[k][i].drawn)
+                run->outputs[k][i].drawn = op_scratch(op, shape_at(run, (struct place){k, i}));
+    return op->status;
+}
+
+static struct store *drawn_at(const struct run *run, struct place place)
+{
+    return run->outputs[place.kernel][place.output].drawn;
+}
+
+static struct store *make_zeros(struct op *op, struct shape shape)
+{
+    struct store *zeros = record_new_store(op, shape);
+    if (zeros) {
+        zeros->backing =
+            (struct backing){.kind = BACKING_ZEROS, .row_bytes = shape_row_bytes(shape)};
+        zeros->on_host = true;
+    }
+    return zeros;
+}
+
+/* Leaves the store NULL where no name binds the input. */
+static void bind_by_name(struct run *run, int k, struct pass_input *input)
+{
+    const struct place earlier = find_output(run, k, input->name);
+    const fragma_feedback *feedback = find_feedback(run, input->name);
+    const int given = find_input(run, run->input_count, input->name);
+    if (earlier.kernel >= 0) {
+        input->store = drawn_at(run, earlier);
+        return;
+    }
+    if (given >= 0)
+        input->store = run->inputs[given];
+    if (feedback) {
+        struct store *output = drawn_at(run, find_output(run, run->kernel_count, feedback->output));
+        input->carry = op_carry(&run->op, output);
+        if (given < 0)
+            input->store = make_zeros(&run->op, output->shape);
+    }
+}
+
+static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
+{
+    const fragma_kernel *kernel = run->kernels[k];
+    const struct source *source = kernel->shader->source;
+    struct pass_input *input = pass->inputs, *unbound = NULL;
+    int unbound_count = 0;
+    for (int i = 0; i < source->input_count; i++) {
+        const struct source_input *declared = &source->inputs[i];
+        if (declared->use == INPUT_UNUSED)
+            continue;
+        *input = (struct pass_input){declared->name, .linear = kernel->samplings[i].linear,
+                                     .border = kernel->samplings[i].border};
+        if (declared->reach >= 0)
+            input->footprint = footprint_around(declared->reach);
+        bind_by_name(run, k, input);
+        if (!input->store) {
+            unbound = input;
+            unbound_count++;
+        }
+        input++;
+    }
+    if (k && input == pass->inputs + 1 && !run->wanted[k - 1]) {
+        pass->inputs[0].store = run->outputs[k - 1][0].drawn;
+        pass->inputs[0].carry = NULL;
+    } else if (k && unbound_count == 1) {
+        unbound->store = run->outputs[k - 1][0].drawn;
+    }
+    pass->work = (double)(input - pass->inputs);
+}
+
+static const struct pass_uniform *list_uniforms(struct op *op, fragma_kernel *kernel)
+{
+    struct pass_uniform *list = op_allocate(op, (size_t)(kernel->uniform_count + 1) * sizeof *list);
+    for (int i = 0, count = 0; list && i < kernel->uniform_count; i++) {
+        struct kernel_uniform *uniform = &kernel->uniforms[i];
+        if (uniform->count)
+            list[count++] = (struct pass_uniform){uniform->name, uniform->values, uniform->count};
+        if (uniform->needs_value)
+            op_log(op, FRAGMA_LOG_WARNING, "%s: uniform %s is not set, and reads as 0",
+                   kernel->shader->name, uniform->name);
+        uniform->needs_value = false;
+    }
+    return list;
+}
+
+static void add_steps(struct run *run)
+{
+    struct op *op = &run->op;
+    op_begin_loop(op, run->desc.first_step, MAX(run->desc.steps, 1));
+    for (int k = 0; k < run->kernel_count && !op->status; k++) {
+        fragma_kernel *kernel = run->kernels[k];
+        struct pass_desc pass = {.shader = record_shader(op, kernel->shader)};
+        bind_inputs(run, k, &pass);
+        for (int i = 0; i < kernel->output_count; i++)
+            pass.outputs[i].store = run->outputs[k][i].drawn;
+        pass.more_uniforms = list_uniforms(op, kernel);
+        op_pass(op, &pass);
+        for (int i = 0; i < kernel->output_count && run->desc.check_finite; i++)
+            op_require_finite(op, pass.outputs[i].store, kernel->shader->name,
+                              kernel->outputs[i].name);
+    }
+    op_end_loop(op);
+    for (int k = 0; k < run->kernel_count; k++)
+        for (int i = 0; i < run->kernels[k]->output_count; i++)
+            if (run->outputs[k][i].result && run->outputs[k][i].result != run->outputs[k][i].drawn)
+                op_copy(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
+}
+
+fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result)
+{
+    if (result)
+        *result = NULL;
+    REQUIRE(kernel);
+    struct run run = {0};
+    TRY(READ_DESC(run.desc, desc));
+    for (const fragma_output *at = run.desc.outputs; !is_end(at); at++)
+        if (at->result)
+            *at->result = NULL;
+    TRY(list_kernels(&run, kernel));
+    TRY(check_names(&run));
+    TRY(choose_size(&run));
+    TRY(op_begin(&run.op, kernel->context, run.desc.job));
+    if (op_check(&run.op, make_stores(&run, result)))
+        add_steps(&run);
+    return op_end(&run.op);
+}
