@@ -1,0 +1,145 @@
+"""Y4M and raw streams through the program."""
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+# Y4M's colour space: bits, pixels that share chroma, and whether it lies on the first of them.
+SPACES = {"420jpeg": (8, (2, 2), (False, False)), "420mpeg2": (8, (2, 2), (True, False)),
+          "420paldv": (8, (2, 2), (True, True)), "420p10": (10, (2, 2), (True, False)),
+          "422p16": (16, (2, 1), (True, False)), "444": (8, (1, 1), (False, False)),
+          "mono": (8, None, None)}
+
+
+def ffmpeg(*words, **options):
+    return subprocess.run(["ffmpeg", "-v", "error", "-nostdin", *words], check=True,
+                          stdout=subprocess.PIPE, **options).stdout
+
+
+def lanczos_matrix(given, wanted, shared, on_first):
+    """Weights from the samples of one side to another's, by where each lies in the picture."""
+    def places(size):
+        return (np.arange(-(-size // shared)) * shared + (0.5 if on_first else shared / 2)) / size
+    distance = (places(wanted)[:, None] - places(given)) * min(given, wanted) / shared
+    weights = np.sinc(distance) * np.sinc(distance / 3) * (abs(distance) < 3)
+    return weights / weights.sum(1, keepdims=True)
+
+
+def plane_matrices(space, given, wanted):
+    _, shared, on_first = SPACES[space]
+    sampling = [((1, 1), (False, False))] + [(shared, on_first)] * (2 if shared else 0)
+    return [[lanczos_matrix(*side) for side in zip(given, wanted, *plane)] for plane in sampling]
+
+
+def y4m(tags, frames):
+    return f"YUV4MPEG2 {tags}\n".encode() + b"".join(b"FRAME\n" + frame for frame in frames)
+
+
+def test_every_kind_of_y4m_at_odd_sizes(fragma):
+    given, wanted, random, results = (37, 23), (25, 31), np.random.default_rng(1), {}
+    for space, (bits, _, _) in SPACES.items():
+        frames, results[space] = [], []
+        for _ in range(3):
+            matrices = plane_matrices(space, given, wanted)
+            planes = [random.integers(0, 1 << bits, (down.shape[1], across.shape[1]))
+                      for across, down in matrices]
+            frames.append(b"".join(plane.astype("u1" if bits == 8 else "<u2").tobytes()
+                                   for plane in planes))
+            results[space].append(np.concatenate([
+                (down @ plane @ across.T).ravel()
+                for plane, (across, down) in zip(planes, matrices)]).clip(0, (1 << bits) - 1))
+        Path(f"{space}.y4m").write_bytes(
+            y4m(f"W37 H23 F24000:1001 Ip A1:1 C{space} XCOLORRANGE=FULL", frames))
+    assert not fragma("resize", *Path().iterdir(), "--size", "25x31", "-o", "out").stderr
+    for space, (bits, _, _) in SPACES.items():
+        header, body = Path(f"out/{space}.y4m").read_bytes().split(b"\n", 1)
+        assert header.decode() == (
+            f"YUV4MPEG2 W25 H31 F24000:1001 Ip A{37 * 31}:{25 * 23} C{space} XCOLORRANGE=FULL")
+        frames = np.frombuffer(body, "u1").reshape(3, -1)[:, len("FRAME\n"):].copy()
+        assert abs(frames.view("u1" if bits == 8 else "<u2") - results[space]).max() <= 1, space
+
+
+def test_two_3x3_frames_have_17_bytes_each(fragma):
+    frames = [bytes(range(17)), bytes(range(100, 117))]
+    result = fragma("resize", "-", "--scale", "1", "-o", "-", input=y4m("W3 H3", frames))
+    assert result.stdout == y4m("W3 H3 F25:1 A0:0 C420jpeg", frames)
+
+
+def test_ffmpeg_through_fragma_and_back_matches_zscale(fragma):
+    source = "-f", "lavfi", "-i", "testsrc2=size=320x180:duration=0.2"
+    sited = "-pix_fmt", "yuv420p", "-chroma_sample_location", "left"
+    with subprocess.Popen(["ffmpeg", "-v", "error", "-nostdin", *source, *sited, "-f",
+                           "yuv4mpegpipe", "-"], stdout=subprocess.PIPE) as before:
+        with fragma.start("resize", "-", "--size", "234x132", "-o", "-",
+                          stdin=before.stdout) as process:
+            ours = ffmpeg("-i", "-", "-f", "rawvideo", "-", stdin=process.stdout)
+    assert (before.returncode, process.returncode) == (0, 0)
+    theirs = ffmpeg(*source, "-vf", "format=yuv420p,zscale=234:132:filter=lanczos:cin=left:c=left",
+                    "-f", "rawvideo", "-")
+    assert len(ours) == len(theirs) == 5 * 234 * 132 * 3 // 2
+    difference = np.frombuffer(ours, "u1").astype(float) - np.frombuffer(theirs, "u1")
+    assert np.sqrt(np.mean(difference ** 2)) < 0.5
+
+
+@pytest.mark.parametrize("layout, kind, given, wanted", [
+    ("bgra", "u1", [0, 0, 255, 255, 0, 255, 0, 0], [0, 0, 255, 128]),
+    ("bgr0", "u1", [0, 0, 200, 0, 0, 100, 0, 0], [0, 50, 100, 0]),
+    ("rgb24", "u1", [0, 10, 20, 100, 110, 120], [50, 60, 70]),
+    ("nv12", "u1", [0, 100, 7, 200], [50, 7, 200]),
+    ("gbrapf32le", "<f4", [0, 1, 0, 0, 4, 0, 1, 0], [0, 0, 4, 0.5]),
+])
+def test_raw_layouts(fragma, layout, kind, given, wanted):
+    result = fragma("resize", "-", "--raw", f"2x1:{layout}", "--size", "1x1", "--filter", "box",
+                    "-o", "-", input=np.array(given * 3, kind).tobytes())
+    assert np.frombuffer(result.stdout, kind).tolist() == wanted * 3
+
+
+def test_frames_become_pictures_in_their_right_colours(fragma):
+    colours = [(200, 40, 90), (10, 220, 130)]
+    frames = b"".join(bytes(colour) * 16 for colour in colours)
+    Path("in.y4m").write_bytes(ffmpeg("-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "4x4", "-i", "-",
+                                      "-pix_fmt", "yuv420p10", "-strict", "-1", "-f",
+                                      "yuv4mpegpipe", "-", input=frames))
+    fragma("resize", "in.y4m", "--scale", "1", "-o", "{name}-{frame}.png")
+    for index, colour in enumerate(colours):
+        assert abs(np.asarray(Image.open(f"in-00000{index}.png"), int) - colour).max() <= 2
+    fragma("resize", "-", "--raw", "1x1:bgra", "--scale", "1", "-o", "one.png", input=b"\1\2\3\xff")
+    assert Image.open("one.png").getpixel((0, 0)) == (3, 2, 1, 255)
+    assert "{frame}" in fragma.fails(2, "resize", "in.y4m", "--scale", "1", "-o", "all.png")
+    assert not Path("all.png").exists()
+
+
+def test_a_frame_leaves_before_the_next_arrives(fragma):
+    with fragma.start("resize", "-", "--size", "1x1", "--filter", "box", "-o", "-") as process:
+        process.stdin.write(y4m("W2 H1 F60:1 Cmono", []))
+        for level in range(5):
+            process.stdin.write(b"FRAME\n" + bytes([level, level + 2]))
+            process.stdin.flush()
+            if level == 0:
+                assert process.stdout.readline().startswith(b"YUV4MPEG2 W1 H1 F60:1")
+            assert process.stdout.read(7) == b"FRAME\n" + bytes([level + 1])
+    assert process.returncode == 0
+
+
+def test_a_cut_stream_passes_on_whole_frames_and_leaves_no_file(fragma):
+    words = "resize", "-", "--raw", "2x1:gray", "--scale", "1", "-o"
+    result = fragma(*words, "-", input=b"abcde", status=2)
+    assert result.stdout == b"abcd"
+    assert "standard input: frame 2" in result.stderr and "1 of the 2 bytes" in result.stderr
+    fragma.fails(2, *words, "out.raw", input=b"abcde")
+    assert "no frames" in fragma.fails(2, *words, "out.raw")
+    assert "Y4M cannot hold rgba" in fragma.fails(2, *words, "out.y4m", "--raw", "1x1:rgba",
+                                                  input=b"abcd")
+    assert not os.listdir()
+
+
+def test_a_kernel_sees_a_frame_as_one_picture(fragma):
+    samples = np.random.default_rng(1).integers(0, 1024, 17).astype("<u2")
+    tags = "W3 H3 F25:1 A0:0 C420p10"
+    result = fragma("run", "-e", "vec3(1.0 - a.x, a.z, a.y)", "-i", "a=-", "-o", "-",
+                    input=y4m(tags, [samples.tobytes()] * 2))
+    wanted = np.concatenate([1023 - samples[:9], samples[13:], samples[9:13]]).astype("<u2")
+    assert result.stdout == y4m(tags, [wanted.tobytes()] * 2)
