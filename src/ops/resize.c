@@ -1,0 +1,98 @@
+#include "ops/resize.h"
+
+#include "base/sized.h"
+#include "base/status.h"
+#include "ops/convert.h"
+#include "ops/resize_paths.h"
+#include "plan/resize_size.h"
+
+struct shader *resize_shader(struct op *op, const struct resize *resize, const char *file,
+                             const struct store *from, const struct store *to, const char *more)
+{
+    const bool enters = from == resize->source, leaves = to == resize->target;
+    const fragma_alpha alpha = enters || leaves ? resize->alpha : FRAGMA_ALPHA_NONE;
+    return op_shader(op, file,
+                     "#define SOURCE %d\n#define TARGET %d\n#define ENTERS %d\n#define LEAVES %d\n"
+                     "#define LINEAR %d\n#define ALPHA %d\n#define ALPHA_CHANNEL %d\n%s",
+                     enters ? store_shape(from).type : FRAGMA_F32,
+                     leaves ? store_shape(to).type : FRAGMA_F32, enters, leaves,
+                     resize->linear && (enters || leaves), alpha,
+                     alpha ? store_shape(resize->source).channels - 1 : 0, more);
+}
+
+struct pass_input resize_weights(struct op *op, const struct weight_table *table,
+                                 enum follows follows)
+{
+    const struct shape shape = weight_table_shape(table);
+    return (struct pass_input){
+        .name = "weights",
+        .store = op_table(op, shape, weight_table_fill, table, sizeof *table),
+        .layout = shape.channels == 4 ? LAYOUT_WORDS : LAYOUT_PIXELS,
+        .footprint = {.y = {follows, table->sharing.groups, 0, 0}},
+    };
+}
+
+static fragma_status check_values(struct shape from, struct shape to,
+                                  const fragma_resize_desc *desc, float *max_value)
+{
+    if (desc->linear && type_in_shader(from.type) != FRAGMA_F32)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "resizing in linear light needs u8, u16 or float values, not %s",
+                    fragma_type_name(from.type));
+    const int largest = type_unit(to.type);
+    if (desc->max_value && (largest == 1 || desc->max_value < 0 || desc->max_value > largest))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "max_value cannot be %d for %s", desc->max_value,
+                    fragma_type_name(to.type));
+    *max_value = (float)(desc->max_value ? desc->max_value : largest);
+    return FRAGMA_OK;
+}
+
+void op_resize(struct op *op, struct store *source, struct store *target, fragma_alpha alpha,
+               const fragma_resize_desc *desc)
+{
+    const struct shape from = store_shape(source), to = store_shape(target);
+    struct resize resize = {.source = source, .target = target};
+    if (op->status || !op_check(op, resize_axes(from, to, desc, &resize.across, &resize.down)) ||
+        !op_check(op, check_values(from, to, desc, &resize.max_value)))
+        return;
+
+    if (axis_is_unchanged(&resize.across) && axis_is_unchanged(&resize.down) &&
+        from.type == to.type && !desc->max_value) {
+        op_copy(op, source, target);
+        return;
+    }
+    if (resize.across.filter == FRAGMA_FILTER_NEAREST &&
+        resize.down.filter == FRAGMA_FILTER_NEAREST) {
+        resize_nearest(op, &resize);
+        return;
+    }
+    resize.linear = desc->linear != 0;
+    if (from.channels % 2 == 0 && (alpha == FRAGMA_ALPHA_STRAIGHT || resize.linear))
+        resize.alpha = alpha;
+    if (!resize_words(op, &resize))
+        resize_pixels(op, &resize);
+}
+
+fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
+                            fragma_array **result)
+{
+    if (result)
+        *result = NULL;
+    REQUIRE(array);
+    fragma_resize_desc wanted;
+    TRY(READ_DESC(wanted, desc));
+    if (wanted.into && !wanted.width && !wanted.height && wanted.scale == 0) {
+        wanted.width = array_shape(wanted.into).width;
+        wanted.height = array_shape(wanted.into).height;
+    }
+    struct shape shape = array_shape(array);
+    TRY(resize_size(shape, &wanted, &shape));
+
+    struct op op;
+    TRY(op_begin(&op, fragma_array_context(array), wanted.job));
+    struct store *source = op_narrow(&op, op_input(&op, array), "resize");
+    shape.type = store_shape(source).type;
+    struct store *target = op_result(&op, shape, array_alpha(array), wanted.into, result);
+    op_resize(&op, source, target, array_alpha(array), &wanted);
+    return op_end(&op);
+}
