@@ -115,7 +115,7 @@ fragma_status fragma_load(fragma_context *context, const char *path, const fragm
     fragma_image *image = NULL;
     fragma_status status = fragma_image_decode(source, desc, &image);
     fragma_source_destroy(source);
-    if (!status)
+    if (image)
         status = fragma_image_to_array(image, context, array);
     if (status && options.metadata) {
         fragma_metadata_destroy(*options.metadata);

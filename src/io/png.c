@@ -131,8 +131,7 @@ static fragma_status read_png(struct session *session, struct decoding *decoding
     png_infop info = session->info;
     png_set_read_fn(png, session, on_read);
     relax_limits(png);
-    png_set_chunk_malloc_max(png, MIN(decoding->file.size, LARGEST_CHUNK / BEST_DEFLATE_RATIO) *
-                                      BEST_DEFLATE_RATIO);
+    png_set_chunk_malloc_max(png, LARGEST_CHUNK);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, raw_chunks, sizeof raw_chunks / 5);
     png_read_info(png, info);
     const uint64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);

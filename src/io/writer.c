@@ -238,7 +238,7 @@ fragma_status fragma_writer_commit(fragma_writer *writer)
 {
     REQUIRE(writer);
     struct encoding encoding = writer->encoding;
-    if (writer->state != WRITER_FILLED)
+    if (writer->state != WRITER_FILLED || !writer->stage)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the writer has no values to commit",
                     encoding.notices.name);
     writer->state = WRITER_SPENT;
