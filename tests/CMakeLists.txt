@@ -38,3 +38,5 @@ foreach(folder unit engine cli window packaging)
       "FRAGMA=${PROJECT_BINARY_DIR}/fragma;FRAGMA_BUILD=${PROJECT_BINARY_DIR}")
   endforeach()
 endforeach()
+
+add_subdirectory(fuzz)

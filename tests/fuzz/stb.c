@@ -1,0 +1,9 @@
+/* The formats whose headers are parsed here, and whose pixels stb_image decodes. */
+#include "fuzz/support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    fuzz_decode(data, size, FORMAT_BIT(BMP) | FORMAT_BIT(GIF) | FORMAT_BIT(HDR) | FORMAT_BIT(TGA),
+                FRAGMA_DECIMAL_AUTO);
+    return 0;
+}
