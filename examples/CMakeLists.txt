@@ -1,0 +1,10 @@
+# Each folder with a main.c is one program, which finds its shaders through FOLDER.
+file(GLOB programs CONFIGURE_DEPENDS */main.c)
+foreach(program IN LISTS programs)
+  get_filename_component(folder ${program} DIRECTORY)
+  get_filename_component(name ${folder} NAME)
+  add_executable(example_${name} ${program})
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  target_compile_definitions(example_${name} PRIVATE FOLDER="${folder}")
+  target_link_libraries(example_${name} PRIVATE fragma_io fragma_core)
+endforeach()

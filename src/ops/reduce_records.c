@@ -1,0 +1,168 @@
+/* The passes that make records and merge them. */
+#include "ops/reduce_records.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+/* Merging spreads spends 66 loop iterations on each record. */
+enum { MERGE_FAN = 64 };
+
+enum value_kind value_kind(fragma_type type)
+{
+    if (type_is_float(type))
+        return KIND_FLOAT;
+    return type == FRAGMA_I64 || type_in_shader(type) == FRAGMA_I32 ? KIND_SIGNED : KIND_UNSIGNED;
+}
+
+struct store *reduce_flat_view(struct op *op, struct store *store)
+{
+    const struct shape shape = store_shape(store);
+    const int64_t elements = (int64_t)shape.width * shape.height;
+    if (shape.height == 1)
+        return store;
+    if (elements > INT32_MAX)
+        return NULL;
+    return op_reshape(op, store, (struct shape){(int)elements, 1, shape.channels, shape.type});
+}
+
+fragma_status reduce_check_axis(fragma_collapse axis)
+{
+    if ((unsigned)axis > FRAGMA_COLLAPSE_Y)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the axis %d is not a fragma_collapse", (int)axis);
+    return FRAGMA_OK;
+}
+
+struct shape reduce_collapse(struct shape shape, fragma_collapse axis)
+{
+    shape.width = axis == FRAGMA_COLLAPSE_Y ? shape.width : 1;
+    shape.height = axis == FRAGMA_COLLAPSE_X ? shape.height : 1;
+    return shape;
+}
+
+struct store *records_scratch(struct op *op, struct tree_grid grid)
+{
+    if ((int64_t)grid.width * grid.channels >= INT32_MAX) {
+        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                          "%d columns of %d channels are too many to reduce one by one", grid.width,
+                          grid.channels));
+        return NULL;
+    }
+    return op_scratch(op, (struct shape){grid.width * grid.channels, grid.height, 4, FRAGMA_U32});
+}
+
+static struct store *merge_kind(struct op *op, const struct records *records, int kind,
+                                const struct tree_level *level)
+{
+    struct store *const *stores = records->stores;
+    struct store *merged = records_scratch(op, level->records);
+    const bool spread = kind == RECORD_SPREAD;
+    const struct pass_desc pass = {
+        .shader = op_shader(op, "reduce_merge.glsl", "%s", ""),
+        .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
+                   {"sums", stores[spread ? RECORD_SUM : kind], LAYOUT_WORDS, level->footprint},
+                   {"counts", stores[spread ? RECORD_COUNTS : kind], LAYOUT_WORDS,
+                    level->footprint}},
+        .outputs = {{merged, LAYOUT_WORDS}},
+        .uniforms = {UNIFORM_INTS("kind", kind), UNIFORM_TYPE("type", records->type),
+                     UNIFORM_INTS("skip_nan", records->skip_nan),
+                     UNIFORM_INTS("extent", records->grid.width, records->grid.height),
+                     UNIFORM_INTS("fan", level->across, level->down),
+                     UNIFORM_INTS("channels", records->grid.channels)},
+        .work = level->across * level->down * (spread ? 32 : 2)};
+    op_pass(op, &pass);
+    return merged;
+}
+
+void records_merge(struct op *op, struct records *records, fragma_collapse axis)
+{
+    while (op->status == FRAGMA_OK && !tree_is_done(records->grid, axis)) {
+        const struct tree_level level = tree_plan_level(records->grid, axis, MERGE_FAN);
+        const struct records before = *records;
+        for (int kind = 0; kind < RECORD_KINDS; kind++)
+            if (before.stores[kind])
+                records->stores[kind] = merge_kind(op, &before, kind, &level);
+        records->grid = level.records;
+    }
+}
+
+/* One bit per record_kind. */
+static unsigned kinds_for(uint32_t statistics, bool floats, bool skip_nan)
+{
+    unsigned kinds = 0;
+    if (statistics & (FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN))
+        kinds |= 1U << RECORD_SUM;
+    if (statistics & (FRAGMA_STAT_VAR | FRAGMA_STAT_STD))
+        kinds |= 1U << RECORD_SUM | 1U << RECORD_COUNTS | 1U << RECORD_SPREAD;
+    if (statistics & (FRAGMA_STAT_MIN | FRAGMA_STAT_ARGMIN))
+        kinds |= 1U << RECORD_LOWEST;
+    if (statistics & (FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX))
+        kinds |= 1U << RECORD_HIGHEST;
+    const uint32_t counted =
+        FRAGMA_STAT_NANS | FRAGMA_STAT_INFS |
+        (skip_nan ? FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_COUNT : 0);
+    if (!kinds || (floats && (statistics & counted)))
+        kinds |= 1U << RECORD_COUNTS;
+    return kinds;
+}
+
+static struct shader *first_shader(struct op *op, struct shape shape, bool down, unsigned kinds)
+{
+    const size_t element_bytes = shape_pixel_bytes(shape);
+    return op_shader(op, "reduce_first.glsl",
+                     "#define KIND %d\n#define BYTES %zu\n#define ELEMENT_BYTES %zu\n"
+                     "#define SUM %u\n#define COUNTS %u\n#define SPREAD %u\n"
+                     "#define LOWEST %u\n#define HIGHEST %u\n",
+                     (int)value_kind(shape.type), fragma_type_size(shape.type),
+                     !down && 4 % element_bytes == 0 ? element_bytes : 0, kinds >> RECORD_SUM & 1,
+                     kinds >> RECORD_COUNTS & 1, kinds >> RECORD_SPREAD & 1,
+                     kinds >> RECORD_LOWEST & 1, kinds >> RECORD_HIGHEST & 1);
+}
+
+static void first_pass(struct op *op, struct store *source, fragma_collapse axis, unsigned kinds,
+                       struct records *records)
+{
+    const struct shape shape = store_shape(source);
+    const struct tree_series series =
+        tree_plan_series(shape, axis, op->limits.software, op->limits.max_footprint);
+    const int row_step = axis == FRAGMA_COLLAPSE_ALL ? shape.width : axis == FRAGMA_COLLAPSE_Y;
+    struct pass_desc pass = {
+        .shader = first_shader(op, shape, series.down, kinds),
+        .inputs = {{"source", source, LAYOUT_WORDS,
+                    tree_series_footprint(&series, fragma_type_size(shape.type))}},
+        .uniforms = {SERIES_UNIFORMS(shape, series), UNIFORM_INTS("skip_nan", records->skip_nan),
+                     UNIFORM_INTS("index_steps", axis != FRAGMA_COLLAPSE_Y, row_step)},
+        .work = MIN(series.length, series.down ? shape.height : shape.width)};
+    struct pass_output *output = pass.outputs;
+    for (int kind = 0; kind < RECORD_KINDS; kind++) {
+        if (kinds >> kind & 1) {
+            records->stores[kind] = records_scratch(op, series.records);
+            *output++ =
+                (struct pass_output){.store = records->stores[kind], .layout = LAYOUT_WORDS};
+        }
+    }
+    records->grid = series.records;
+    op_pass(op, &pass);
+}
+
+struct records records_gather(struct op *op, struct store *source, uint32_t statistics,
+                              bool skip_nan, fragma_collapse axis)
+{
+    const struct shape shape = store_shape(source);
+    const bool floats = type_is_float(shape.type);
+    struct records records = {.type = shape.type, .skip_nan = skip_nan && floats};
+    if (op->status != FRAGMA_OK)
+        return records;
+    records.total = (uint64_t)(axis == FRAGMA_COLLAPSE_Y ? 1 : shape.width) *
+                    (uint64_t)(axis == FRAGMA_COLLAPSE_X ? 1 : shape.height);
+
+    struct store *flat = axis == FRAGMA_COLLAPSE_ALL ? reduce_flat_view(op, source) : NULL;
+    source = flat ? flat : source;
+    unsigned kinds = kinds_for(statistics, floats, skip_nan);
+    if (kinds == (1U << RECORD_KINDS) - 1 && op->limits.max_outputs < RECORD_KINDS) {
+        first_pass(op, source, axis, 1U << RECORD_HIGHEST, &records);
+        kinds &= ~(1U << RECORD_HIGHEST);
+    }
+    first_pass(op, source, axis, kinds, &records);
+    records_merge(op, &records, axis);
+    return records;
+}

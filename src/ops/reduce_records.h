@@ -1,0 +1,66 @@
+/* The partial results of a reduction. A record is 16 bytes that sum up some values of one channel.
+ * Each kind has a store of its own, so a reduction pays only for the kinds that it needs. */
+#ifndef OPS_REDUCE_RECORDS_H
+#define OPS_REDUCE_RECORDS_H
+
+#include "engine/op.h"
+#include "plan/tree.h"
+
+enum record_kind {
+    RECORD_SUM,    /* A real (shaders/reduce_real.glsl), or for integer types 128 bits. */
+    RECORD_COUNTS, /* Values that are not NaN, then infinities: 64 bits each. */
+    RECORD_SPREAD, /* A real: squared distances from the mean. Means nothing unless the sum does. */
+    RECORD_LOWEST, /* A value (shaders/reduce_value.glsl), then the index of its position. */
+    RECORD_HIGHEST,
+    RECORD_KINDS
+};
+
+enum { ALL_STATISTICS = FRAGMA_STAT_INFS * 2 - 1 };
+
+struct records {
+    struct store *stores[RECORD_KINDS]; /* NULL for the kinds that are absent. */
+    struct tree_grid grid;
+    fragma_type type; /* Of the values. */
+    bool skip_nan;
+    uint64_t total; /* The values behind each record, once merged. */
+};
+
+/* FLOAT, SIGNED or UNSIGNED, as the shaders number them. */
+enum value_kind { KIND_FLOAT, KIND_SIGNED, KIND_UNSIGNED };
+enum value_kind value_kind(fragma_type type);
+#define UNIFORM_TYPE(name, type)                                                                   \
+    UNIFORM_INTS(name, (int32_t)value_kind(type), (int32_t)fragma_type_size(type))
+
+/* The uniforms of shaders/reduce_series.glsl. */
+#define SERIES_UNIFORMS(shape, series)                                                             \
+    UNIFORM_INTS("extent", (shape).width, (shape).height),                                         \
+        UNIFORM_INTS("channels", (shape).channels),                                                \
+        UNIFORM_INTS("series_length", (series).length), UNIFORM_INTS("weave", (series).weave),     \
+        UNIFORM_INTS("down", (series).down)
+
+/* The store as one row where that costs nothing, or else NULL. */
+struct store *reduce_flat_view(struct op *op, struct store *store);
+
+/* Refuses an axis that is none. */
+fragma_status reduce_check_axis(fragma_collapse axis);
+
+/* `shape` with the axis cut to one element. */
+struct shape reduce_collapse(struct shape shape, fragma_collapse axis);
+
+struct store *records_scratch(struct op *op, struct tree_grid grid);
+
+/* Adds passes until the axis has collapsed. */
+void records_merge(struct op *op, struct records *records, fragma_collapse axis);
+
+/* The merged records that some statistics of a store need. */
+struct records records_gather(struct op *op, struct store *source, uint32_t statistics,
+                              bool skip_nan, fragma_collapse axis);
+
+/* Writes one statistic of merged records into a store of their size and any type. */
+void records_finish(struct op *op, const struct records *records, fragma_statistic statistic,
+                    struct store *target);
+
+/* The number in a record that is a real. */
+long double record_real(const uint32_t record[4]);
+
+#endif
