@@ -1,0 +1,68 @@
+/* fragma run: the user's own shaders, on files and streams. */
+#include "cli/command.h"
+#include "cli/run_frames.h"
+
+struct settings {
+    struct run_settings run;
+    struct run_targets targets;
+};
+
+static void release_program(void *program)
+{
+    run_program_destroy(program);
+}
+
+static fragma_status run(struct session *session, const struct arguments *arguments)
+{
+    const struct settings *settings = arguments->settings;
+    struct run_inputs *inputs;
+    struct run_program *program;
+    TRY(run_targets_check(session, &settings->targets));
+    TRY(run_inputs_open(session, &settings->run, &inputs));
+    TRY(run_program_create(&settings->run, arguments->operands, inputs, &program));
+    session_defer(session, release_program, program);
+    return run_frames(session, program, inputs, &settings->targets);
+}
+
+static const struct choice types[] = {
+    {"u8", FRAGMA_U8}, {"u16", FRAGMA_U16}, {"f16", FRAGMA_F16}, {"f32", FRAGMA_F32}, {0}};
+
+static const struct option options[] = {
+    {"output", 'o', "[OUTPUT=]FILE", "Save an output; without a name, the last shader's first",
+     OPTION_PATHS(struct settings, targets.files), .required = true},
+    {"type", 0, NULL, "The type that float outputs are saved as; steps always compute in f32",
+     OPTION_CHOICE(struct settings, targets.type, types)},
+    {"frames", 0, "N", "Write this many frames, each --steps further on",
+     OPTION_INTEGER(struct settings, targets.frames, 1, INT32_MAX)},
+    {0}};
+
+static const struct example examples[] = {
+    {"Combine two arrays", "fragma run -e 'a * b + 1.0' -i a=a.npy -i b=b.npy -o c.npy"},
+    {"Filter a photo", "fragma run sharpen.glsl -i photo.jpg -u amount=0.5 -o sharp.png"},
+    {"Iterate a simulation",
+     "fragma run heat.glsl -i state=start.npy --feedback state --steps 1000 -o end.npy"},
+    {"Render a Shadertoy shader", "fragma run toy.glsl --size 1280x720 -u iTime=3 -o toy.png"},
+    {"Filter a video",
+     "ffmpeg -i in.mp4 -f yuv4mpegpipe - | fragma run denoise.glsl -i - -o - | ffplay -"},
+    {0}};
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "Run your own fragment shaders, or an expression",
+    .usage = "([OUTPUT=]SHADER... | -e EXPR) [-i [NAME=]FILE]... -o [OUTPUT=]FILE... [OPTION]...",
+    .description =
+        "Runs each shader in turn at every position of the result. Desktop GLSL, GLSL ES and "
+        "Shadertoy shaders run unchanged. Shaders read u8 and u16 as 0 to 1, and an output's "
+        "channels and type follow its declaration.\n"
+        "An input reads the latest output of its name, and a shader's one input that has no other "
+        "source reads the shader before it. OUTPUT=SHADER renames a shader's first output.\n"
+        "With a video stream as input, the shaders run on each frame. Feedback and the step number "
+        "carry on from frame to frame.\n",
+    .examples = examples,
+    .traits = READS_FILES | WRITES_FILES,
+    .most_operands = ANY_NUMBER,
+    .options = options,
+    .borrowed_options = run_options,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

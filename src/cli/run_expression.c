@@ -1,0 +1,184 @@
+#include "cli/run_expression.h"
+
+#include <cli_shaders.h>
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TYPE_MARKER "fg_is_"
+
+/* The parts of the shader, each for its owner to free. */
+struct parts {
+    char *globals, *locals;
+    char *types; /* For messages. */
+};
+
+static bool is_name_letter(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* Whether the expression reads an input at positions of its own, as fg_at(name, ...) does. */
+static bool is_indexed(const char *expression, const char *name)
+{
+    static const char *const readers[] = {"fg_at", "fg_sample", "fg_gather", "texel", "texture"};
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        for (const char *at = expression; (at = strstr(at, readers[i])) != NULL;) {
+            while (is_name_letter(*at))
+                at++;
+            at += strspn(at, "( \t\n");
+            if (strncmp(at, name, strlen(name)) == 0 && !is_name_letter(at[strlen(name)]))
+                return true;
+        }
+    return false;
+}
+
+static void declare_input(struct parts *parts, const char *expression, const char *name,
+                          const fragma_array_info *info)
+{
+    static const char *const types[][4] = {{"float", "vec2", "vec3", "vec4"},
+                                           {"int", "ivec2", "ivec3", "ivec4"},
+                                           {"uint", "uvec2", "uvec3", "uvec4"}};
+    const bool is_int =
+        info->type == FRAGMA_I8 || info->type == FRAGMA_I16 || info->type == FRAGMA_I32;
+    const int kind = is_int + 2 * (info->type == FRAGMA_U32);
+    const char *type = types[kind][info->channels - 1];
+    append_text(&parts->globals, "uniform %.*ssampler2D %s;\n", kind > 0, type, name);
+    if (!is_indexed(expression, name))
+        append_text(&parts->globals, "#pragma fragma reach(%s, 0)\n", name);
+    append_text(&parts->locals, "%s %s = %s(fg_at(%s, fg_pos())); ", type, name, type, name);
+    append_text(&parts->types, "%s%s is %s", *parts->types ? ", " : "", name, type);
+}
+
+static bool is_declared(const struct parts *parts, const char *name)
+{
+    char *declaration = format_text("sampler2D %s;", name);
+    const bool found = strstr(parts->globals, declaration) != NULL;
+    free(declaration);
+    return found;
+}
+
+static bool is_given(const struct run_inputs *files, const char *name)
+{
+    for (int i = 0; i < files->count; i++)
+        if (strcmp(files->items[i].given.name, name) == 0)
+            return true;
+    return false;
+}
+
+static fragma_status declare_inputs(struct parts *parts, const struct run_settings *settings,
+                                    const struct run_inputs *files)
+{
+    struct extent size = settings->size;
+    char letter[] = "a";
+    for (int i = 0; i < files->count; i++) {
+        const struct run_input *file = &files->items[i];
+        fragma_array_info info = {.size = sizeof info};
+        TRY(fragma_array_get_info(file->array, &info));
+        while (is_given(files, letter) || is_declared(parts, letter))
+            letter[0]++;
+        const char *name = *file->given.name ? file->given.name : letter;
+        size = size.width ? size : (struct extent){info.width, info.height};
+        if ((info.width != size.width || info.height != size.height) &&
+            !is_indexed(settings->expression, name))
+            return FAIL_USAGE("%s (%s) is %dx%d, but the result is %dx%d", name, file->path,
+                              info.width, info.height, size.width, size.height);
+        declare_input(parts, settings->expression, name, &info);
+    }
+    for (int i = 0; i < settings->feedback.count; i++) {
+        const char *name = assignment_of(settings->feedback.items[i]).value;
+        if (!is_declared(parts, name))
+            declare_input(parts, settings->expression, name,
+                          &(fragma_array_info){.channels = 1, .type = FRAGMA_F32});
+    }
+    return FRAGMA_OK;
+}
+
+static fragma_status declare_uniforms(struct parts *parts, const struct words *uniforms)
+{
+    for (int i = 0; i < uniforms->count; i++) {
+        const struct assignment uniform = assignment_of(uniforms->items[i]);
+        bool replaced = false;
+        for (int later = i + 1; later < uniforms->count; later++)
+            replaced |= strcmp(assignment_of(uniforms->items[later]).name, uniform.name) == 0;
+        double *values;
+        size_t count;
+        const fragma_status status = run_parse_numbers(uniforms->items[i], &values, &count);
+        free(values);
+        TRY(status);
+        if (replaced)
+            continue;
+        if (count == 1)
+            append_text(&parts->globals, "uniform float %s;\n", uniform.name);
+        else if (count <= 4)
+            append_text(&parts->globals, "uniform vec%zu %s;\n", count, uniform.name);
+        else if (count == 9 || count == 16)
+            append_text(&parts->globals, "uniform mat%d %s;\n", count == 9 ? 3 : 4, uniform.name);
+        else
+            append_text(&parts->globals, "uniform float %s[%zu];\n", uniform.name, count);
+    }
+    return FRAGMA_OK;
+}
+
+/* With no `type`, the kernel that finds it. */
+static fragma_status compile(fragma_context *context, const struct parts *parts,
+                             const char *expression, const char *type, fragma_kernel_desc desc,
+                             fragma_kernel **kernel)
+{
+    char *text =
+        format_text("%s%s%sout %s result;\n"
+                    "#line 1\nvoid main() { %s result = %s(\n#line 1\n%s\n#line 1\n); }\n",
+                    type ? "" : "#define FG_FIND_TYPE\n", expression_glsl, parts->globals,
+                    type ? type : "float", parts->locals, type ? type : "fg_kind", expression);
+    desc.path = "-e";
+    desc.source = text;
+    const fragma_status status = fragma_kernel_create(context, &desc, kernel);
+    free(text);
+    if (status == FRAGMA_ERROR_SHADER && *parts->types)
+        return FAIL(status, "%s (%s)", fragma_last_error(), parts->types);
+    return status;
+}
+
+static const char *chosen_type(const fragma_kernel *finder)
+{
+    for (int32_t i = 0; i < fragma_kernel_count(finder, FRAGMA_ROLE_UNIFORM); i++) {
+        fragma_variable uniform = {.size = sizeof uniform};
+        if (!fragma_kernel_get_variable(finder, FRAGMA_ROLE_UNIFORM, i, &uniform) && uniform.used &&
+            strncmp(uniform.name, TYPE_MARKER, strlen(TYPE_MARKER)) == 0)
+            return uniform.name + strlen(TYPE_MARKER);
+    }
+    return NULL;
+}
+
+static fragma_status compile_parts(struct parts *parts, const struct run_settings *settings,
+                                   const struct run_inputs *files, fragma_kernel_desc desc,
+                                   fragma_kernel **kernel)
+{
+    if (!settings->expression[strspn(settings->expression, " \t\r\n")])
+        return FAIL_USAGE("-e: the expression is empty");
+    TRY(declare_inputs(parts, settings, files));
+    TRY(declare_uniforms(parts, &settings->uniforms));
+    fragma_kernel *finder;
+    TRY(compile(files->context, parts, settings->expression, NULL, desc, &finder));
+    const char *type = chosen_type(finder);
+    fragma_status status;
+    if (type)
+        status = compile(files->context, parts, settings->expression, type, desc, kernel);
+    else
+        status = FAIL_USAGE("-e: '%s' is not one expression", settings->expression);
+    fragma_kernel_destroy(finder);
+    return status;
+}
+
+fragma_status run_expression_compile(const struct run_settings *settings,
+                                     const struct run_inputs *files, fragma_kernel_desc desc,
+                                     fragma_kernel **kernel)
+{
+    struct parts parts = {allocate(1), allocate(1), allocate(1)};
+    const fragma_status status = compile_parts(&parts, settings, files, desc, kernel);
+    free(parts.globals);
+    free(parts.locals);
+    free(parts.types);
+    return status;
+}

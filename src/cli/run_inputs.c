@@ -1,0 +1,93 @@
+#include "cli/run_inputs.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void release_inputs(void *thing)
+{
+    struct run_inputs *inputs = thing;
+    for (int i = 0; i < inputs->count; i++) {
+        input_close(inputs->items[i].input);
+        free(inputs->items[i].path);
+    }
+    free(inputs->items);
+    free(inputs);
+}
+
+static fragma_status check_words(const struct words *words)
+{
+    for (int i = 0; i < words->count; i++) {
+        const struct assignment input = assignment_of(words->items[i]);
+        if (!*input.value)
+            return FAIL_USAGE("-i %s: the file is missing", words->items[i]);
+        for (int j = 0; j < i; j++) {
+            const struct assignment other = assignment_of(words->items[j]);
+            if (*input.name && strcmp(input.name, other.name) == 0)
+                return FAIL_USAGE("input %s is given twice", input.name);
+            if (strcmp(input.value, "-") == 0 && strcmp(other.value, "-") == 0)
+                return FAIL_USAGE("only one input can come from standard input");
+        }
+    }
+    return FRAGMA_OK;
+}
+
+static fragma_status read_first_items(struct session *session, struct run_inputs *inputs)
+{
+    TRY(session_context(session, &inputs->context));
+    for (int i = 0; i < inputs->count; i++) {
+        struct run_input *input = &inputs->items[i];
+        TRY(input_next(input->input, &input->item));
+        TRY(item_array(input->item, &input->array));
+        if (!inputs->like || (input->item->video && !inputs->like->video))
+            inputs->like = input->item;
+    }
+    return FRAGMA_OK;
+}
+
+fragma_status run_inputs_open(struct session *session, const struct run_settings *settings,
+                              struct run_inputs **inputs)
+{
+    *inputs = NULL;
+    TRY(check_words(&settings->inputs));
+    struct run_inputs *made = allocate(sizeof *made);
+    made->count = settings->inputs.count;
+    made->items = allocate(((size_t)made->count + 1) * sizeof *made->items);
+    for (int i = 0; i < made->count; i++) {
+        struct run_input *input = &made->items[i];
+        input->given = assignment_of(settings->inputs.items[i]);
+        input->path = run_path(settings, input->given.value);
+        /* A picture or a table may stand beside --raw frames. */
+        const fragma_format format = fragma_format_from_path(input->path);
+        const struct input_hints hints = {.never_raw = format && format != FRAGMA_FORMAT_RAW};
+        input->input = input_open(session, input->path, &hints);
+    }
+    const fragma_status status = read_first_items(session, made);
+    if (status) {
+        release_inputs(made);
+        return status;
+    }
+    session_defer(session, release_inputs, made);
+    *inputs = made;
+    return FRAGMA_OK;
+}
+
+fragma_status run_inputs_next(struct run_inputs *inputs, bool *more)
+{
+    const struct run_input *ended = NULL, *going = NULL;
+    for (int i = 0; i < inputs->count; i++) {
+        struct run_input *input = &inputs->items[i];
+        if (!input->item || !input->item->video)
+            continue;
+        TRY(input_next(input->input, &input->item));
+        input->array = NULL;
+        if (input->item)
+            TRY(item_array(input->item, &input->array));
+        *(input->item ? &going : &ended) = input;
+    }
+    *more = going != NULL;
+    if (going && ended)
+        return FAIL(FRAGMA_ERROR_FORMAT, "%s ends after %" PRId64 " frames, but %s goes on",
+                    ended->path, going->item->frame, going->path);
+    return FRAGMA_OK;
+}
