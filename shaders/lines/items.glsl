@@ -1,0 +1,81 @@
+// Reads values of any type from rows of 16-byte cells. An item is `stride` bytes of a row: a
+// multiple of 16 up to 128, or else 24 at most. Values are handled in quads, four at a time, since
+// the time to compile grows with the number of calls; the compiler drops those that go unused.
+#include <fragma/unroll.glsl>
+#include <fragma/words.glsl>
+
+// As fragma_type.
+#define U8 1
+#define U16 2
+#define F16 3
+#define F32 4
+#define I32 5
+#define U32 6
+#define I8 7
+#define I16 8
+#define I64 10
+
+#define HAS_ONE_BYTE(type) (type == U8 || type == I8)
+#define HAS_TWO_BYTES(type) (type == U16 || type == I16 || type == F16)
+#define HAS_EIGHT_BYTES(type) (type >= I64)
+#define SIZE_OF(type) (HAS_ONE_BYTE(type) ? 1 : HAS_TWO_BYTES(type) ? 2 : type < I64 ? 4 : 8)
+#define MASK_OF(type) (HAS_ONE_BYTE(type) ? 0xffu : HAS_TWO_BYTES(type) ? 0xffffu : 0xffffffffu)
+#define IS_FLOAT(type) (type == F16 || type == F32)
+#define IS_SIGNED(type) (type == I8 || type == I16 || type == I32 || type == I64)
+
+// The item that was last fetched, from its first byte on.
+uvec4 cells[8];
+
+#define WORD(index) cells[(index) / 4 & 7][(index) & 3]
+
+// Moves an item that starts `offset` bytes into its first cell to the front.
+void align_item(int stride, int offset)
+{
+    if ((offset & 8) != 0) {
+        cells[0] = uvec4(cells[0].zw, cells[1].xy);
+        cells[1].xy = cells[1].zw;
+    }
+    if (stride % 8 != 0 && (offset & 4) != 0)
+        cells[0] = uvec4(cells[0].yzw, cells[1].x);
+    uint shift = uint(offset & 3) * 8u;
+    if (stride <= 2)
+        cells[0].x >>= shift;
+    else if (stride % 4 != 0)
+        cells[0].xy = cells[0].xy >> shift | cells[0].yz << 1 << (31u - shift);
+}
+
+// Fetches item p.x of row p.y, which touches `count` cells at most. Bytes would overflow an int.
+#define FETCH_ITEM(name, stride, count, p)                                                         \
+    {                                                                                              \
+        ivec2 place = p;                                                                           \
+        ivec2 cell = ivec2((place.x >> 4) * stride + ((place.x & 15) * stride >> 4), place.y);     \
+        FG_UNROLL(c, count, cells[c] = fg_at(name, cell + ivec2(c, 0)))                            \
+        if (stride % 16 != 0)                                                                      \
+            align_item(stride, place.x * stride & 15);                                             \
+    }
+
+// Values first, first + step and so on of the item, widened with zeros; or a word of each, if they
+// have two.
+#define BITS_AT(type, index, word)                                                                 \
+    (WORD((index) * SIZE_OF(type) / 4 + word) >> ((index) * SIZE_OF(type) % 4 * 8))
+#define QUAD_AT(type, first, step, word)                                                           \
+    (uvec4(BITS_AT(type, first, word), BITS_AT(type, first + step, word),                          \
+           BITS_AT(type, first + 2 * step, word), BITS_AT(type, first + 3 * step, word)) &         \
+     MASK_OF(type))
+
+// Integers of up to 32 bits, widened after their sign.
+#define SPARE_BITS(type) (HAS_ONE_BYTE(type) ? 24 : HAS_TWO_BYTES(type) ? 16 : 0)
+#define EXTEND(type, bits)                                                                         \
+    (IS_SIGNED(type) ? uvec4(ivec4((bits) << SPARE_BITS(type)) >> SPARE_BITS(type)) : (bits))
+
+// What to flip in values' bits so that they compare, unsigned, as the values do.
+#define ORDERING_BITS(type, bits)                                                                  \
+    (uvec4(ivec4((bits) << SPARE_BITS(type)) >> 31) & (IS_FLOAT(type) ? MASK_OF(type) : 0u) |      \
+     (IS_FLOAT(type) || IS_SIGNED(type) ? MASK_OF(type) ^ MASK_OF(type) >> 1 : 0u))
+
+// The bits of the same numbers as f32.
+uvec4 widen_halves(uvec4 bits)
+{
+    return floatBitsToUint(vec4(fg_half_to_float(bits.x), fg_half_to_float(bits.y),
+                                fg_half_to_float(bits.z), fg_half_to_float(bits.w)));
+}

@@ -1,0 +1,69 @@
+// The running sums of BLOCK items of a line, on top of the sum of all that came before; or with
+// TOTALS, their total alone. Along a row the whole block is fetched as one item.
+#include <fragma/lines/numbers.glsl>
+
+uniform usampler2D source, coarse;
+uniform bool exclusive;
+uniform bool carries; // Whether `coarse` counts.
+
+Quad sums[QUADS];
+
+#if CHECKS
+uniform uint bias;        // A sum fits if, with this added,
+uniform ivec2 high_words; // its high word lies from the one to the other.
+uniform ivec2 row_end;    // The fragment and lane of a vertical pass at which a row's values end.
+
+out uint overflowed;
+
+void check(Quad sum)
+{
+    add(sum, Quad(uvec4(bias), uvec4(0u)));
+    ivec4 high = ivec4(sum.second);
+    int lanes = VERTICAL != 0 && fg_pos().x == row_end.x ? row_end.y : LANES;
+    uvec4 beyond = uvec4(notEqual(high, clamp(high, high_words.x, high_words.y)));
+    overflowed |= uint(any(bvec4(beyond & uvec4(lessThan(ivec4(0, 1, 2, 3), ivec4(lanes))))));
+}
+#endif
+
+// Gives the sum that belongs in the item's place.
+Quad advance(inout Quad sum, int item, Quad quad)
+{
+    bool inside = INSIDE(FRAGMENT * BLOCK + item, length_of_source);
+    Quad before = sum;
+    add(sum, only_if(inside, quad));
+    Quad result = exclusive ? before : sum;
+#if CHECKS
+    check(only_if(inside, result));
+#endif
+    return result;
+}
+
+#if VERTICAL
+#define FETCH(item)                                                                                \
+    FETCH_ITEM(source, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(FRAGMENT * BLOCK + item))
+#define FIRST_VALUE(item) 0
+#else
+#define FETCH(item)
+#define FIRST_VALUE(item) item * (SOURCE_STRIDE / BLOCK / SIZE_OF(SOURCE_TYPE))
+#endif
+
+#define ADVANCE(item, q) advance(sums[q], item, DECODE(SOURCE_TYPE, FIRST_VALUE(item) + 4 * q))
+
+void main()
+{
+#if TOTALS
+    FG_UNROLL(q, QUADS, sums[q] = NOTHING)
+#else
+    FETCH_ITEM(coarse, COARSE_STRIDE, COARSE_CELLS, fg_pos())
+    FG_UNROLL(q, QUADS, sums[q] = only_if(carries, DECODE(COARSE_TYPE, 4 * q)))
+#endif
+#if !VERTICAL
+    FETCH_ITEM(source, SOURCE_STRIDE, SOURCE_CELLS, fg_pos())
+#endif
+#if TOTALS
+    FG_UNROLL(item, BLOCK, FETCH(item) FG_UNROLL(q, QUADS, ADVANCE(item, q)))
+    FG_UNROLL(q, QUADS, PUT(0, q, sums[q]))
+#else
+    FG_UNROLL(item, BLOCK, FETCH(item) FG_UNROLL(q, QUADS, PUT(item, q, ADVANCE(item, q))))
+#endif
+}

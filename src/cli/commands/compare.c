@@ -1,0 +1,102 @@
+/* fragma compare: how two files differ. */
+#include "cli/command.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+struct settings {
+    const char *diff;
+    double tolerance, peak;
+};
+
+static fragma_status print_comparison_json(const fragma_comparison *result)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddItemToObject(line, "max_abs", json_number(result->max_abs));
+    cJSON_AddItemToObject(line, "rmse", json_number(result->rmse));
+    cJSON_AddItemToObject(line, "psnr", json_number(result->psnr));
+    cJSON_AddItemToObject(line, "ssim", json_number(result->ssim));
+    cJSON_AddItemToObject(line, "peak", json_number(result->peak));
+    cJSON_AddItemToObject(line, "differing", json_unsigned(result->differing));
+    cJSON_AddItemToObject(line, "worst", json_position(result->worst[0], result->worst[1]));
+    return print_json(line);
+}
+
+static fragma_status print_comparison(const fragma_comparison *result, const struct item *item,
+                                      double tolerance)
+{
+    return print_line("max_abs    %s at [%d, %d]\nrmse       %s\npsnr       %s dB (peak %s)\n"
+                      "ssim       %s\ndiffering  %" PRIu64 " of %" PRId64 " (tolerance %s)",
+                      number_text(result->max_abs).text, result->worst[0], result->worst[1],
+                      number_text(result->rmse).text, number_text(result->psnr).text,
+                      number_text(result->peak).text, number_text(result->ssim).text,
+                      result->differing, (int64_t)item->width * item->height,
+                      number_text(tolerance).text);
+}
+
+static fragma_status run(struct session *session, const struct arguments *arguments)
+{
+    const struct settings *settings = arguments->settings;
+    const struct item *items[2];
+    fragma_array *a, *b, *heat_map = NULL;
+    struct output *diff = NULL;
+    const struct output_options picture = {.content = FRAGMA_CONTENT_PICTURE,
+                                           .side_format = FRAGMA_FORMAT_PNG};
+    if (settings->diff)
+        TRY(output_open(session, settings->diff, NULL, &picture, &diff));
+    TRY(inputs_load(session, 2, arguments->operands.items, items));
+    TRY(item_array(items[0], &a));
+    TRY(item_array(items[1], &b));
+    if (diff)
+        TRY(output_create_array(diff,
+                                FRAGMA_DESC(array, .width = items[0]->width,
+                                            .height = items[0]->height, .channels = 3,
+                                            .type = FRAGMA_U8),
+                                &heat_map));
+
+    fragma_comparison result = {.size = sizeof result};
+    TRY(fragma_compare(a, b,
+                       FRAGMA_DESC(compare, .into = heat_map, .tolerance = settings->tolerance,
+                                   .peak = settings->peak),
+                       &result, NULL));
+    if (result.differing)
+        session_mismatch(session);
+    TRY(arguments->shared.json ? print_comparison_json(&result)
+                               : print_comparison(&result, items[0], settings->tolerance));
+    if (!diff)
+        return FRAGMA_OK;
+    TRY(output_put(diff, heat_map));
+    return output_finish(diff);
+}
+
+static const struct option options[] = {
+    {"tolerance", 0, "X", "The largest difference that passes, in the files' units; 0 by default",
+     OPTION_NUMBER(struct settings, tolerance, 0, INFINITY)},
+    {"diff", 0, "OUT.png", "Write a heat map of the differences",
+     OPTION_PATH(struct settings, diff)},
+    {"peak", 0, "X", "The span of values for PSNR and SSIM; by default an integer type's, or 1",
+     OPTION_POSITIVE(struct settings, peak)},
+    {0}};
+
+static const struct example examples[] = {
+    {"Check a render, allowing for rounding", "fragma compare got.png wanted.png --tolerance 1"},
+    {"See where a JPEG lost detail", "fragma compare photo.png photo.jpg --diff where.png"},
+    {0}};
+
+const struct command compare_command = {
+    .name = "compare",
+    .summary = "Measure how two images or arrays differ",
+    .usage = "A B [--tolerance X] [--diff OUT.png] [--json] [OPTION]...",
+    .description = "Prints the largest difference and its position, RMSE, PSNR, SSIM, and how many "
+                   "pixels differ by more than the tolerance. Exits with 1 if any does. NaN "
+                   "differs from everything, itself included.\n"
+                   "The heat map shows A in dim grey where the two match, differences from red to "
+                   "yellow as they grow, and NaN or infinite ones in cyan.\n",
+    .examples = examples,
+    .traits = READS_FILES | PRINTS_JSON,
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = options,
+    .settings_size = sizeof(struct settings),
+    .run = run,
+};

@@ -1,0 +1,185 @@
+/* A scan totals each block of a line, scans those totals, and runs through the blocks again. Sums
+ * are 64-bit integers or compensated pairs until they are written. */
+#include <fragma/scan.h>
+
+#include "base/numbers.h"
+#include "base/sized.h"
+#include "base/status.h"
+#include "ops/lines.h"
+#include "ops/reduce.h"
+
+#include <math.h>
+
+struct sweep {
+    struct lines lines;
+    bool exclusive;
+    bool flat;   /* Each row starts from the total of those above. */
+    bool checks; /* A sum might not fit the target. */
+};
+
+static bool is_signed(fragma_type type)
+{
+    return type_in_shader(type) == FRAGMA_I32 || type == FRAGMA_I64;
+}
+
+/* Whether any sum of so many integers fits the target's type. */
+static bool always_fits(fragma_type source, double terms, fragma_type target)
+{
+    const int source_bits = 8 * (int)fragma_type_size(source) - is_signed(source);
+    const int target_bits = 8 * (int)fragma_type_size(target) - is_signed(target);
+    return (is_signed(target) || !is_signed(source)) &&
+           ldexp(terms, source_bits) <= ldexp(1, target_bits);
+}
+
+struct overflow_check {
+    fragma_stats flags;
+    fragma_type type;
+};
+
+static fragma_status report_overflow(const struct host_call *call)
+{
+    const struct overflow_check *check = call->data;
+    if (check->flags.max[0] == 0)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_OVERFLOW, "the sums overflow %s%s", fragma_type_name(check->type),
+                check->type == FRAGMA_I64 ? "" : "; ask for the type i64");
+}
+
+/* One element for each fragment of the pass. */
+static struct store *flag_store(const struct lines *lines, const struct line_pass *pass)
+{
+    const struct pass_output output = line_output(lines, pass);
+    const struct rect grid = layout_grid(store_shape(pass->target), LAYOUT_WORDS);
+    return op_scratch(lines->op,
+                      (struct shape){divide_up(grid.width, output.block_x),
+                                     divide_up(grid.height, output.block_y), 1, FRAGMA_U32});
+}
+
+static void check_flags(struct op *op, struct store *flags, fragma_type type)
+{
+    struct overflow_check *check = op_allocate(op, sizeof *check);
+    if (!check)
+        return;
+    *check = (struct overflow_check){{.size = sizeof check->flags}, type};
+    op_statistics(op, flags, FRAGMA_STAT_MAX, false, &check->flags);
+    op_host(op, &(struct host_desc){.function = report_overflow, .data = check});
+}
+
+static void add_pass(const struct sweep *sweep, const struct line_pass *pass, bool carries)
+{
+    const struct lines *lines = &sweep->lines;
+    const struct shape target = store_shape(pass->target);
+    const bool checks = sweep->checks && !pass->totals;
+    /* Keeping 64-bit sums well inside their range also catches those that wrap. */
+    const int32_t highest = fragma_type_size(target.type) == 8 ? 1 << 30 : 0;
+    const int lanes = line_lanes(lines, pass);
+    const int64_t values = (int64_t)target.width * target.channels;
+    const char *mode = pass->totals ? "#define TOTALS 1\n#define CHECKS 0\n"
+                       : checks     ? "#define TOTALS 0\n#define CHECKS 1\n"
+                                    : "#define TOTALS 0\n#define CHECKS 0\n";
+    struct pass_desc desc = {
+        .shader = line_shader(lines, pass, "lines/scan.glsl", mode),
+        .inputs = {line_input(lines, pass, "source", pass->source, pass->block, 0, pass->block)},
+        .outputs = {line_output(lines, pass)},
+        .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, pass->source)),
+                     UNIFORM_INTS("exclusive", sweep->exclusive), UNIFORM_INTS("carries", carries),
+                     UNIFORM_UINTS("bias", target.type == FRAGMA_I32 ? 0x80000000U : 0),
+                     UNIFORM_INTS("high_words", is_signed(target.type) ? -highest : 0, highest),
+                     UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
+        .work = 2.0 * pass->block};
+    if (pass->coarse)
+        desc.inputs[1] = line_input(lines, pass, "coarse", pass->coarse, 1, 0, 1);
+    if (checks)
+        desc.outputs[1] = (struct pass_output){.store = flag_store(lines, pass)};
+    op_pass(lines->op, &desc);
+    if (checks)
+        check_flags(lines->op, desc.outputs[1].store, target.type);
+}
+
+/* Each level is coarser than the last, which bounds the recursion. */
+static void add_sweep(struct sweep sweep, struct store *source, struct store *target)
+{
+    const struct lines *lines = &sweep.lines;
+    if (lines->op->status)
+        return;
+    const int block = line_block(lines, target, lines->op->limits.max_outputs - sweep.checks);
+    const int blocks = divide_up(line_length(lines, source), block);
+    const bool carries = blocks > 1 || (sweep.flat && store_shape(source).height > 1);
+    /* Where nothing is carried, the source stands in, which spares a variant of the shader. */
+    struct line_pass pass = {source, target, source, .block = block,
+                             .fetched = lines->vertical ? 1 : block};
+    if (carries) {
+        struct line_pass totals = pass;
+        totals.target = line_totals(lines, source, blocks);
+        totals.coarse = NULL;
+        totals.totals = true;
+        add_pass(&sweep, &totals, false);
+
+        struct sweep coarser = {*lines, .exclusive = true, .flat = sweep.flat && blocks > 1};
+        coarser.lines.vertical = lines->vertical || blocks == 1;
+        pass.coarse = line_totals(lines, source, blocks);
+        add_sweep(coarser, totals.target, pass.coarse);
+    }
+    add_pass(&sweep, &pass, carries);
+}
+
+static void add_scan(struct op *op, struct store *source, struct store *target,
+                     const fragma_scan_desc *desc)
+{
+    const struct shape shape = store_shape(source);
+    const bool floats = type_is_float(shape.type);
+    const bool flat = desc->axis == FRAGMA_SCAN_FLAT;
+    const double terms = (desc->axis == FRAGMA_SCAN_Y ? 1.0 : shape.width) *
+                         (desc->axis == FRAGMA_SCAN_X ? 1.0 : shape.height);
+    struct sweep sweep = {{op, false, floats ? COMBINE_PAIRS : COMBINE_LONGS, shape.channels},
+                          .exclusive = desc->exclusive};
+    if (desc->axis == FRAGMA_SCAN_XY) {
+        struct shape rows = shape;
+        rows.type = floats                                             ? FRAGMA_F32
+                    : always_fits(shape.type, shape.width, FRAGMA_I32) ? FRAGMA_I32
+                                                                       : FRAGMA_I64;
+        struct store *row_sums = op_scratch(op, rows);
+        add_sweep(sweep, source, row_sums);
+        source = row_sums;
+    }
+    sweep.lines.vertical = flat ? shape.width == 1 : desc->axis != FRAGMA_SCAN_X;
+    sweep.flat = flat && !sweep.lines.vertical;
+    sweep.checks = !floats && !always_fits(shape.type, terms, store_shape(target).type);
+    add_sweep(sweep, source, target);
+}
+
+static fragma_status choose_type(fragma_type source, const fragma_scan_desc *desc,
+                                 fragma_type *type)
+{
+    const bool floats = type_is_float(source);
+    *type = desc->type   ? desc->type
+            : desc->into ? array_shape(desc->into).type
+            : floats     ? FRAGMA_F32
+                         : (is_signed(source) ? FRAGMA_I32 : FRAGMA_U32);
+    if (floats ? *type == FRAGMA_F32 : !type_is_float(*type) && fragma_type_size(*type) >= 4)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_ARGUMENT, "sums of %s are %s, not %s", fragma_type_name(source),
+                floats ? "f32" : "u32, i32, u64 or i64", fragma_type_name(*type));
+}
+
+fragma_status fragma_scan(fragma_array *input, const fragma_scan_desc *desc, fragma_array **result)
+{
+    if (result)
+        *result = NULL;
+    REQUIRE(input);
+    fragma_scan_desc options;
+    TRY(READ_DESC(options, desc));
+    if ((unsigned)options.axis > FRAGMA_SCAN_XY)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_scan_axis", (int)options.axis);
+
+    struct op op;
+    TRY(op_begin(&op, fragma_array_context(input), options.job));
+    struct store *source = op_narrow(&op, op_input(&op, input), "scan");
+    struct shape shape = store_shape(source);
+    if (source)
+        op_check(&op, choose_type(shape.type, &options, &shape.type));
+    struct store *target = op_result(&op, shape, FRAGMA_ALPHA_NONE, options.into, result);
+    if (target)
+        add_scan(&op, source, target, &options);
+    return op_end(&op);
+}

@@ -1,0 +1,135 @@
+#include "reference/toolbox.h"
+#include "support/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static fragma_array *scan(fragma_context *context, const struct sample *sample,
+                          const fragma_scan_desc *desc, bool streamed)
+{
+    fragma_array *input = sample_array(context, sample, streamed), *result;
+    assert_ok(fragma_scan(input, desc, &result));
+    fragma_array_destroy(input);
+    return result;
+}
+
+/* Gives the result, which it has checked. */
+static fragma_array *check(fragma_context *context, const struct sample *sample,
+                           const fragma_scan_desc *desc)
+{
+    const struct shape shape = sample->shape;
+    const bool floats = type_is_float(shape.type) || fragma_type_size(shape.type) == 8;
+    double *sizes = malloc(sample->count * sizeof *sizes);
+    assert_non_null(sizes);
+    for (size_t i = 0; i < sample->count; i++)
+        sizes[i] = fabs(sample->values[i]);
+    double *wanted = reference_scan(sample->values, shape, desc->axis, desc->exclusive);
+    double *magnitudes = reference_scan(sizes, shape, desc->axis, desc->exclusive);
+    fragma_array *result = scan(context, sample, desc, false);
+    double *got = read_values(result);
+    for (size_t i = 0; i < sample->count; i++)
+        assert_near(got[i], wanted[i], floats ? 2e-7 * magnitudes[i] : 0);
+    free(sizes);
+    free(wanted);
+    free(magnitudes);
+    free(got);
+    return result;
+}
+
+static void sums_match_the_reference(void **state)
+{
+    const struct contexts *contexts = *state;
+    const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
+                                    {.channels = 3, .type = FRAGMA_U8},
+                                    {.channels = 1, .type = FRAGMA_I32}};
+    uint64_t seed = 3;
+    struct shape shape;
+    for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)
+        for (int round = 0; round < 16; round++) {
+            shape.width = random_between(&seed, 1, round < 12 ? 150 : 3);
+            shape.height = random_between(&seed, 1, round < 8 ? 70 : 3);
+            struct sample sample = sample_random(&seed, shape);
+            if (round % 3 == 2)
+                sample_spoil(&seed, &sample);
+            const bool wide = shape.type == FRAGMA_I32 || shape.type == FRAGMA_U32;
+            const fragma_scan_desc *desc =
+                FRAGMA_DESC(scan, .axis = (fragma_scan_axis)(round % 4), .exclusive = round / 4 % 2,
+                            .type = wide ? FRAGMA_I64 : FRAGMA_TYPE_DEFAULT);
+            fragma_array *result = check(contexts->whole, &sample, desc);
+            if (getenv("FRAGMA_TEST_EXHAUSTIVE") || (format == 0 && round < 4))
+                assert_same_and_destroy(result, scan(contexts->paged, &sample, desc, round % 2));
+            else
+                fragma_array_destroy(result);
+            sample_free(&sample);
+        }
+}
+
+static void a_long_vector_does_not_drift(void **state)
+{
+    struct sample sample = sample_random(&(uint64_t){4}, (struct shape){300001, 1, 1, FRAGMA_F32});
+    for (size_t i = 0; i < sample.count; i++)
+        sample_set(&sample, i, 0.1);
+    fragma_array_destroy(
+        check(((struct contexts *)*state)->whole, &sample, FRAGMA_DESC(scan, .exclusive = 0)));
+    sample_free(&sample);
+}
+
+static void small_terms_are_not_lost(void **state)
+{
+    const float values[] = {16777216, 1, 1};
+    fragma_array *result, *input = make_array(((struct contexts *)*state)->whole,
+                                              (struct shape){3, 1, 1, FRAGMA_F32}, values);
+    assert_ok(fragma_scan(input, NULL, &result));
+    double *sums = read_values(result);
+    assert_near(sums[2], 16777218, 0);
+    free(sums);
+}
+
+static fragma_status scan_integers(void **state, int width, int height, const int32_t *values,
+                                   const fragma_scan_desc *desc)
+{
+    fragma_array *result, *input = make_array(((struct contexts *)*state)->whole,
+                                              (struct shape){width, height, 1, FRAGMA_I32}, values);
+    const fragma_status status = fragma_scan(input, desc, &result);
+    assert_true((result == NULL) == (status != FRAGMA_OK));
+    return status;
+}
+
+static void only_a_sum_that_does_not_fit_is_an_error(void **state)
+{
+    const int32_t limits[] = {INT32_MAX, -INT32_MAX, INT32_MIN}, up[] = {INT32_MAX, 1, -5};
+    const int32_t down[] = {INT32_MIN, 0, -1};
+    const fragma_scan_desc *exclusive = FRAGMA_DESC(scan, .exclusive = 1);
+    for (int width = 1; width <= 3; width += 2) {
+        const int height = 3 / width;
+        assert_ok(scan_integers(state, width, height, limits, NULL));
+        assert_ok(scan_integers(state, width, height, down, exclusive));
+        assert_fails(scan_integers(state, width, height, up, NULL), FRAGMA_ERROR_OVERFLOW, "i32");
+        assert_fails(scan_integers(state, width, height, down, NULL), FRAGMA_ERROR_OVERFLOW, "i32");
+    }
+    /* The second row's own sum is too large, but no entry of the table is. */
+    const int32_t table[] = {-INT32_MAX, 0, INT32_MAX, INT32_MAX};
+    assert_ok(scan_integers(state, 2, 2, table, FRAGMA_DESC(scan, .axis = FRAGMA_SCAN_XY)));
+}
+
+static void bad_arguments_are_named(void **state)
+{
+    const int32_t value = 1;
+    assert_fails(scan_integers(state, 1, 1, &value, FRAGMA_DESC(scan, .axis = 7)),
+                 FRAGMA_ERROR_ARGUMENT, "7 is not");
+    assert_fails(scan_integers(state, 1, 1, &value, FRAGMA_DESC(scan, .type = FRAGMA_U8)),
+                 FRAGMA_ERROR_ARGUMENT, "not u8");
+    assert_fails(fragma_scan(NULL, NULL, NULL), FRAGMA_ERROR_ARGUMENT, "input");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sums_match_the_reference),
+        cmocka_unit_test(a_long_vector_does_not_drift),
+        cmocka_unit_test(small_terms_are_not_lost),
+        cmocka_unit_test(only_a_sum_that_does_not_fit_is_an_error),
+        cmocka_unit_test(bad_arguments_are_named),
+    };
+    return cmocka_run_group_tests(tests, setup_contexts, teardown_contexts);
+}

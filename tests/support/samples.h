@@ -1,0 +1,40 @@
+/* Seeded arrays, and contexts that page, for the properties of operations. */
+#ifndef SUPPORT_SAMPLES_H
+#define SUPPORT_SAMPLES_H
+
+#include "support/testing.h"
+
+struct sample {
+    struct shape shape;
+    size_t count;
+    void *data;
+    double *values; /* The same, as an operation that narrows 64-bit types sees them. */
+};
+
+/* Integers span their type, up to 32 bits. Floats have either sign and several magnitudes. */
+struct sample sample_random(uint64_t *seed, struct shape shape);
+struct sample sample_of(struct shape shape, const double *values);
+void sample_set(struct sample *sample, size_t index, double value);
+void sample_free(struct sample *sample);
+
+/* Puts a NaN and both infinities somewhere in floats. */
+void sample_spoil(uint64_t *seed, struct sample *sample);
+
+/* The sample's own memory, read through a stream if `streamed`. */
+fragma_array *sample_array(fragma_context *context, const struct sample *sample, bool streamed);
+
+/* A default context, and one with the smallest textures and little memory. */
+struct contexts {
+    fragma_context *whole, *paged;
+};
+int setup_contexts(void **state);
+int teardown_contexts(void **state);
+
+/* Entry `index` of a test's own types and channels, or false past the last. Each costs shaders to
+ * compile, so all 44 are tried only where FRAGMA_TEST_EXHAUSTIVE is set. */
+bool next_format(const struct shape *formats, size_t count, size_t index, struct shape *shape);
+
+/* The arrays hold the same values, of which any NaN counts as the same. Destroys both. */
+void assert_same_and_destroy(fragma_array *a, fragma_array *b);
+
+#endif

@@ -1,0 +1,145 @@
+"""Scan, histogram, window and compare, host memory to host memory."""
+
+from contextlib import ExitStack
+from typing import Any, Callable, Optional
+
+import numpy
+
+from benchmarks.bench import (Bench, Work, milliseconds, optional_module, print_table, speedup,
+                              times_text)
+from benchmarks.library import Pixels
+
+ndimage = optional_module("scipy.ndimage")
+metrics = optional_module("skimage.metrics")
+opencv = optional_module("cv2")
+
+
+class Table:
+    """Races fragma against peers that each return their result, and checks that they agree."""
+
+    def __init__(self, bench: Bench, *peers: str) -> None:
+        self.bench = bench
+        self.peers = peers
+        self.rows: list[list[str]] = []
+
+    def race(self, what: str, ours: Work, result: Pixels, tolerance: float,
+             *peers: Optional[Callable[[], Any]]) -> dict[str, float]:
+        times = self.bench.race({"fragma": ours, **dict(zip(self.peers, peers))}, rounds=3)
+        if peers[0]:
+            wanted = numpy.reshape(peers[0](), result.shape)
+            if numpy.abs(result.astype("f8") - wanted).max() > tolerance:
+                raise RuntimeError(f"{what}: {self.peers[0]} gave another result than fragma")
+        self.rows.append([what, *(milliseconds(times.get(name))
+                                  for name in ("fragma", *self.peers)),
+                          times_text(speedup(times, self.peers[0]))])
+        return times
+
+    def print(self) -> None:
+        print_table(["Work", "fragma", *self.peers, f"Against {self.peers[0]}"], self.rows)
+
+
+def call(bench: Bench, stack: ExitStack, name: str, source: Pixels, target: Pixels,
+         **fields: object) -> Work:
+    fragma = bench.fragma
+    arrays = fragma.borrow(source), fragma.borrow(target)
+    stack.callback(fragma.destroy, *arrays)
+    desc = fragma.desc(name, into=arrays[1], **fields)
+    results = [None, None] if name == "histogram" else [None]
+    return lambda: fragma.call(name, arrays[0], desc, *results)
+
+
+def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, float]:
+    result = numpy.empty_like(source)
+    size, square = (side, side, 1), numpy.ones((side, side), "u1")
+    peers = {
+        "max": (lambda: ndimage.maximum_filter(source, size, mode="nearest"),
+                lambda: opencv.dilate(source, square)),
+        "mean": (lambda: ndimage.uniform_filter(source, size, mode="nearest"),
+                 lambda: opencv.blur(source, (side, side), borderType=opencv.BORDER_REPLICATE))}[op]
+    with ExitStack() as stack:
+        ours = call(table.bench, stack, "window", source, result, width=side, height=side,
+                    op=getattr(table.bench.fragma.lib, f"FRAGMA_WINDOW_{op.upper()}"))
+        # SciPy truncates an 8-bit mean after each axis.
+        tolerance = 0 if op == "max" else 2 if source.dtype == "u1" else 1e-6
+        return table.race(f"{side}x{side} {op}, 4K x {source.shape[2]} {source.dtype}", ours,
+                          result, tolerance, ndimage and peers[0], opencv and peers[1])
+
+
+def windows(bench: Bench, photo: Pixels, floats: Pixels) -> None:
+    table = Table(bench, "SciPy", "OpenCV")
+    for op in ("max", "mean"):
+        small, large = (race_window(table, photo, op, side) for side in (15, 101))
+        bench.target(f"101x101 {op} against 15x15", large["fragma"] / small["fragma"], at_most=2)
+        if op == "max":
+            bench.target("15x15 max of 4K RGBA8 against SciPy", speedup(small, "SciPy"), at_least=3)
+    race_window(table, photo[..., :3].copy(), "max", 15)
+    race_window(table, floats[:2160, :3840, None].copy(), "mean", 15)
+    table.print()
+
+
+def histograms(bench: Bench, photo: Pixels, floats: Pixels) -> None:
+    table = Table(bench, "NumPy", "OpenCV")
+    counts, levels = numpy.zeros((1, 256), "u8"), numpy.zeros((1, 256, 4), "u8")
+    with ExitStack() as stack:
+        given = table.race(
+            "256 bins of 16M f32",
+            call(bench, stack, "histogram", floats, counts, bins=256, high=1), counts, 0,
+            lambda: numpy.histogram(floats, 256, (0, 1))[0],
+            opencv and (lambda: opencv.calcHist([floats], [0], None, [256], [0, 1])))
+        table.race("The same, finding the range",
+                   call(bench, stack, "histogram", floats, counts, bins=256), counts, 0,
+                   lambda: numpy.histogram(floats, 256, (float(floats.min()),
+                                                         float(floats.max())))[0])
+        table.race("Levels of 4K RGBA8", call(bench, stack, "histogram", photo, levels), levels, 0,
+                   lambda: numpy.transpose([numpy.bincount(photo[..., channel].ravel())
+                                            for channel in range(4)]),
+                   opencv and (lambda: [opencv.calcHist([photo], [channel], None, [256], [0, 256])
+                                        for channel in range(4)]))
+    table.print()
+    bench.target("256-bin histogram of floats against NumPy", speedup(given, "NumPy"), at_least=1)
+
+
+def scans(bench: Bench, photo: Pixels, floats: Pixels) -> None:
+    """NumPy sums floats as f64 here, because its f32 sums drift."""
+    table = Table(bench, "NumPy", "OpenCV")
+    lib, grey = bench.fragma.lib, photo[..., 0].copy()
+    sums, areas = numpy.empty_like(floats), numpy.empty(grey.shape, "u4")
+    with ExitStack() as stack:
+        table.race("Flat scan of 16M f32", call(bench, stack, "scan", floats, sums), sums,
+                   2e-7 * floats.size, lambda: numpy.cumsum(floats, dtype="f8"))
+        table.race("The same down columns",
+                   call(bench, stack, "scan", floats, sums, axis=lib.FRAGMA_SCAN_Y), sums,
+                   2e-7 * len(floats), lambda: numpy.cumsum(floats, 0, dtype="f8"))
+        table.race("Summed-area table of 4K u8",
+                   call(bench, stack, "scan", grey, areas, axis=lib.FRAGMA_SCAN_XY), areas, 0,
+                   lambda: grey.cumsum(1, dtype="u4").cumsum(0, dtype="u4"),
+                   opencv and (lambda: opencv.integral(grey)))
+    table.print()
+
+
+def comparison(bench: Bench, photo: Pixels) -> None:
+    table, fragma = Table(bench, "scikit-image"), bench.fragma
+    first = photo[:1080, :1920, :3].copy()
+    second = first & 0xf0
+    arrays, figures = (fragma.borrow(first), fragma.borrow(second)), fragma.struct("comparison")
+    result = numpy.zeros(2)
+
+    def ours() -> None:
+        fragma.call("compare", *arrays, None, figures, None)
+        result[:] = figures.psnr, figures.ssim
+
+    table.race("PSNR and SSIM of 1080p RGB8", ours, result, 1e-5, metrics and (
+        lambda: (metrics.peak_signal_noise_ratio(first, second),
+                 metrics.structural_similarity(first, second, channel_axis=2))))
+    fragma.destroy(*arrays)
+    table.print()
+
+
+def run(bench: Bench) -> None:
+    random = numpy.random.default_rng(1)
+    photo = random.integers(0, 256, (2160, 3840, 4), "u1")
+    floats = random.random((4096, 4096), "f4")
+    windows(bench, photo, floats)
+    histograms(bench, photo, floats)
+    scans(bench, photo, floats)
+    comparison(bench, photo)
