@@ -115,11 +115,11 @@ static fragma_status refuse_unsupported(const struct mpv_block *block)
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         const struct mpv_directive *found = find_directive(block, refused[i].directive);
         if (found)
-            return MPV_FAIL(found->place,
-                            "%s %s are not supported, as fragma runs only fragment shaders; use "
-                            "the pack's fragment variant, often the same name outside compute/ "
-                            "or without _CMP",
-                            found->name, refused[i].what);
+            return MPV_FAIL(
+                found->place,
+                "%s %s are not supported, as fragma runs only fragment shaders; use "
+                "the pack's fragment variant, such as the one outside its compute/ folder",
+                found->name, refused[i].what);
     }
     return FRAGMA_OK;
 }

@@ -13,6 +13,7 @@ static EGLContext context;
 static pl_opengl gl;
 static pl_renderer renderer;
 static pl_tex from, to;
+static const struct pl_hook *hook;
 
 static bool make_current(void)
 {
@@ -73,7 +74,23 @@ static bool make_frame(const struct picture *picture, pl_tex *texture, struct pl
         .color = pl_color_space_srgb,
     };
     frame->repr.alpha = PL_ALPHA_PREMULTIPLIED;
+    if (hook && picture->channels == 1)
+        frame->repr.sys = PL_COLOR_SYSTEM_BT_709;
+    if (hook && picture->channels == 4)
+        frame->planes[0].components = 3;
     return true;
+}
+
+/* Later resizes go through this mpv user shader, or none for NULL. With one, a single channel is
+ * full-range luma and a fourth is padding. */
+int peer_use_shader(const char *text, size_t length)
+{
+    if (!make_current())
+        return false;
+    pl_mpv_user_shader_destroy(&hook);
+    hook = text ? pl_mpv_user_shader_parse(gl->gpu, text, length) : NULL;
+    release_current();
+    return !text || hook;
 }
 
 int peer_resize(const struct picture *source, const struct picture *target)
@@ -82,6 +99,8 @@ int peer_resize(const struct picture *source, const struct picture *target)
         .upscaler = &pl_filter_lanczos,
         .downscaler = &pl_filter_lanczos,
         .disable_linear_scaling = true,
+        .hooks = &hook,
+        .num_hooks = hook != NULL,
     };
     struct pl_frame input, output;
     const bool done =

@@ -1,0 +1,15 @@
+//!TEXTURE CUBE
+//!SIZE 2 1 2
+//!FORMAT r16hf
+//!FILTER LINEAR
+//!BORDER MIRROR
+003c003c003c003c
+//!HOOK MAIN
+//!BIND CUBE
+//!BIND FLAT
+//!WIDTH FLAT.w
+vec4 hook() { return texture(CUBE, texture(FLAT, vec2(0)).rgb); }
+//!TEXTURE FLAT
+//!SIZE 1 1
+//!FORMAT rgba8
+0011aaFF
