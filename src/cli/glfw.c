@@ -1,5 +1,9 @@
 #include "cli/glfw.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
 static void terminate(void *window)
 {
     glfwDestroyWindow(window);
@@ -54,5 +58,36 @@ fragma_status glfw_open_window(struct session *session, fragma_api api, struct e
     }
     session_defer(session, terminate, *window);
     glfwMakeContextCurrent(*window);
+    return FRAGMA_OK;
+}
+
+const char *glfw_named_device(const struct session *session)
+{
+    const char *name = session_options(session)->device;
+    if (!name)
+        name = getenv("FRAGMA_DEVICE");
+    return name && *name && strcmp(name, "auto") != 0 ? name : NULL;
+}
+
+static bool is_named(const fragma_device_info *device, const char *name)
+{
+    if (strcmp(name, "software") == 0)
+        return device->kind == FRAGMA_DEVICE_SOFTWARE;
+    if (name[strspn(name, "0123456789")] == '\0')
+        return strcmp(name, "0") == 0;
+    for (const char *rest = device->name; *rest; rest++)
+        if (strncasecmp(rest, name, strlen(name)) == 0)
+            return true;
+    return false;
+}
+
+fragma_status glfw_check_device(const struct session *session, const fragma_context *context)
+{
+    const char *name = glfw_named_device(session);
+    fragma_device_info device = {.size = sizeof device};
+    TRY(fragma_context_get_info(context, &device));
+    if (name && !is_named(&device, name))
+        return FAIL(FRAGMA_ERROR_NO_DEVICE, "there is no device '%s': a window has only 0, %s",
+                    name, device.name);
     return FRAGMA_OK;
 }

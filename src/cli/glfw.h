@@ -12,4 +12,10 @@
 fragma_status glfw_open_window(struct session *session, fragma_api api, struct extent extent,
                                GLFWwindow **window);
 
+/* The device that --device or FRAGMA_DEVICE asks for, or NULL where any will do. */
+const char *glfw_named_device(const struct session *session);
+
+/* A window gets the display's device and has no choice. This refuses it if another was named. */
+fragma_status glfw_check_device(const struct session *session, const fragma_context *context);
+
 #endif

@@ -1,0 +1,21 @@
+/* The viewer's keys and mouse. */
+#ifndef CLI_VIEW_CONTROLS_H
+#define CLI_VIEW_CONTROLS_H
+
+#include "cli/glfw.h"
+#include "cli/view_camera.h"
+
+/* What the user has asked for. Events set it, and the viewer clears what it has done. */
+struct controls {
+    struct camera camera;
+    struct point cursor; /* In pixels. */
+    bool has_cursor;
+    bool paused;
+    int single_steps;
+    bool restart, toggle_range, redraw;
+};
+
+/* `controls` must last for as long as events are processed. */
+void controls_attach(struct controls *controls, GLFWwindow *window);
+
+#endif

@@ -1,0 +1,32 @@
+/* Drawing the viewer's window. A kernel renders each frame, and GL only copies it to the screen. */
+#ifndef CLI_VIEW_SCREEN_H
+#define CLI_VIEW_SCREEN_H
+
+#include "cli/glfw.h"
+#include "cli/view_camera.h"
+
+struct scene {
+    fragma_array *array;
+    struct point origin; /* The array position at the window's top left corner. */
+    double zoom;         /* Pixels per element. */
+    double low, high;    /* The values, in the array's own units, that show as black and white. */
+    bool linear;         /* The values are linear light. */
+    const char *status;
+    bool failing; /* The status is an error. */
+};
+
+struct screen;
+
+/* The session frees it. The window's context must be the one that `context` adopted. */
+fragma_status screen_create(struct session *session, fragma_context *context, GLFWwindow *window,
+                            struct screen **screen);
+
+/* The pixels that the status bar takes at the foot of the window. */
+int screen_bar_height(const struct screen *screen);
+
+fragma_status screen_draw(struct screen *screen, const struct scene *scene);
+
+/* The value that a kernel reads as 1. */
+double type_unit(fragma_type type);
+
+#endif

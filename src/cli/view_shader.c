@@ -1,0 +1,336 @@
+#include "cli/view_shader.h"
+
+#include "cli/console.h"
+
+#include <fragma/job.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { POLL_MS = 100, RETRY_POLLS = 5 };
+
+static const struct extent default_extent = {640, 360};
+
+/* An output that is shown or fed back. */
+struct kept {
+    const char *name;
+    fragma_array *latest, *coming;
+};
+
+/* One version of the shaders, and how far it has run. */
+struct version {
+    struct run_program *program;
+    struct kept *kept; /* The shown one first. Ends with {0}. */
+    fragma_job *job;
+    int32_t steps, coming_steps;
+    bool halted;
+};
+
+struct live_shader {
+    const struct run_settings *settings;
+    const struct run_inputs *inputs;
+    struct words files;
+    int32_t first_steps;
+    struct version *shown, *candidate;
+    char *problem;
+    bool changed;
+
+    char **watched; /* Ends with NULL. */
+    char *stamp;    /* Differs once a watched file has been written. */
+    double polled_ms;
+    int polls_to_restart; /* 0 where none is due. */
+};
+
+static void version_destroy(struct version *version)
+{
+    if (!version)
+        return;
+    fragma_job_destroy(version->job);
+    for (struct kept *kept = version->kept; kept->name; kept++) {
+        fragma_array_destroy(kept->latest);
+        fragma_array_destroy(kept->coming);
+    }
+    run_program_destroy(version->program);
+    free(version->kept);
+    free(version);
+}
+
+/* Adds it if it is new. */
+static struct kept *find_kept(const struct version *version, const char *name)
+{
+    struct kept *kept = version->kept;
+    while (kept->name && strcmp(kept->name, name) != 0)
+        kept++;
+    kept->name = name;
+    return kept;
+}
+
+static fragma_status version_create(const struct live_shader *shader, struct version **version)
+{
+    struct run_program *program;
+    TRY(run_program_create(shader->settings, shader->files, shader->inputs, &program));
+    *version = allocate(sizeof **version);
+    (*version)->program = program;
+    (*version)->kept =
+        allocate(((size_t)shader->settings->feedback.count + 2) * sizeof(struct kept));
+    fragma_variable shown;
+    TRY(run_program_find_output(program, "", NULL, &shown));
+    find_kept(*version, shown.name);
+    for (const fragma_feedback *loop = program->feedback; loop->input; loop++)
+        find_kept(*version, loop->output);
+    return FRAGMA_OK;
+}
+
+static struct extent version_extent(const struct version *version)
+{
+    const struct extent extent = run_program_extent(version->program);
+    return extent.width ? extent : default_extent;
+}
+
+/* Feedback goes on from the last job's outputs. */
+static void carry_feedback(const struct version *version)
+{
+    const struct run_program *program = version->program;
+    for (const fragma_feedback *loop = program->feedback; loop->input; loop++) {
+        fragma_input *input = program->inputs;
+        while (input->name && strcmp(input->name, loop->input) != 0)
+            input++;
+        if (!input->name)
+            input[1] = (fragma_input){0};
+        *input = (fragma_input){loop->input, find_kept(version, loop->output)->latest};
+    }
+}
+
+static fragma_status version_start(struct version *version, int32_t steps)
+{
+    const struct run_program *program = version->program;
+    fragma_run_desc desc;
+    TRY(run_program_describe(version->program, version_extent(version), &desc));
+    TRY(fragma_job_create(program->files->context, &version->job));
+    if (version->steps)
+        carry_feedback(version);
+    fragma_output *outputs =
+        allocate(((size_t)program->settings->feedback.count + 2) * sizeof *outputs);
+    for (int i = 0; version->kept[i].name; i++)
+        outputs[i] = (fragma_output){version->kept[i].name, &version->kept[i].coming, NULL};
+    desc.job = version->job;
+    desc.outputs = outputs;
+    desc.first_step = version->steps;
+    desc.steps = version->coming_steps = steps;
+    const fragma_status status = fragma_run(program->kernels[0], &desc, NULL);
+    free(outputs);
+    return status;
+}
+
+/* As when `run` saves it, a result has alpha where the input, with as many channels, has. */
+static fragma_status inherit_alpha(const struct run_program *program, fragma_array *result)
+{
+    fragma_array_info like = {.size = sizeof like};
+    fragma_variable output;
+    if (!program->files->count)
+        return FRAGMA_OK;
+    TRY(fragma_array_get_info(program->files->items[0].array, &like));
+    TRY(run_program_find_output(program, "", NULL, &output));
+    return like.channels == output.components && !output.opaque
+               ? fragma_array_set_alpha(result, like.alpha)
+               : FRAGMA_OK;
+}
+
+static fragma_status version_work(struct version *version, double budget_ms, int *done)
+{
+    TRY(fragma_job_step(version->job, budget_ms, done));
+    if (!*done)
+        return FRAGMA_OK;
+    fragma_job_destroy(version->job);
+    version->job = NULL;
+    version->steps += version->coming_steps;
+    for (struct kept *kept = version->kept; kept->name; kept++) {
+        fragma_array_destroy(kept->latest);
+        kept->latest = kept->coming;
+        kept->coming = NULL;
+    }
+    return inherit_alpha(version->program, version->kept[0].latest);
+}
+
+static char *stamp_of(char *const *paths)
+{
+    char *stamp = allocate(1);
+    for (; *paths; paths++) {
+        struct stat file = {0};
+        stat(*paths, &file);
+        append_text(&stamp, "%jd %jd %jd.%ld;", (intmax_t)file.st_ino, (intmax_t)file.st_size,
+                    (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    }
+    return stamp;
+}
+
+static size_t free_paths(char **paths)
+{
+    size_t count = 0;
+    while (paths && paths[count])
+        free(paths[count++]);
+    free(paths);
+    return count;
+}
+
+static void watch_files_of(struct live_shader *shader, const struct run_program *program)
+{
+    const size_t earlier = free_paths(shader->watched);
+    size_t count = 0;
+    shader->watched = allocate(sizeof(char *));
+    for (fragma_kernel *const *kernel = program->kernels; *kernel; kernel++) {
+        for (int32_t i = 0; i < fragma_kernel_count(*kernel, FRAGMA_ROLE_FILE); i++) {
+            fragma_variable file = {.size = sizeof file};
+            (void)fragma_kernel_get_variable(*kernel, FRAGMA_ROLE_FILE, i, &file);
+            shader->watched = reallocate(shader->watched, (count + 2) * sizeof(char *));
+            shader->watched[count++] = format_text("%s", file.name);
+            shader->watched[count] = NULL;
+        }
+    }
+    /* Otherwise the stamp from before the compilation stays, and catches a save during it. */
+    if (count != earlier || !shader->stamp) {
+        free(shader->stamp);
+        shader->stamp = stamp_of(shader->watched);
+    }
+}
+
+/* Keeps this thread's latest failure, or clears the problem for FRAGMA_OK. */
+static void set_problem(struct live_shader *shader, fragma_status status)
+{
+    if (status && shader->problem && strcmp(shader->problem, fragma_last_error()) == 0)
+        return;
+    free(shader->problem);
+    shader->problem = status ? format_text("%s", fragma_last_error()) : NULL;
+    shader->changed = true;
+    if (status)
+        print_failure(status);
+}
+
+static void drop_candidate(struct live_shader *shader)
+{
+    version_destroy(shader->candidate);
+    shader->candidate = NULL;
+}
+
+static void halt(struct live_shader *shader, fragma_status status)
+{
+    set_problem(shader, status);
+    shader->shown->halted = shader->changed = true;
+    fragma_job_destroy(shader->shown->job);
+    shader->shown->job = NULL;
+}
+
+static fragma_status start_candidate(struct live_shader *shader)
+{
+    drop_candidate(shader);
+    TRY(version_create(shader, &shader->candidate));
+    watch_files_of(shader, shader->candidate->program);
+    return version_start(shader->candidate, shader->first_steps);
+}
+
+void live_shader_restart(struct live_shader *shader)
+{
+    const fragma_status status = start_candidate(shader);
+    if (status == FRAGMA_OK)
+        return;
+    set_problem(shader, status);
+    /* The cure may lie in a file that no working version has included, so it is tried again. */
+    if (!shader->candidate)
+        shader->polls_to_restart = RETRY_POLLS;
+    drop_candidate(shader);
+}
+
+/* Waits until the files have been still for one poll, as an editor may save in several writes. */
+static void poll_files(struct live_shader *shader)
+{
+    if (now_ms() - shader->polled_ms < POLL_MS)
+        return;
+    shader->polled_ms = now_ms();
+    char *stamp = stamp_of(shader->watched);
+    const bool written = strcmp(stamp, shader->stamp) != 0;
+    free(shader->stamp);
+    shader->stamp = stamp;
+    if (written)
+        shader->polls_to_restart = 1;
+    else if (shader->polls_to_restart && --shader->polls_to_restart == 0)
+        live_shader_restart(shader);
+}
+
+static fragma_status work_on_candidate(struct live_shader *shader, double budget_ms)
+{
+    int done = 0;
+    const fragma_status status = version_work(shader->candidate, budget_ms, &done);
+    if (status && !shader->shown)
+        return status;
+    if (status || done)
+        set_problem(shader, status);
+    if (status) {
+        drop_candidate(shader);
+    } else if (done) {
+        version_destroy(shader->shown);
+        shader->shown = shader->candidate;
+        shader->candidate = NULL;
+    }
+    return FRAGMA_OK;
+}
+
+fragma_status live_shader_work(struct live_shader *shader, double budget_ms, bool *changed)
+{
+    poll_files(shader);
+    if (shader->candidate) {
+        TRY(work_on_candidate(shader, budget_ms));
+    } else if (shader->shown && shader->shown->job) {
+        int done = 0;
+        const fragma_status status = version_work(shader->shown, budget_ms, &done);
+        if (status)
+            halt(shader, status);
+        shader->changed = shader->changed || done;
+    }
+    *changed = shader->changed;
+    shader->changed = false;
+    return FRAGMA_OK;
+}
+
+void live_shader_advance(struct live_shader *shader, int32_t steps)
+{
+    const fragma_status status = version_start(shader->shown, steps);
+    if (status)
+        halt(shader, status);
+}
+
+struct live_state live_shader_state(const struct live_shader *shader)
+{
+    const struct version *shown = shader->shown;
+    return (struct live_state){.picture = shown ? shown->kept[0].latest : NULL,
+                               .steps = shown ? shown->steps : 0,
+                               .busy = shader->candidate || (shown && shown->job),
+                               .halted = shown && shown->halted,
+                               .problem = shader->problem};
+}
+
+struct extent live_shader_extent(const struct live_shader *shader)
+{
+    return version_extent(shader->shown ? shader->shown : shader->candidate);
+}
+
+static void release_shader(void *thing)
+{
+    struct live_shader *shader = thing;
+    version_destroy(shader->shown);
+    version_destroy(shader->candidate);
+    free_paths(shader->watched);
+    free(shader->stamp);
+    free(shader->problem);
+    free(shader);
+}
+
+fragma_status live_shader_open(struct session *session, const struct run_settings *settings,
+                               struct words files, const struct run_inputs *inputs,
+                               int32_t first_steps, struct live_shader **shader)
+{
+    *shader = allocate(sizeof **shader);
+    **shader = (struct live_shader){
+        .settings = settings, .inputs = inputs, .files = files, .first_steps = first_steps};
+    session_defer(session, release_shader, *shader);
+    return start_candidate(*shader);
+}

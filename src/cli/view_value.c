@@ -1,0 +1,88 @@
+#include "cli/view_value.h"
+
+#include "cli/common.h"
+
+#include <fragma/reduce.h>
+#include <inttypes.h>
+#include <math.h>
+
+union element {
+    uint8_t u8[4];
+    uint16_t u16[4];
+    uint32_t u32[4];
+    uint64_t u64[4];
+    int8_t i8[4];
+    int16_t i16[4];
+    int32_t i32[4];
+    int64_t i64[4];
+    float f32[4];
+    double f64[4];
+};
+
+static double from_half(uint16_t bits)
+{
+    const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    const double finite = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    return copysign(exponent < 31 ? finite : fraction ? NAN : INFINITY, bits >> 15 ? -1 : 1);
+}
+
+static void append_channel(char **text, const union element *element, fragma_type type, int i)
+{
+    switch (type) {
+    case FRAGMA_F16:
+        append_text(text, " %.4g", from_half(element->u16[i]));
+        break;
+    case FRAGMA_F32:
+        append_text(text, " %.7g", element->f32[i]);
+        break;
+    case FRAGMA_F64:
+        append_text(text, " %.15g", element->f64[i]);
+        break;
+    case FRAGMA_U64:
+        append_text(text, " %" PRIu64, element->u64[i]);
+        break;
+    default:
+        append_text(text, " %" PRId64,
+                    type == FRAGMA_U8    ? element->u8[i]
+                    : type == FRAGMA_U16 ? element->u16[i]
+                    : type == FRAGMA_U32 ? element->u32[i]
+                    : type == FRAGMA_I8  ? element->i8[i]
+                    : type == FRAGMA_I16 ? element->i16[i]
+                    : type == FRAGMA_I32 ? element->i32[i]
+                                         : element->i64[i]);
+    }
+}
+
+fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_t y)
+{
+    fragma_array_info info = {.size = sizeof info};
+    union element element;
+    TRY(fragma_array_get_info(array, &info));
+    TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .x = x, .y = y, .width = 1, .height = 1),
+                          &element));
+    for (int i = 0; i < info.channels; i++)
+        append_channel(text, &element, info.type, i);
+    return FRAGMA_OK;
+}
+
+fragma_status measure_range(fragma_array *array, double *low, double *high)
+{
+    fragma_array_info info = {.size = sizeof info};
+    fragma_stats stats = {.size = sizeof stats};
+    TRY(fragma_array_get_info(array, &info));
+    TRY(fragma_reduce(
+        array, FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_MIN | FRAGMA_STAT_MAX, .skip_nan = 1),
+        &stats));
+    double least = NAN, greatest = NAN;
+    for (int i = 0; i < info.channels - (info.alpha || info.channels == 4); i++) {
+        least = fmin(least, stats.min[i]);
+        greatest = fmax(greatest, stats.max[i]);
+    }
+    least = isfinite(least) ? least : *low;
+    greatest = isfinite(greatest) ? greatest : *high;
+    if (least < greatest) {
+        *low = least;
+        *high = greatest;
+    }
+    return FRAGMA_OK;
+}

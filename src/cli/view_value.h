@@ -1,0 +1,14 @@
+/* The numbers behind the viewer's picture. */
+#ifndef CLI_VIEW_VALUE_H
+#define CLI_VIEW_VALUE_H
+
+#include <fragma/array.h>
+
+/* Adds an element's channels to an allocated string, in the array's own units. */
+fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_t y);
+
+/* The least and greatest value of the colour channels. A bound stays as it is where the array has
+ * none that is finite, and both do where they would leave no range. */
+fragma_status measure_range(fragma_array *array, double *low, double *high);
+
+#endif

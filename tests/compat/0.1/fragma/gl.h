@@ -1,0 +1,60 @@
+/* Embedding: computing in the host's own GL context, on the host's own textures. This header needs
+ * no GL header. See <fragma/base.h> for errors and ownership, and docs/embedding.md.
+ *
+ * Threads. The host's context must be current on the calling thread in every call on an adopted
+ * context or its children, destruction included. No transform feedback, conditional rendering or
+ * query may be active. Calls consume the host's pending GL errors, and leave none.
+ */
+#ifndef FRAGMA_GL_H
+#define FRAGMA_GL_H
+
+#include <fragma/array.h>
+#include <fragma/context.h>
+
+FRAGMA_BEGIN_DECLARATIONS
+
+typedef void (*fragma_gl_function)(void);
+
+/* Such as glfwGetProcAddress or eglGetProcAddress. */
+typedef fragma_gl_function (*fragma_gl_loader)(const char *name);
+
+typedef struct fragma_adopt_desc {
+    size_t size;
+    fragma_gl_loader loader;
+    /* Nonzero skips saving and restoring GL state, for a host that sets all that it relies on. */
+    int32_t skip_restore;
+    int32_t reserved;
+} fragma_adopt_desc;
+
+typedef struct fragma_texture_desc {
+    size_t size;
+    uint32_t texture; /* A GL_TEXTURE_2D, of which level 0 is used. */
+    /* Read from the texture, except on GLES 3.0, which cannot tell and needs all four. Three
+     * channels may stand for the first three of four. */
+    int32_t width, height, channels;
+    fragma_type type;
+    fragma_alpha alpha;
+} fragma_texture_desc;
+
+/* Adopts the GL 3.3+ or GLES 3.0+ context that is current, giving a context that the caller
+ * destroys. `desc->device` and `desc->api` are ignored. Errors: FRAGMA_ERROR_NO_DEVICE where no
+ * context is current, FRAGMA_ERROR_UNSUPPORTED where it is too old. */
+fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_context_desc *desc,
+                                   fragma_context **context);
+
+/* Wraps one of the host's textures as an array, for use as an input or as `into`. The texture stays
+ * the host's, must outlive the array and its jobs, and keeps its parameters. Errors:
+ * FRAGMA_ERROR_ARGUMENT for what is no 2-D texture or where the context is not adopted, and
+ * FRAGMA_ERROR_UNSUPPORTED for its format. */
+fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
+                                        fragma_array **array);
+
+/* Gives an array of an adopted context as a complete GL_TEXTURE_2D with one element per texel,
+ * nearest filtering and clamped edges. The array owns the texture, which lasts until the array is
+ * written or destroyed. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a texture,
+ * FRAGMA_ERROR_NOT_READY and device errors. */
+fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture);
+
+FRAGMA_END_DECLARATIONS
+
+#endif

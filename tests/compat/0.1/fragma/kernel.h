@@ -1,0 +1,133 @@
+/* Kernels: the user's own fragment shaders. docs/shaders.md describes the language and the prelude.
+ * See <fragma/base.h> for errors, ownership and threads. */
+#ifndef FRAGMA_KERNEL_H
+#define FRAGMA_KERNEL_H
+
+#include <fragma/array.h>
+
+FRAGMA_BEGIN_DECLARATIONS
+
+/* Give `path`, `source` or both. Lists end with NULL. */
+typedef struct fragma_kernel_desc {
+    size_t size;
+    const char *path;   /* The file to read; with `source`, the name for errors and #include. */
+    const char *source; /* GLSL text. */
+    const char *const *defines; /* "NAME" or "NAME=VALUE". */
+    const char *const *include_dirs;
+} fragma_kernel_desc;
+
+typedef enum fragma_role {
+    FRAGMA_ROLE_INPUT = 0,
+    FRAGMA_ROLE_OUTPUT = 1,
+    FRAGMA_ROLE_UNIFORM = 2,
+    FRAGMA_ROLE_FILE = 3 /* The kernel's file and those it includes. Only `name` is set. */
+} fragma_role;
+
+/* Something that a kernel declares. The strings live as long as the kernel. */
+typedef struct fragma_variable {
+    size_t size;
+    const char *name;
+    const char *glsl_type; /* Such as "vec3". "" for a uniform that the shader never uses. */
+    fragma_type type;      /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. bool counts as FRAGMA_I32. */
+    int32_t components;    /* Numbers in all, over rows, columns and array elements. */
+    int32_t used;          /* 0 where the shader declares it and does not need it. */
+    int32_t reserved;
+} fragma_variable;
+
+typedef enum fragma_border {
+    FRAGMA_BORDER_DEFAULT = 0, /* What the shader's pragma says, or else clamp. */
+    FRAGMA_BORDER_CLAMP = 1,
+    FRAGMA_BORDER_WRAP = 2,
+    FRAGMA_BORDER_MIRROR = 3, /* The edge repeats: c b a | a b c. */
+    FRAGMA_BORDER_ZERO = 4
+} fragma_border;
+
+typedef struct fragma_sampling_desc {
+    size_t size;
+    int32_t linear; /* texture() interpolates. Default: nearest. */
+    fragma_border border;
+} fragma_sampling_desc;
+
+/* The three structs below are entries of lists that end with an entry of zeros. They never grow. */
+
+typedef struct fragma_input {
+    const char *name; /* A sampler. NULL stands for the first kernel's only input. */
+    fragma_array *array;
+} fragma_input;
+
+typedef struct fragma_output {
+    const char *name;      /* NULL stands for the last kernel's first output. */
+    fragma_array **result; /* Receives a new array, unless `into` is given. */
+    fragma_array *into;
+} fragma_output;
+
+/* Hands an output to an input at the next step. At step 0 the input has its array, or zeros. */
+typedef struct fragma_feedback {
+    const char *input;
+    const char *output; /* NULL stands for the last kernel's first output. */
+} fragma_feedback;
+
+typedef struct fragma_run_desc {
+    size_t size;
+    fragma_job *job;
+    fragma_array *into; /* Receives the last kernel's first output. */
+    const fragma_input *inputs;
+    const fragma_output *outputs;
+    const fragma_feedback *feedback;
+    /* More kernels that follow in every step, ending with NULL. An input reads the latest output of
+     * its name. A kernel's one input that is otherwise unbound reads the kernel before it. */
+    fragma_kernel *const *then;
+    int32_t width, height; /* Default: that of an `into` array, or else of the first input. */
+    int32_t steps;         /* Default 1. */
+    int32_t first_step;    /* What fg_step() starts from. */
+    int32_t check_finite;  /* Fail at the first step that gives NaN or infinity. */
+    int32_t reserved;
+} fragma_run_desc;
+
+/* Compiles a kernel that the context owns. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_SHADER with
+ * lines that read "file:line: cause", and device errors. One thread at a time. */
+fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
+                                   fragma_kernel **kernel);
+
+/* Accepts NULL. Jobs that use the kernel keep what they need. One thread at a time. */
+void fragma_kernel_destroy(fragma_kernel *kernel);
+
+/* Count and describe a kernel's variables, in order of declaration. The count is 0 for NULL, and
+ * the description fails only on a bad argument. One thread at a time. */
+int32_t fragma_kernel_count(const fragma_kernel *kernel, fragma_role role);
+fragma_status fragma_kernel_get_variable(const fragma_kernel *kernel, fragma_role role,
+                                         int32_t index, fragma_variable *variable);
+
+/* Set a uniform for later runs; runs already added to a job keep their values. `count` is the
+ * number of components, matrices go by column, and an array may be given in part. The first three
+ * want that very type (a bool takes ints). The last takes any type that can hold the values.
+ * Errors: FRAGMA_ERROR_ARGUMENT for an unknown name or a wrong type or count. One thread at a
+ * time. */
+fragma_status fragma_kernel_set_floats(fragma_kernel *kernel, const char *name, size_t count,
+                                       const float *values);
+fragma_status fragma_kernel_set_ints(fragma_kernel *kernel, const char *name, size_t count,
+                                     const int32_t *values);
+fragma_status fragma_kernel_set_uints(fragma_kernel *kernel, const char *name, size_t count,
+                                      const uint32_t *values);
+fragma_status fragma_kernel_set_numbers(fragma_kernel *kernel, const char *name, size_t count,
+                                        const double *values);
+
+/* Chooses how an input is sampled. Errors: FRAGMA_ERROR_ARGUMENT for an unknown name. One thread
+ * at a time. */
+fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *input,
+                                         const fragma_sampling_desc *desc);
+
+/* Stores a float output as U8, U16 or F16 rather than F32. NULL names the first output. Errors:
+ * FRAGMA_ERROR_ARGUMENT for an unknown name or an unfit type. One thread at a time. */
+fragma_status fragma_kernel_set_output_type(fragma_kernel *kernel, const char *output,
+                                            fragma_type type);
+
+/* Runs a kernel at every position, for one step or many. `result`, which may be NULL, receives the
+ * last kernel's first output as a new array that the context owns. Errors: FRAGMA_ERROR_ARGUMENT
+ * for an unbound input, FRAGMA_ERROR_LOOP_LIMIT, FRAGMA_ERROR_NOT_FINITE, FRAGMA_ERROR_SHADER,
+ * FRAGMA_ERROR_NOT_READY and device errors. One thread at a time. */
+fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result);
+
+FRAGMA_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,135 @@
+/* libfragma-io: streams of uncompressed frames, as Y4M or without headers. docs/video.md lists the
+ * layouts. Nothing here needs a context: a frame's planes become arrays through
+ * fragma_frame_get_plane() and fragma_array_create(), once, and the frame is then used again and
+ * again with no copy.
+ *
+ * Frames, readers and writers belong to the caller. Each serves one thread at a time, and their
+ * destroy functions accept NULL. See <fragma/base.h> for the common errors.
+ */
+#ifndef FRAGMA_VIDEO_H
+#define FRAGMA_VIDEO_H
+
+#include <fragma/io.h>
+#include <fragma/resize.h>
+
+FRAGMA_BEGIN_DECLARATIONS
+
+#define FRAGMA_MAX_PLANES 4
+
+typedef struct fragma_frame fragma_frame;
+typedef struct fragma_video_reader fragma_video_reader;
+typedef struct fragma_video_writer fragma_video_writer;
+
+typedef enum fragma_range {
+    FRAGMA_RANGE_UNKNOWN = 0,
+    FRAGMA_RANGE_LIMITED = 1,
+    FRAGMA_RANGE_FULL = 2
+} fragma_range;
+
+/* Where a subsampled chroma sample lies among the luma samples that share it. */
+typedef enum fragma_siting {
+    FRAGMA_SITING_DEFAULT = 0, /* LEFT. */
+    FRAGMA_SITING_LEFT = 1,    /* On the left column, halfway down: MPEG-2, H.264. */
+    FRAGMA_SITING_CENTER = 2,  /* JPEG, MPEG-1. */
+    FRAGMA_SITING_TOP_LEFT = 3 /* Y4M's 420paldv, as ffmpeg takes it. */
+} fragma_siting;
+
+typedef enum fragma_fields {
+    FRAGMA_FIELDS_UNKNOWN = 0,
+    FRAGMA_FIELDS_PROGRESSIVE = 1,
+    FRAGMA_FIELDS_TOP_FIRST = 2,
+    FRAGMA_FIELDS_BOTTOM_FIRST = 3
+} fragma_fields;
+
+/* What all the frames of a stream have in common. A ratio of 0:0 is unknown. */
+typedef struct fragma_video_desc {
+    size_t size;
+    const char *layout; /* As ffmpeg names it: "rgba", "yuv420p10le". */
+    const char *tags;   /* A Y4M header's other X tags, with spaces between them. May be NULL. */
+    int32_t width, height;
+    int32_t rate_numerator, rate_denominator;     /* Frames a second. */
+    int32_t aspect_numerator, aspect_denominator; /* A pixel's width to its height. */
+    fragma_range range;
+    fragma_siting siting;
+    fragma_fields fields;
+    int32_t reserved;
+} fragma_video_desc;
+
+/* The strings are static. */
+typedef struct fragma_layout_info {
+    size_t size;
+    const char *name; /* The usual spelling. */
+    /* For each plane a letter per channel, out of RGBAYUV and X for padding; NULL past the last. */
+    const char *planes[FRAGMA_MAX_PLANES];
+    int32_t plane_count;
+    fragma_type type;
+    int32_t bits;               /* Of a sample. 9 to 15 bits are the low ones of a U16. */
+    int32_t chroma_x, chroma_y; /* Pixels across and down that share one U and V. */
+    int32_t reserved;
+} fragma_layout_info;
+
+/* The name of a layout, or NULL past the last: counting up from 0 lists them. Static; any thread.
+ */
+const char *fragma_layout_name(int32_t index);
+
+/* Describes a layout. The ending "le" may be left off. Errors: FRAGMA_ERROR_ARGUMENT for an unknown
+ * name. Any thread. */
+fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info);
+
+/* Gives a plane's width, height, channels, type and alpha. Errors: FRAGMA_ERROR_ARGUMENT for a bad
+ * layout, size or plane. Any thread. */
+fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t plane,
+                                     fragma_array_desc *shape);
+
+/* Sets the size and the source rectangle of `resize`, so that it scales one plane to that of a
+ * width x height frame, with chroma staying where the siting puts it. Errors as for
+ * fragma_video_get_plane(). Any thread. */
+fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t plane, int32_t width,
+                                      int32_t height, fragma_resize_desc *resize);
+
+/* Gives `video` another size, and the pixel aspect that keeps the picture's shape. An unknown
+ * aspect stays unknown. Fails only on a bad argument. Any thread. */
+fragma_status fragma_video_rescale(fragma_video_desc *video, int32_t width, int32_t height);
+
+/* Creates a frame, with undefined contents. One of more than `max_bytes` lives on disk and is
+ * reached in bands; 0 sets no bound. Errors: FRAGMA_ERROR_FILE. Any thread. */
+fragma_status fragma_frame_create(const fragma_video_desc *video, uint64_t max_bytes,
+                                  fragma_frame **frame);
+void fragma_frame_destroy(fragma_frame *frame);
+
+/* Fills in all that fragma_array_create() needs for an array that borrows a plane, as an input or
+ * as `into`. The frame must outlive the array. Fails only on a bad argument. */
+fragma_status fragma_frame_get_plane(fragma_frame *frame, int32_t plane, fragma_array_desc *array);
+
+/* Starts on a source, which must outlive the reader and the frames that it fills. With `raw` NULL,
+ * reads a Y4M header and refuses frames of more than `max_pixels` (0 stands for 2^30). Otherwise
+ * the source holds nothing but frames like `raw`. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT.
+ */
+fragma_status fragma_video_reader_open(fragma_source *source, const fragma_video_desc *raw,
+                                       uint64_t max_pixels, fragma_video_reader **reader);
+void fragma_video_reader_destroy(fragma_video_reader *reader);
+
+/* Describes the stream, with strings that live as long as the reader. `frames`, which may be NULL,
+ * gets an estimate of their number, or 0 for a pipe. Fails only on a bad argument. */
+fragma_status fragma_video_reader_get_desc(const fragma_video_reader *reader,
+                                           fragma_video_desc *video, int64_t *frames);
+
+/* Fills a frame of the stream's layout and size, waiting for no byte beyond it. `*got` is 0 at the
+ * end. Errors: FRAGMA_ERROR_FILE, and FRAGMA_ERROR_FORMAT for a damaged or cut frame. */
+fragma_status fragma_video_read(fragma_video_reader *reader, fragma_frame *frame, int *got);
+
+/* Starts a stream of FRAGMA_FORMAT_Y4M or FRAGMA_FORMAT_RAW in a sink, which must outlive the
+ * writer and which the caller commits. Y4M gets 25 frames a second where the rate is unknown.
+ * Errors: FRAGMA_ERROR_ARGUMENT for a layout that Y4M lacks, FRAGMA_ERROR_FILE. */
+fragma_status fragma_video_writer_open(fragma_sink *sink, fragma_format format,
+                                       const fragma_video_desc *video,
+                                       fragma_video_writer **writer);
+void fragma_video_writer_destroy(fragma_video_writer *writer);
+
+/* Writes a frame of the stream's layout and size, and flushes it. Samples of 9 to 15 bits are cut
+ * to their largest value, which a filter may have overshot. Errors: FRAGMA_ERROR_FILE. */
+fragma_status fragma_video_write(fragma_video_writer *writer, fragma_frame *frame);
+
+FRAGMA_END_DECLARATIONS
+
+#endif
