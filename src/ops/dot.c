@@ -37,7 +37,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     records.grid = series.records;
     records.stores[RECORD_SUM] = records_scratch(op, records.grid);
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce_dot.glsl",
+        .shader = op_shader(op, "reduce/dot.glsl",
                             "#define A_KIND %d\n#define A_BYTES %zu\n"
                             "#define B_KIND %d\n#define B_BYTES %zu\n",
                             (int)value_kind(a_shape.type), a_bytes, (int)value_kind(b_shape.type),

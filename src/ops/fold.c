@@ -30,7 +30,7 @@ static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options
     char preamble[256];
     (void)snprintf(preamble, sizeof preamble,
                    "#define FG_VALUE %s\n#define FG_RESULT %s\n#define FG_SAMPLER %s\n"
-                   "#define FG_FIRST %d\n#include <fragma/reduce_fold.glsl>\n",
+                   "#define FG_FIRST %d\n#include <fragma/reduce/fold.glsl>\n",
                    glsl_type(input), glsl_type(result),
                    samplers[row_of(first ? input.type : result.type)], first);
     struct shader *shader =

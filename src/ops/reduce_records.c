@@ -57,7 +57,7 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
     struct store *merged = records_scratch(op, level->records);
     const bool spread = kind == RECORD_SPREAD;
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce_merge.glsl", "%s", ""),
+        .shader = op_shader(op, "reduce/merge.glsl", "%s", ""),
         .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
                    {"sums", stores[spread ? RECORD_SUM : kind], LAYOUT_WORDS, level->footprint},
                    {"counts", stores[spread ? RECORD_COUNTS : kind], LAYOUT_WORDS,
@@ -108,7 +108,7 @@ static unsigned kinds_for(uint32_t statistics, bool floats, bool skip_nan)
 static struct shader *first_shader(struct op *op, struct shape shape, bool down, unsigned kinds)
 {
     const size_t element_bytes = shape_pixel_bytes(shape);
-    return op_shader(op, "reduce_first.glsl",
+    return op_shader(op, "reduce/first.glsl",
                      "#define KIND %d\n#define BYTES %zu\n#define ELEMENT_BYTES %zu\n"
                      "#define SUM %u\n#define COUNTS %u\n#define SPREAD %u\n"
                      "#define LOWEST %u\n#define HIGHEST %u\n",

@@ -7,10 +7,10 @@
 #include "plan/tree.h"
 
 enum record_kind {
-    RECORD_SUM,    /* A real (shaders/reduce_real.glsl), or for integer types 128 bits. */
+    RECORD_SUM,    /* A real (shaders/reduce/real.glsl), or for integer types 128 bits. */
     RECORD_COUNTS, /* Values that are not NaN, then infinities: 64 bits each. */
     RECORD_SPREAD, /* A real: squared distances from the mean. Means nothing unless the sum does. */
-    RECORD_LOWEST, /* A value (shaders/reduce_value.glsl), then the index of its position. */
+    RECORD_LOWEST, /* A value (shaders/reduce/value.glsl), then the index of its position. */
     RECORD_HIGHEST,
     RECORD_KINDS
 };
@@ -31,7 +31,7 @@ enum value_kind value_kind(fragma_type type);
 #define UNIFORM_TYPE(name, type)                                                                   \
     UNIFORM_INTS(name, (int32_t)value_kind(type), (int32_t)fragma_type_size(type))
 
-/* The uniforms of shaders/reduce_series.glsl. */
+/* The uniforms of shaders/reduce/series.glsl. */
 #define SERIES_UNIFORMS(shape, series)                                                             \
     UNIFORM_INTS("extent", (shape).width, (shape).height),                                         \
         UNIFORM_INTS("channels", (shape).channels),                                                \

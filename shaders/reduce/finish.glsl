@@ -1,5 +1,5 @@
 // Turns fully merged records into one statistic, and writes 16 bytes of the result.
-#include <fragma/reduce_value.glsl>
+#include <fragma/reduce/value.glsl>
 
 uniform usampler2D records; // Those of the statistic itself.
 uniform usampler2D sums;

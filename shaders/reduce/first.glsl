@@ -4,7 +4,7 @@
 // KIND, BYTES     the array's type
 // ELEMENT_BYTES   1, 2 or 4 where a fetch holds four elements of the series, or else 0
 // SUM, COUNTS, SPREAD, LOWEST, HIGHEST   the records wanted. SPREAD needs the first two.
-#include <fragma/reduce_series.glsl>
+#include <fragma/reduce/series.glsl>
 
 uniform usampler2D source;
 #pragma fragma border(source, none)

@@ -1,6 +1,6 @@
 // Values of any array type, by their bits. A type is ivec2(kind, bytes). A value is a uvec2: the
 // two words of a 64-bit type, or else zero and a 32-bit integer or float.
-#include <fragma/reduce_real.glsl>
+#include <fragma/reduce/real.glsl>
 #include <fragma/words.glsl>
 
 #define FLOAT 0

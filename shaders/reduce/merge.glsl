@@ -1,5 +1,5 @@
 // Merges a block of records of one kind and channel. src/ops/reduce_records.h describes them.
-#include <fragma/reduce_value.glsl>
+#include <fragma/reduce/value.glsl>
 
 uniform usampler2D records;
 uniform usampler2D sums; // These two go with SPREAD.

@@ -1,7 +1,7 @@
 // The first pass of a dot product: each fragment sums a series of products into a real.
 //
 // A_KIND, A_BYTES, B_KIND, B_BYTES   the arrays' types
-#include <fragma/reduce_series.glsl>
+#include <fragma/reduce/series.glsl>
 
 uniform usampler2D a;
 uniform usampler2D b;

@@ -1,7 +1,7 @@
 // The series of values that one fragment of a reduction's first pass reads, as src/plan/tree.h
 // lays them out, and their quick sum.
 #include <fragma/compensated.glsl>
-#include <fragma/reduce_value.glsl>
+#include <fragma/reduce/value.glsl>
 
 uniform ivec2 extent; // In elements.
 uniform int channels;
