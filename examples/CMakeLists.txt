@@ -6,5 +6,9 @@ foreach(program IN LISTS programs)
   add_executable(example_${name} ${program})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   target_compile_definitions(example_${name} PRIVATE FOLDER="${folder}")
-  target_link_libraries(example_${name} PRIVATE fragma_io fragma_core)
+  target_link_libraries(example_${name} PRIVATE fragma_settings fragma::io_static m)
 endforeach()
+
+# This one is a project by itself, so that it can be copied.
+add_subdirectory(embed)
+target_link_libraries(embed PRIVATE fragma_settings)

@@ -7,8 +7,7 @@ set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 file(GLOB support CONFIGURE_DEPENDS support/*.c reference/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC
-  $<TARGET_NAME_IF_EXISTS:fragma_io> fragma_core PkgConfig::test_libraries)
+target_link_libraries(test_support PUBLIC fragma_io PkgConfig::test_libraries)
 
 # In each of these folders, a C file is one CMocka program, and a test_*.py one run of pytest. The
 # folder is the test's label.
@@ -17,7 +16,8 @@ target_link_libraries(test_support PUBLIC
 #   cli        runs the program
 #   window     gets an X display of its own
 #   packaging  installs, and builds other projects
-foreach(folder unit engine cli window packaging)
+#   compat     builds programs from the headers of earlier releases
+foreach(folder unit engine cli window packaging compat)
   set(launcher "")
   if(folder STREQUAL window)
     set(launcher ${with_display})

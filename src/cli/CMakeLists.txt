@@ -1,13 +1,10 @@
 set(modules libcjson) # Known to pkg-config.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c OR NOT TARGET fragma_io)
-  return()
-endif()
 if(FRAGMA_USE_GLFW)
   list(APPEND modules glfw3)
 else()
-  list(FILTER sources EXCLUDE REGEX "/(view|glfw)[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/(view/[^/]*|view[.]c|glfw[.]c)$")
 endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(fragma_program REQUIRED IMPORTED_TARGET ${modules})

@@ -1,6 +1,6 @@
-#include "cli/view_screen.h"
+#include "cli/view/screen.h"
 
-#include "cli/view_label.h"
+#include "cli/view/label.h"
 
 #include <cli_shaders.h>
 #include <fragma/fragma.h>

@@ -1,4 +1,4 @@
-#include "cli/view_camera.h"
+#include "cli/view/camera.h"
 
 #include <math.h>
 

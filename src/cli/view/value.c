@@ -1,4 +1,4 @@
-#include "cli/view_value.h"
+#include "cli/view/value.h"
 
 #include "cli/common.h"
 

@@ -3,7 +3,7 @@
 #define CLI_VIEW_SCREEN_H
 
 #include "cli/glfw.h"
-#include "cli/view_camera.h"
+#include "cli/view/camera.h"
 
 struct scene {
     fragma_array *array;

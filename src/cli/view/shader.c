@@ -1,4 +1,4 @@
-#include "cli/view_shader.h"
+#include "cli/view/shader.h"
 
 #include "cli/console.h"
 

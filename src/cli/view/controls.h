@@ -3,7 +3,7 @@
 #define CLI_VIEW_CONTROLS_H
 
 #include "cli/glfw.h"
-#include "cli/view_camera.h"
+#include "cli/view/camera.h"
 
 /* What the user has asked for. Events set it, and the viewer clears what it has done. */
 struct controls {

@@ -1,4 +1,4 @@
-#include "cli/view_controls.h"
+#include "cli/view/controls.h"
 
 #include <math.h>
 

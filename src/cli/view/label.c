@@ -1,4 +1,4 @@
-#include "cli/view_label.h"
+#include "cli/view/label.h"
 
 #include "cli/common.h"
 
