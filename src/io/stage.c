@@ -17,7 +17,7 @@ static void release_stage(void *user)
     }
 }
 
-void stage_abandon(struct stage *stage)
+void stage_disown(struct stage *stage)
 {
     if (!stage)
         return;
@@ -68,7 +68,7 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
     const fragma_status status =
         banded ? start_npy(made, encoding->options.rank) : image_allocate(&made->image, shape);
     if (status)
-        stage_abandon(made);
+        stage_disown(made);
     else
         *stage = made;
     return status;

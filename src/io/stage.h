@@ -18,7 +18,7 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
                            struct stage **stage);
 
 /* Gives up the writer's share. Accepts NULL. */
-void stage_abandon(struct stage *stage);
+void stage_disown(struct stage *stage);
 
 /* An array whose values are the stage's. */
 fragma_status stage_create_array(struct stage *stage, fragma_context *context, fragma_alpha alpha,

@@ -103,7 +103,7 @@ void fragma_writer_destroy(fragma_writer *writer)
 {
     if (!writer)
         return;
-    stage_abandon(writer->stage);
+    stage_disown(writer->stage);
     fragma_sink_destroy(writer->encoding.sink);
     metadata_clear(&writer->metadata);
     free(writer);
@@ -138,7 +138,7 @@ static fragma_status replace_stage(fragma_writer *writer, struct shape shape)
     if (old && !old->image.data && !shape_equal(old->image.shape, shape))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the file has been started as %s",
                     writer->encoding.notices.name, shape_name(old->image.shape).text);
-    stage_abandon(writer->stage);
+    stage_disown(writer->stage);
     writer->stage = NULL;
     return stage_create(&writer->encoding, shape, &writer->stage);
 }
