@@ -41,12 +41,6 @@ static double choose_unit(fragma_type type, fragma_type other, float unit[2])
     return (double)unit[0] / unit[1];
 }
 
-static const char *sampler_of(const struct store *store)
-{
-    const fragma_type type = type_in_shader(store_shape(store).type);
-    return type == FRAGMA_I32 ? "isampler2D" : type == FRAGMA_U32 ? "usampler2D" : "sampler2D";
-}
-
 /* A pass that reads both arrays, with room for more inputs and uniforms from entry 2 on. */
 static struct pass_desc pass_over(struct op *op, const struct comparer *comparer, const char *file,
                                   struct footprint footprint)
@@ -60,8 +54,9 @@ static struct pass_desc pass_over(struct op *op, const struct comparer *comparer
                             "#define A_SAMPLER %s\n#define B_SAMPLER %s\n#define BOTH_FLOAT %d\n"
                             "#define CHANNELS %d\n#define WIDE %d\n#define TALL %d\n"
                             "#define ROWS %d\n",
-                            sampler_of(comparer->a), sampler_of(comparer->b), both_float,
-                            shape.channels, windows ? MIN(shape.width, SSIM_WINDOW) : 1,
+                            sampler_name(store_shape(comparer->a).type),
+                            sampler_name(store_shape(comparer->b).type), both_float, shape.channels,
+                            windows ? MIN(shape.width, SSIM_WINDOW) : 1,
                             windows ? MIN(shape.height, SSIM_WINDOW) : 1, SSIM_ROWS),
         .inputs = {{"a", comparer->a, .footprint = footprint},
                    {"b", comparer->b, .footprint = footprint}},
@@ -126,9 +121,9 @@ static void add_heat_map(struct op *op, struct comparer *comparer, struct store 
     struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F32});
     op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}});
     struct pass_desc pass = pass_over(op, comparer, "compare/heat.glsl", footprint_blocks(1, 1));
-    pass.inputs[1] =
+    pass.inputs[2] =
         (struct pass_input){"differences", differences, .footprint = footprint_blocks(1, 1)};
-    pass.inputs[2] = (struct pass_input){"largest", .store = largest};
+    pass.inputs[3] = (struct pass_input){"largest", .store = largest};
     pass.outputs[0].store = target;
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};
     op_pass(op, &pass);
