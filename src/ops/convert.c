@@ -89,7 +89,8 @@ static struct store *join_blocks(struct op *op, struct pass_desc pass, struct st
     pass.inputs[0] = (struct pass_input){
         .name = "source", .store = from, .footprint = footprint_blocks(wide, tall)};
     pass.outputs[0].store = to;
-    pass.uniforms[1] = (struct pass_uniform){"block", block, 2};
+    const struct pass_uniform more[] = {{"block", block, 2}, {0}};
+    pass.more_uniforms = more;
     pass.work = wide * tall;
     op_pass(op, &pass);
     return to;
