@@ -1,5 +1,5 @@
 /* Puts the declarations that a pass may use before its body. What does not depend on names is in
- * shaders/mpv_hook.glsl. */
+ * shaders/mpv/hook.glsl. */
 #include "dialects/mpv/generate.h"
 
 #include "base/numbers.h"
@@ -32,12 +32,6 @@ bool mpv_is_aligned(const struct mpv_step *step, int input)
     const struct mpv_grid grid = step->inputs[input]->grid;
     return grid.width == step->grid.width && grid.height == step->grid.height &&
            !step->hook.bindings[input].shifted;
-}
-
-const char *mpv_value_type(int channels)
-{
-    static const char *const types[] = {"float", "vec2", "vec3", "vec4"};
-    return types[channels - 1];
 }
 
 static void add_place(struct text *text, struct mpv_place place)
@@ -120,9 +114,9 @@ fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct 
     static const char *const curves[][2] = {{"linearize", "fg_srgb_to_linear"},
                                             {"delinearize", "fg_linear_to_srgb"}};
     const struct mpv_hook *hook = &step->hook;
-    text_add(text, "#include <fragma/mpv_hook.glsl>\n");
+    text_add(text, "#include <fragma/mpv/hook.glsl>\n");
     add_place(text, hook->pass->place);
-    text_format(text, "FG_MPV_MAIN(%s)\n", mpv_value_type(step->channels));
+    text_format(text, "FG_MPV_MAIN(%s)\n", vector_name(FRAGMA_F32, step->channels));
     for (int i = 0; i < step->input_count; i++) {
         add_place(text, hook->pass->place);
         if (hook->bindings[i].table)

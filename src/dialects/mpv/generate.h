@@ -10,9 +10,6 @@
  * image, so one program serves them all. The caller checks `text->failed`. */
 fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct text *text);
 
-/* "float" to "vec4". */
-const char *mpv_value_type(int channels);
-
 /* Whether a table is read by functions that work out positions and weights themselves. */
 bool mpv_is_folded(const struct mpv_table *table, int max_texture);
 

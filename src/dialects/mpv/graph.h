@@ -26,7 +26,7 @@ enum mpv_step_kind {
     MPV_STEP_HOOK   /* A user's pass. */
 };
 
-/* On the first three channels. The order is that of shaders/mpv_mix.glsl. */
+/* On the first three channels. The order is that of shaders/mpv/mix.glsl. */
 enum mpv_effect {
     MPV_EFFECT_NONE,
     MPV_EFFECT_MATRIX,

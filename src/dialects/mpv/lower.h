@@ -9,4 +9,8 @@
 void mpv_lower(struct op *op, const struct mpv_plan *plan, fragma_filter filter,
                struct store *const *sources, struct store *const *targets);
 
+/* Adds a user's pass. `inputs` follows the step's own list, with NULL for a table. */
+void mpv_lower_hook(struct op *op, const struct mpv_request *request, const struct mpv_step *step,
+                    struct store *const *inputs, struct store *output);
+
 #endif

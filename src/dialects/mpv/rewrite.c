@@ -1,5 +1,5 @@
 /* Shaders may hand a texture to GLSL's own functions, which need it whole and two-dimensional. Such
- * calls are renamed here to the macros of shaders/mpv_hook.glsl, which need neither. */
+ * calls are renamed here to the macros of shaders/mpv/hook.glsl, which need neither. */
 #include "dialects/mpv/generate.h"
 
 #include "base/numbers.h"

@@ -1,0 +1,166 @@
+/* A user's pass: its shader, what it may read of each texture, and its uniforms. */
+#include "dialects/mpv/lower.h"
+
+#include "base/numbers.h"
+#include "dialects/mpv/generate.h"
+#include "engine/shader.h"
+#include "engine/surface.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *joined(struct op *op, const char *name, const char *suffix)
+{
+    const size_t size = strlen(name) + strlen(suffix) + 1;
+    char *text = op_allocate(op, size);
+    if (text)
+        (void)snprintf(text, size, "%s%s", name, suffix);
+    return text;
+}
+
+static struct shader *compile(struct op *op, const struct mpv_step *step)
+{
+    const struct mpv_place place = step->hook.pass->place;
+    struct text name = {0}, text = {0};
+    text_format(&name, "%s:%d", place.path, place.line);
+    if (op_check(op, mpv_generate(step, op->context->limits.max_texture, &text)))
+        op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
+    struct shader *shader =
+        op_user_shader(op, &(struct source_desc){.path = name.data, .text = text.data});
+    free(name.data);
+    free(text.data);
+    return shader;
+}
+
+static void fill_table(const void *key, void *rows)
+{
+    const struct mpv_texels *texels = key;
+    memcpy(rows, texels->bytes, (size_t)texels->length);
+}
+
+static struct pass_input table_input(struct op *op, const struct mpv_table *table)
+{
+    const bool folded = mpv_is_folded(table, op->context->limits.max_texture);
+    return (struct pass_input){.name = joined(op, table->name, folded ? "_folded" : ""),
+                               .store =
+                                   op_table(op, table->shape, fill_table, table->texels,
+                                            sizeof *table->texels + (size_t)table->texels->length),
+                               .linear = table->linear && !folded,
+                               .border = folded ? FRAGMA_BORDER_CLAMP : table->border};
+}
+
+/* Interpolation reads half a pixel beyond the reach. */
+static struct span span_within(enum follows follows, int reach, double start, double length,
+                               int outputs)
+{
+    return (struct span){follows, length / outputs, reach + 0.5 - start, reach + 0.5 + start};
+}
+
+static struct pass_input texture_input(struct op *op, const struct mpv_step *step, int input,
+                                       struct store *store, int reach)
+{
+    const struct mpv_binding *binding = &step->hook.bindings[input];
+    const struct mpv_grid grid = step->inputs[input]->grid;
+    const struct mpv_area area =
+        binding->shifted ? grid.picture : mpv_whole_grid(grid.width, grid.height).picture;
+    struct pass_input result = {joined(op, binding->name, "_raw"), store, .linear = true};
+    if (reach) {
+        result.footprint.x = span_within(FOLLOWS_X, reach, area.x, area.width, step->grid.width);
+        result.footprint.y = span_within(FOLLOWS_Y, reach, area.y, area.height, step->grid.height);
+    }
+    return result;
+}
+
+static enum input_use use_of(const struct shader *shader, const char *name)
+{
+    for (int i = 0; i < shader->source->input_count; i++)
+        if (strcmp(shader->source->inputs[i].name, name) == 0)
+            return shader->source->inputs[i].use;
+    return INPUT_UNUSED;
+}
+
+/* Refuses textures that are needed whole and do not fit, before any work and in the format's own
+ * terms. A sixteenth of the memory is left for a page of the result. */
+static fragma_status check_room(const struct op *op, const struct mpv_step *step,
+                                const struct pass_desc *pass, int reach)
+{
+    const struct page_limits *limits = &op->context->limits;
+    uint64_t total = 0;
+    for (int i = 0; i < step->input_count; i++) {
+        const enum input_use use = use_of(pass->shader, pass->inputs[i].name);
+        if (!step->inputs[i] || use == INPUT_UNUSED || (reach && use != INPUT_DIRECT))
+            continue;
+        const struct shape shape = store_shape(pass->inputs[i].store);
+        const uint64_t bytes = (uint64_t)shape.width * (uint64_t)shape.height *
+                               layout_device_bytes(op->context, shape, LAYOUT_PIXELS);
+        total += bytes;
+        if (MAX(shape.width, shape.height) <= limits->max_texture &&
+            bytes <= limits->max_texture_bytes && total <= limits->bytes - limits->bytes / 16)
+            continue;
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "%s: the image is too large: %s is %dx%d, and what the pass reads must fit "
+                    "textures of %dx%d and %" PRIu64 " bytes of memory. %s",
+                    pass->shader->name, step->hook.bindings[i].name, shape.width, shape.height,
+                    limits->max_texture, limits->max_texture, limits->bytes,
+                    use == INPUT_DIRECT
+                        ? "The pass hands the sampler to code that cannot be paged"
+                        : "To have it paged, state how far the shaders read (--reach N)");
+    }
+    return FRAGMA_OK;
+}
+
+/* From 0 to 1, and the same in every run. Multiples of the golden ratio spread evenly. */
+static float random_of(int32_t frame)
+{
+    return (float)(((uint32_t)frame + 1) * 0x9E3779B9U >> 8) * 0x1p-24F;
+}
+
+/* An estimate from the length of the body, since generated networks have no loops. */
+static double work_of(const struct mpv_pass *pass)
+{
+    return 1 + (double)strlen(pass->body) / 100;
+}
+
+void mpv_lower_hook(struct op *op, const struct mpv_request *request, const struct mpv_step *step,
+                    struct store *const *inputs, struct store *output)
+{
+    const struct mpv_area view = step->hook.view;
+    float shift[4] = {0, 0, 1, 1};
+    float sizes[MPV_MAX_BINDS][2];
+    struct pass_uniform size_uniforms[MPV_MAX_BINDS + 1] = {0};
+    struct pass_desc pass = {
+        .shader = compile(op, step),
+        .outputs = {{output}},
+        .uniforms = {UNIFORM_INTS("frame", request->frame.number),
+                     UNIFORM_FLOATS("random", random_of(request->frame.number)),
+                     UNIFORM_FLOATS("input_size", (float)view.width, (float)view.height),
+                     UNIFORM_FLOATS("target_size", (float)request->target_width,
+                                    (float)request->target_height),
+                     UNIFORM_FLOATS("tex_offset", (float)view.x, (float)view.y),
+                     {"fg_mpv_shift", shift, 4}},
+        .more_uniforms = size_uniforms,
+        .work = work_of(step->hook.pass)};
+    for (int i = 0, count = 0; i < step->input_count; i++) {
+        const struct mpv_binding *binding = &step->hook.bindings[i];
+        if (binding->table) {
+            pass.inputs[i] = table_input(op, binding->table);
+            continue;
+        }
+        pass.inputs[i] = texture_input(op, step, i, inputs[i], request->frame.reach);
+        const struct mpv_grid grid = step->inputs[i]->grid;
+        sizes[i][0] = (float)grid.width;
+        sizes[i][1] = (float)grid.height;
+        size_uniforms[count++] =
+            (struct pass_uniform){joined(op, binding->name, "_size"), sizes[i], 2};
+        if (binding->shifted) {
+            shift[0] = (float)(grid.picture.x / grid.width);
+            shift[1] = (float)(grid.picture.y / grid.height);
+            shift[2] = (float)(grid.picture.width / grid.width);
+            shift[3] = (float)(grid.picture.height / grid.height);
+        }
+    }
+    if (!op->status && op_check(op, check_room(op, step, &pass, request->frame.reach)))
+        op_pass(op, &pass);
+}
