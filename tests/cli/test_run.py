@@ -63,9 +63,10 @@ def test_expression_decides_the_type(fragma):
     a = noise("a.png", 4, 6, 3, dtype=np.uint8) / 255
     fragma("run", "-e", "dot(input, w) > t", "-i", "input=a.png", "-u", "w=1,2,-1", "-u", "t=9",
            "-u", "t=1.001", "-o", "mask.npy")
-    assert_saved("mask.npy", (a @ [1, 2, -1] > 1.001)[..., None])
+    assert_saved("mask.npy", a @ [1, 2, -1] > 1.001)
     np.save("n.npy", np.array([[2**30 + 1, -7, 3]], np.int32))
-    fragma("run", "-e", "fg_at(a, fg_pos().yx).x + 1", "-i", "n.npy", "--size", "1x3", "-o", "t.npy")
+    fragma("run", "-e", "fg_at(a, fg_pos().yx).x + 1", "-i", "n.npy", "--size", "1x3",
+           "-o", "t.npy")
     assert_saved("t.npy", [[2**30 + 2], [-6], [4]], 0, np.int32)
 
 
@@ -118,7 +119,8 @@ def test_several_shaders_and_outputs(fragma):
 @APIS
 def test_webgl_shader_with_filtering(fragma, api):
     np.save("a.npy", np.array([[0, 100]], np.float32))
-    write("old.glsl", """precision mediump float; uniform sampler2D texture; uniform vec2 resolution;
+    write("old.glsl", """precision mediump float;
+        uniform sampler2D texture; uniform vec2 resolution;
         void main() { gl_FragColor = texture2D(texture, gl_FragCoord.xy / resolution); }""")
     fragma("run", "old.glsl", "-i", "texture=a.npy", "--size", "4x1", "--filter", "linear",
            "--border", "wrap", "--api", api, "-o", "gl_FragColor=b.npy")
@@ -144,7 +146,8 @@ def test_shadertoy_buffers_and_frames(fragma):
     write("image.glsl", "void mainImage(out vec4 color, in vec2 at) {"
                         "color = texture(iChannel0, at / iResolution.xy); }")
     fragma("run", "iChannel0=buffer.glsl", "image.glsl", "--feedback", "iChannel0=iChannel0",
-           "--size", "1x4", "--steps", 2, "--frames", 3, "-u", "iTimeDelta=0.5", "-o", "{frame}.npy")
+           "--size", "1x4", "--steps", 2, "--frames", 3, "-u", "iTimeDelta=0.5",
+           "-o", "{frame}.npy")
     assert_saved("000002.npy", [[[n, n / 2, 0, n]] for n in (2, 3, 4, 5)])
 
 
@@ -187,6 +190,12 @@ def test_npy_goes_through_in_bands(fragma):
     assert_saved("b.npy", a * 2, 0)
 
 
+def test_input_too_large_asks_for_a_reach(fragma):
+    noise("a.npy", 30, 40)
+    assert "#pragma fragma reach(state, N)" in fragma.fails(
+        3, "run", write("heat.glsl", HEAT), "-i", "a.npy", "--max-texture", 16, "-o", "b.npy")
+
+
 def test_check_finite_says_where(fragma):
     start = np.ones((3, 4), np.float32)
     start[1, 2] = 1e10
@@ -212,7 +221,6 @@ def test_check_finite_says_where(fragma):
     ("heat.glsl -i a.npy -o old.npy", "old.npy is given for two outputs"),
     ("heat.glsl -i a.npy --feedback sate", "did you mean 'state'?"),
     ("heat.glsl -i a.npy --border warp", "did you mean 'wrap'?"),
-    ("heat.glsl -i a.npy --max-texture 16", "reach"),
     ("heat.glsl -i a.npy --max-texture 16 --reach 0", "reach"),
     ("heat.glsl -e a", "not both"),
     ("none.glsl --size 1x1", "none.glsl: No such file"),

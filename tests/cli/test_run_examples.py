@@ -51,7 +51,7 @@ def test_particles(fragma):
         radius = np.where(hit.any(axis=2, keepdims=True), radius * 0.9, radius)
         bounces += hit.sum()
     assert bounces > 60
-    for name, wanted in zip(names, (position, direction, radius[..., 0])):
+    for name, wanted in zip(names, (position, direction, radius)):
         np.testing.assert_allclose(np.load(f"{name}.npy"), wanted, rtol=0, atol=2e-5)
     with Image.open("particles.png") as image:
         x, y = (position[0] * 200).astype(int).T
