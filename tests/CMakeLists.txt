@@ -5,8 +5,13 @@ find_program(FRAGMA_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c reference/*.c)
-add_library(test_support STATIC ${support})
-target_include_directories(test_support PUBLIC .)
+file(GLOB gl_sources CONFIGURE_DEPENDS ../src/gl/*.c)
+add_custom_command(OUTPUT gl_calls.h
+  COMMAND ${FRAGMA_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/support/list_gl_calls.py
+          ${generated}/include/glad/gl.h ${PROJECT_SOURCE_DIR}/src/gl gl_calls.h
+  DEPENDS fragma_core support/list_gl_calls.py ${gl_sources} VERBATIM)
+add_library(test_support STATIC ${support} gl_calls.h)
+target_include_directories(test_support PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(test_support PUBLIC fragma_io PkgConfig::test_libraries)
 
 # In each of these folders, a C file is one CMocka program, and a test_*.py one run of pytest. The

@@ -160,7 +160,7 @@ static fragma_status recover_from_shortage(fragma_job *job)
 
 fragma_status recover(fragma_job *job, fragma_status failure)
 {
-    if (failure == FRAGMA_ERROR_MEMORY && !job->context->device.lost)
+    if (!device_is_lost(&job->context->device) && failure == FRAGMA_ERROR_MEMORY)
         failure = recover_from_shortage(job);
     return job->context->device.lost ? recover_from_reset(job) : failure;
 }

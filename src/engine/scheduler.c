@@ -122,7 +122,7 @@ static fragma_status work(fragma_job *job)
         const fragma_status status = advance(job);
         /* What fails while draws settle cannot be pinned on one of them. */
         if (status)
-            TRY(waited && status != FRAGMA_ERROR_DEVICE_LOST ? status : recover(job, status));
+            TRY(waited && !device_is_lost(&job->context->device) ? status : recover(job, status));
         TRY(report_progress(job, waited || moving));
     }
     return FRAGMA_OK;

@@ -186,10 +186,11 @@ bool device_is_current(const struct device *device)
     return device->gl.GetString(GL_VERSION) != NULL;
 }
 
-static void ask_for_reset(struct device *device)
+bool device_is_lost(struct device *device)
 {
     if (device->gl.GetGraphicsResetStatus && device->gl.GetGraphicsResetStatus() != GL_NO_ERROR)
         device->lost = true;
+    return device->lost;
 }
 
 fragma_status device_take_error(struct device *device)
@@ -204,9 +205,7 @@ fragma_status device_take_error(struct device *device)
         if (first == GL_NO_ERROR || error == GL_OUT_OF_MEMORY)
             first = error;
     }
-    if (first != GL_NO_ERROR)
-        ask_for_reset(device);
-    if (device->lost)
+    if (first == GL_NO_ERROR ? device->lost : device_is_lost(device))
         return FAIL(FRAGMA_ERROR_DEVICE_LOST, "the driver has reset the device");
     if (first == GL_OUT_OF_MEMORY)
         return FAIL(FRAGMA_ERROR_MEMORY, "the device is out of memory");
@@ -217,6 +216,6 @@ fragma_status device_take_error(struct device *device)
 
 fragma_status device_check(struct device *device)
 {
-    ask_for_reset(device);
+    (void)device_is_lost(device);
     return device_take_error(device);
 }

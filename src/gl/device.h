@@ -42,7 +42,10 @@ bool device_has_extension(const struct device *device, const char *name);
 /* Takes the pending GL errors, and turns the first into a status. */
 fragma_status device_take_error(struct device *device);
 
-/* The same, and asks whether the driver has reset. Comes before any result is trusted. */
+/* Asks whether the driver has reset, which can be the true cause of any failure. */
+bool device_is_lost(struct device *device);
+
+/* Takes the errors, and asks whether the driver has reset. Comes before any result is trusted. */
 fragma_status device_check(struct device *device);
 
 #endif

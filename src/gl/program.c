@@ -173,7 +173,7 @@ fragma_status program_create(struct device *device, const struct source *source,
     const fragma_status status = build(device, source, vertex, fragment, program);
     if (status)
         program_destroy(device, program);
-    return status;
+    return status && device_is_lost(device) ? device_check(device) : status;
 }
 
 void program_destroy(struct device *device, struct program *program)

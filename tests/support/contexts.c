@@ -24,15 +24,27 @@ static fragma_status adopt_window(const fragma_context_desc *desc, fragma_contex
     return fragma_context_adopt(FRAGMA_DESC(adopt, .loader = glfwGetProcAddress), desc, context);
 }
 
-fragma_context *open_context(const fragma_context_desc *desc)
+static fragma_context *open_by(fragma_status (*open)(const fragma_context_desc *,
+                                                     fragma_context **),
+                               const fragma_context_desc *desc)
 {
     fragma_context_desc chosen = desc ? *desc : (fragma_context_desc){.size = sizeof chosen};
     if (is_set_to("FRAGMA_TEST_API", "gles"))
         chosen.api = FRAGMA_API_GLES;
     fragma_context *context;
-    assert_ok(is_set_to("FRAGMA_TEST_BACKEND", "glfw") ? adopt_window(&chosen, &context)
-                                                       : fragma_context_create(&chosen, &context));
+    assert_ok(open(&chosen, &context));
     return context;
+}
+
+fragma_context *open_context(const fragma_context_desc *desc)
+{
+    return open_by(is_set_to("FRAGMA_TEST_BACKEND", "glfw") ? adopt_window : fragma_context_create,
+                   desc);
+}
+
+fragma_context *open_own_context(const fragma_context_desc *desc)
+{
+    return open_by(fragma_context_create, desc);
 }
 
 void close_context(fragma_context *context)

@@ -59,14 +59,25 @@ void assert_array_holds(fragma_array *array, const void *bytes)
                  fragma_type_name(info.type), same);
 }
 
+fragma_kernel *try_stencil(fragma_context *context, fragma_border border)
+{
+    const char *source =
+        "uniform usampler2D state;\n#pragma fragma reach(state, 2)\nout uint next;\n"
+        "uint at(int x, int y) { return fg_at(state, fg_pos() + ivec2(x, y)).x; }\n"
+        "void main() { next = at(0, 0) + 3u * at(-2, 1) + 5u * at(2, -2) + 7u * at(1, 2)\n"
+        "    + uint(fg_step() + fg_pos().x * fg_size().y + fg_pos().y); }\n";
+    fragma_kernel *kernel;
+    if (!fragma_kernel_create(context, FRAGMA_DESC(kernel, .source = source), &kernel))
+        assert_ok(
+            fragma_kernel_set_sampling(kernel, "state", FRAGMA_DESC(sampling, .border = border)));
+    return kernel;
+}
+
 fragma_kernel *make_stencil(fragma_context *context, fragma_border border)
 {
-    fragma_kernel *kernel = make_kernel(
-        context, "uniform usampler2D state;\n#pragma fragma reach(state, 2)\nout uint next;\n"
-                 "uint at(int x, int y) { return fg_at(state, fg_pos() + ivec2(x, y)).x; }\n"
-                 "void main() { next = at(0, 0) + 3u * at(-2, 1) + 5u * at(2, -2) + 7u * at(1, 2)\n"
-                 "    + uint(fg_step() + fg_pos().x * fg_size().y + fg_pos().y); }\n");
-    assert_ok(fragma_kernel_set_sampling(kernel, "state", FRAGMA_DESC(sampling, .border = border)));
+    fragma_kernel *kernel = try_stencil(context, border);
+    if (!kernel)
+        fail_msg("%s", fragma_last_error());
     return kernel;
 }
 

@@ -24,6 +24,7 @@ void assert_array_holds(fragma_array *array, const void *bytes);
 /* One step of a lopsided integer stencil of reach 2 over input `state`, and the same on the host.
  */
 fragma_kernel *make_stencil(fragma_context *context, fragma_border border);
+fragma_kernel *try_stencil(fragma_context *context, fragma_border border); /* NULL on failure. */
 void stencil_reference(uint32_t *state, int width, int height, fragma_border border, int steps);
 
 #endif

@@ -39,6 +39,8 @@ void value_set(void *data, fragma_type type, size_t index, double value);
  * FRAGMA_TEST_BACKEND=glfw it is a hidden window's, adopted and tied to this thread. `desc` may be
  * NULL. Fails the test where there is none. */
 fragma_context *open_context(const fragma_context_desc *desc);
+/* The same, but never a window's. */
+fragma_context *open_own_context(const fragma_context_desc *desc);
 void close_context(fragma_context *context);
 
 /* Group fixtures that keep a default context in the state. */

@@ -1,0 +1,199 @@
+#include "support/intercept.h"
+
+#include "engine/context.h"
+
+#include <string.h>
+
+static struct interception seen;
+static const fragma_context *watched;
+/* Calls go from the context's table through `simulated` to the driver. */
+static GladGLContext simulated, driver;
+
+static struct {
+    bool lost, told, quiet;
+    uint64_t resets_before;
+    GLenum error;
+    uint64_t scissor_area;
+} state;
+
+static void reset(bool quiet)
+{
+    state.lost = true;
+    state.told = false;
+    state.quiet = quiet;
+    state.resets_before = watched->counters.resets;
+}
+
+bool interception_is_lost(void)
+{
+    if (state.lost && watched->counters.resets > state.resets_before && !watched->device.lost) {
+        state.lost = false;
+        state.error = GL_NO_ERROR;
+        seen.objects = 0;
+    }
+    return state.lost;
+}
+
+static bool starts_with_any(const char *name, const char *const *starts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strncmp(name, starts[i], strlen(starts[i])))
+            return true;
+    return false;
+}
+
+/* Whether the call goes on to the driver. */
+static bool admit(const char *name)
+{
+    static const char *const outlive_resets[] = {"GetError", "GetGraphicsResetStatus",
+                                                 "ClientWaitSync", "GetString"};
+    /* What only lets go of something cannot fail to. */
+    static const char *const releases[] = {"Delete", "End", "Unmap", "Flush", "Finish"};
+    const bool draw = !strcmp(name, "DrawArrays");
+    seen.calls++;
+    seen.draws += draw;
+    bool starved = false;
+    if (seen.fault && (seen.calls == seen.fault_call || (draw && seen.draws == seen.fault_draw))) {
+        seen.faulted = name;
+        starved = seen.fault == FAULT_MEMORY;
+        if (starved)
+            state.error = GL_OUT_OF_MEMORY;
+        else
+            reset(seen.fault == FAULT_QUIET_RESET);
+    }
+    if (!interception_is_lost() && draw && seen.longest_draw &&
+        state.scissor_area > seen.longest_draw)
+        reset(false);
+    if (starts_with_any(name, outlive_resets, COUNT_OF(outlive_resets)))
+        return true;
+    return !state.lost && (!starved || starts_with_any(name, releases, COUNT_OF(releases)));
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define PROCEDURE(name, parameters, arguments)                                                     \
+    static void admit_##name parameters                                                            \
+    {                                                                                              \
+        if (admit(#name))                                                                          \
+            simulated.name arguments;                                                              \
+    }
+#define FUNCTION(type, name, parameters, arguments)                                                \
+    static type admit_##name parameters                                                            \
+    {                                                                                              \
+        return admit(#name) ? simulated.name arguments : (type)0;                                  \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+#include "gl_calls.h"
+#undef PROCEDURE
+#undef FUNCTION
+
+static GLenum get_error(void)
+{
+    if (state.lost)
+        return state.quiet ? GL_NO_ERROR : GL_CONTEXT_LOST;
+    const GLenum error = state.error;
+    state.error = GL_NO_ERROR;
+    return error ? error : driver.GetError();
+}
+
+static GLenum get_reset_status(void)
+{
+    const bool news = state.lost && !state.told;
+    state.told = true;
+    return news ? GL_GUILTY_CONTEXT_RESET : GL_NO_ERROR;
+}
+
+/* A device that has reset no longer touches memory, so the real one must finish. */
+static GLenum wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 timeout)
+{
+    if (!state.lost)
+        return driver.ClientWaitSync(fence, flags, timeout);
+    driver.Finish();
+    return GL_ALREADY_SIGNALED;
+}
+
+static void scissor(GLint x, GLint y, GLsizei width, GLsizei height)
+{
+    state.scissor_area = (uint64_t)width * (uint64_t)height;
+    driver.Scissor(x, y, width, height);
+}
+
+static void scissor_indexed(GLuint index, GLint x, GLint y, GLsizei width, GLsizei height)
+{
+    state.scissor_area = (uint64_t)width * (uint64_t)height;
+    driver.ScissorIndexed(index, x, y, width, height);
+}
+
+static void allocate_image(GLenum target, GLint level, GLint internal, GLsizei width,
+                           GLsizei height, GLint border, GLenum format, GLenum type,
+                           const void *texels)
+{
+    if (seen.largest_texture && (uint64_t)width * (uint64_t)height > seen.largest_texture)
+        state.error = GL_OUT_OF_MEMORY;
+    else
+        driver.TexImage2D(target, level, internal, width, height, border, format, type, texels);
+}
+
+#define EACH_KIND(X) X(Buffers) X(Framebuffers) X(Queries) X(Samplers) X(Textures) X(VertexArrays)
+#define COUNT_NAMES(kind)                                                                          \
+    static void generate_##kind(GLsizei count, GLuint *names)                                      \
+    {                                                                                              \
+        seen.objects += count;                                                                     \
+        driver.Gen##kind(count, names);                                                            \
+    }                                                                                              \
+    static void delete_##kind(GLsizei count, const GLuint *names)                                  \
+    {                                                                                              \
+        for (GLsizei i = 0; i < count; i++)                                                        \
+            seen.objects -= names[i] != 0;                                                         \
+        driver.Delete##kind(count, names);                                                         \
+    }
+EACH_KIND(COUNT_NAMES)
+
+#define COUNT_HANDLES(type, create, destroy, parameters, arguments)                                \
+    static type count_##create parameters                                                          \
+    {                                                                                              \
+        seen.objects++;                                                                            \
+        return driver.create arguments;                                                            \
+    }                                                                                              \
+    static void count_##destroy(type handle)                                                       \
+    {                                                                                              \
+        seen.objects -= handle != 0;                                                               \
+        driver.destroy(handle);                                                                    \
+    }
+COUNT_HANDLES(GLuint, CreateProgram, DeleteProgram, (void), ())
+COUNT_HANDLES(GLuint, CreateShader, DeleteShader, (GLenum kind), (kind))
+COUNT_HANDLES(GLsync, FenceSync, DeleteSync, (GLenum what, GLbitfield flags), (what, flags))
+
+static void simulate(void)
+{
+    simulated = driver;
+    simulated.GetError = get_error;
+    simulated.GetGraphicsResetStatus = get_reset_status;
+    simulated.ClientWaitSync = wait_for_fence;
+    simulated.Scissor = scissor;
+    simulated.ScissorIndexed = driver.ScissorIndexed ? scissor_indexed : NULL;
+    simulated.TexImage2D = allocate_image;
+#define INSTALL(kind)                                                                              \
+    simulated.Gen##kind = generate_##kind;                                                         \
+    simulated.Delete##kind = delete_##kind;
+    EACH_KIND(INSTALL)
+    simulated.CreateProgram = count_CreateProgram;
+    simulated.DeleteProgram = count_DeleteProgram;
+    simulated.CreateShader = count_CreateShader;
+    simulated.DeleteShader = count_DeleteShader;
+    simulated.FenceSync = count_FenceSync;
+    simulated.DeleteSync = count_DeleteSync;
+}
+
+struct interception *intercept(fragma_context *context)
+{
+    GladGLContext *gl = &context->device.gl;
+    seen = (struct interception){0};
+    memset(&state, 0, sizeof state);
+    watched = context;
+    driver = *gl;
+    simulate();
+#define PROCEDURE(name, parameters, arguments) gl->name = simulated.name ? admit_##name : NULL;
+#define FUNCTION(type, name, parameters, arguments) PROCEDURE(name, parameters, arguments)
+#include "gl_calls.h"
+    return &seen;
+}
