@@ -15,7 +15,7 @@
 #define FG_COMPENSATED_GLSL
 
 /* No compiler can see through a zero that arrives as a uniform. */
-#define FG_OPAQUE(value) intBitsToFloat(floatBitsToInt(value) ^ fg_zero)
+#define FG_OPAQUE(value) intBitsToFloat(floatBitsToInt(value) ^ fg_held_zero)
 
 /* Compilers simplify (a + b) - a to b. `precise` forbids that at no cost, where it exists. */
 #if FG_HAS_PRECISE
@@ -25,7 +25,7 @@
 #endif
 
 /* The leading 12 bits, so that products of such parts are exact. */
-#define FG_LEADING(value) intBitsToFloat(floatBitsToInt(value) & (fg_zero - 4096))
+#define FG_LEADING(value) intBitsToFloat(floatBitsToInt(value) & (fg_held_zero - 4096))
 
 #define FG_DEFINE_COMPENSATED(T)                                                                   \
     T fg_two_sum(T a, T b, out T error)                                                            \

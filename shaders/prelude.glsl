@@ -17,6 +17,15 @@ uniform int fg_zero;
 uniform int fg_two;
 uniform bool fg_audit;
 
+// Inside a loop or a branch llvmpipe reads a uniform anew for each lane, which takes half as long
+// as a fetch. So those that loops need are held in variables, through sums: a copy would be undone.
+struct fg_placement {
+    ivec4 fg_window;
+    ivec2 fg_extent;
+    int fg_pitch, fg_shift;
+};
+int fg_held_zero;
+
 ivec2 fg_position;
 vec4 fg_own_gl_FragCoord;
 bool fg_faulty;
@@ -47,7 +56,7 @@ vec4 fg_coordinate()
 }
 
 // The bits pass through a uniform, so that no optimiser can assume them finite.
-#define FG_MAGNITUDE(x) ((floatBitsToInt(x) ^ fg_zero) & 0x7fffffff)
+#define FG_MAGNITUDE(x) ((floatBitsToInt(x) ^ fg_held_zero) & 0x7fffffff)
 bool fg_isnan(float x) { return FG_MAGNITUDE(x) > 0x7f800000; }
 bool fg_isinf(float x) { return FG_MAGNITUDE(x) == 0x7f800000; }
 bvec2 fg_isnan(vec2 x) { return greaterThan(FG_MAGNITUDE(x), ivec2(0x7f800000)); }

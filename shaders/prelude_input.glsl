@@ -11,16 +11,24 @@ uniform ivec4 FG_WINDOW;
 uniform int FG_PITCH;
 uniform int FG_SHIFT;
 
+fg_placement FG_HELD;
+
+void FG_HOLD()
+{
+    FG_HELD = fg_placement(FG_WINDOW + fg_zero, FG_EXTENT + fg_zero, FG_PITCH + fg_zero,
+                           FG_SHIFT + fg_zero);
+}
+
 // The value at a position inside the array, or zero if it is not `wanted`.
 FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
 {
 #if FG_WINDOWED
-    fg_p -= FG_WINDOW.xy;
+    fg_p -= FG_HELD.fg_window.xy;
 #if FG_BORDER == FG_BORDER_WRAP
-    fg_p += (fg_p >> 31) & FG_EXTENT;
+    fg_p += (fg_p >> 31) & FG_HELD.fg_extent;
 #endif
 #if FG_GUARD_REACH
-    bool fg_held = fg_inside(fg_p, FG_WINDOW.zw);
+    bool fg_held = fg_inside(fg_p, FG_HELD.fg_window.zw);
     fg_faulty = fg_faulty || (fg_wanted && !fg_held && !fg_discarded);
     fg_wanted = fg_wanted && fg_held;
 #endif
@@ -32,13 +40,14 @@ FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
     fg_p = ivec2(uvec2(fg_p) / fg_block);
 #endif
 #if FG_BUFFER || FG_FOLDED
-    int fg_index = fg_p.y * FG_PITCH + fg_p.x;
-    fg_p = ivec2(fg_index & ((1 << FG_SHIFT) - 1), fg_index >> FG_SHIFT);
+    int fg_index = fg_p.y * FG_HELD.fg_pitch + fg_p.x;
+    fg_p = ivec2(fg_index & ((1 << FG_HELD.fg_shift) - 1), fg_index >> FG_HELD.fg_shift);
 #endif
 #if FG_BUFFER
     FG_VALUE fg_value = texelFetch(FG_INPUT, fg_index);
 #elif FG_BLOCK_X * FG_BLOCK_Y > 1
-    FG_VALUE fg_value = texelFetch(FG_INPUT, ivec3(fg_p, fg_within.y * fg_block.x + fg_within.x), 0);
+    FG_VALUE fg_value =
+        texelFetch(FG_INPUT, ivec3(fg_p, fg_within.y * fg_block.x + fg_within.x), 0);
 #else
     FG_VALUE fg_value = texelFetch(FG_INPUT, fg_p, 0);
 #endif
@@ -48,13 +57,13 @@ FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
 FG_VALUE FG_BOUNDED(ivec2 fg_p)
 {
 #if FG_BORDER == FG_BORDER_WRAP
-    return FG_LOAD(fg_wrap(fg_p, FG_EXTENT), true);
+    return FG_LOAD(fg_wrap(fg_p, FG_HELD.fg_extent), true);
 #elif FG_BORDER == FG_BORDER_MIRROR
-    return FG_LOAD(fg_mirror(fg_p, FG_EXTENT), true);
+    return FG_LOAD(fg_mirror(fg_p, FG_HELD.fg_extent), true);
 #elif FG_BORDER == FG_BORDER_ZERO
-    return FG_LOAD(fg_p, fg_inside(fg_p, FG_EXTENT));
+    return FG_LOAD(fg_p, fg_inside(fg_p, FG_HELD.fg_extent));
 #else
-    return FG_LOAD(fg_clamp(fg_p, FG_EXTENT), true);
+    return FG_LOAD(fg_clamp(fg_p, FG_HELD.fg_extent), true);
 #endif
 }
 
@@ -76,14 +85,14 @@ FG_VALUE FG_AT(int fg_x)
 FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level)
 {
 #if FG_SHADERTOY
-    fg_p.y = FG_EXTENT.y - 1 - fg_p.y;
+    fg_p.y = FG_HELD.fg_extent.y - 1 - fg_p.y;
 #endif
-    return FG_LOAD(fg_p, FG_UNCHECKED != 0 || fg_inside(fg_p, FG_EXTENT));
+    return FG_LOAD(fg_p, FG_UNCHECKED != 0 || fg_inside(fg_p, FG_HELD.fg_extent));
 }
 
 ivec2 FG_MEASURE(int fg_level)
 {
-    return FG_EXTENT;
+    return FG_HELD.fg_extent;
 }
 
 #if FG_SAMPLED
@@ -93,12 +102,12 @@ FG_VALUE FG_SAMPLE(vec2 fg_p)
     return textureLod(FG_INPUT, fg_p, 0.0);
 #elif FG_LINEAR
     vec2 fg_weights;
-    ivec4 fg_box = fg_corners(fg_p, FG_EXTENT, fg_weights);
+    ivec4 fg_box = fg_corners(fg_p, FG_HELD.fg_extent, fg_weights);
     return fg_blend(fg_blend(FG_BOUNDED(fg_box.xy), FG_BOUNDED(fg_box.zy), fg_weights.x),
                     fg_blend(FG_BOUNDED(fg_box.xw), FG_BOUNDED(fg_box.zw), fg_weights.x),
                     fg_weights.y);
 #else
-    return FG_BOUNDED(fg_cell(fg_p, FG_EXTENT));
+    return FG_BOUNDED(fg_cell(fg_p, FG_HELD.fg_extent));
 #endif
 }
 
@@ -112,7 +121,7 @@ FG_VALUE FG_GATHER(vec2 fg_p, int fg_channel)
                              : textureGather(FG_INPUT, fg_p, 3);
 #else
     vec2 fg_weights;
-    ivec2 fg_low = fg_corners(fg_p, FG_EXTENT, fg_weights).xy;
+    ivec2 fg_low = fg_corners(fg_p, FG_HELD.fg_extent, fg_weights).xy;
     return FG_VALUE(FG_BOUNDED(fg_low + ivec2(0, 1))[fg_channel],
                     FG_BOUNDED(fg_low + ivec2(1, 1))[fg_channel],
                     FG_BOUNDED(fg_low + ivec2(1, 0))[fg_channel], FG_BOUNDED(fg_low)[fg_channel]);

@@ -12,6 +12,7 @@ void fg_locate()
 #endif
     fg_position = fg_target.xy + texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
+    fg_held_zero = fg_zero + fg_zero;
     fg_faulty = false;
     fg_discarded = false;
 }

@@ -34,10 +34,11 @@ static void write_input(struct text *text, const struct source *source, int inde
                         const struct input_form *form)
 {
     static const char *const names[][2] = {
-        {"FG_EXTENT", "fg_extent_"}, {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
-        {"FG_SHIFT", "fg_shift_"},   {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
-        {"FG_FETCH", "fg_fetch_"},   {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
-        {"FG_SAMPLE", "fg_sample_"}, {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"}};
+        {"FG_EXTENT", "fg_extent_"},  {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
+        {"FG_SHIFT", "fg_shift_"},    {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
+        {"FG_FETCH", "fg_fetch_"},    {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
+        {"FG_SAMPLE", "fg_sample_"},  {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
+        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */

@@ -69,6 +69,9 @@ static char *write_main(const struct reading *reading)
 {
     struct text text = {0};
     text_add(&text, "bool fg_start()\n{\nfg_locate();\n");
+    for (int i = 0; i < reading->source->input_count; i++)
+        if (reading->source->inputs[i].use != INPUT_UNUSED)
+            text_format(&text, "fg_hold_%s();\n", reading->source->inputs[i].name);
     text_append(&text, reading->starts.data, reading->starts.length);
     text_add(&text, "return true;\n}\nvoid main()\n{\nfg_start();\n");
     text_append(&text, reading->initializers.data, reading->initializers.length);
