@@ -43,19 +43,24 @@ vec2 fg_mpv_shifted(vec2 pixel)
     vec2 name##_position() { return map(vec2(fg_pos())); } \
     vec4 name##_beside(vec2 offset) { return read(name, offset); }
 
-// GLSL's functions on NAME_raw, by their number of arguments. There is only one level.
 #define fg_mpv_moved(name, place, offset) (vec2(place) + vec2(offset) / vec2(fg_extent(name)))
+
+// Shaders gather at a pixel's centre, which is the border between two sets of four. GPUs round
+// positions to 1/256 of a pixel and so take the later set; llvmpipe does not, and takes either.
+#define fg_mpv_gather(name, place, offset, channel) \
+    fg_gather(name, fg_mpv_moved(name, place, vec2(offset) + 1.0 / 512.0), channel)
+
+// GLSL's functions on NAME_raw, by their number of arguments. There is only one level.
 #define fg_mpv_textureGrad_4(name, place, across, down) fg_sample(name, vec2(place))
 #define fg_mpv_textureOffset_3(name, place, by) fg_sample(name, fg_mpv_moved(name, place, by))
 #define fg_mpv_textureLodOffset_4(name, place, level, by) fg_mpv_textureOffset_3(name, place, by)
 #define fg_mpv_texelFetch_3(name, pixel, level) fg_at(name, pixel)
 #define fg_mpv_texelFetchOffset_4(name, pixel, level, by) fg_at(name, (pixel) + (by))
-#define fg_mpv_textureGather_2(name, place) fg_gather(name, vec2(place), 0)
-#define fg_mpv_textureGather_3(name, place, channel) fg_gather(name, vec2(place), channel)
-#define fg_mpv_textureGatherOffset_3(name, place, by) \
-    fg_gather(name, fg_mpv_moved(name, place, by), 0)
+#define fg_mpv_textureGather_2(name, place) fg_mpv_gather(name, place, 0, 0)
+#define fg_mpv_textureGather_3(name, place, channel) fg_mpv_gather(name, place, 0, channel)
+#define fg_mpv_textureGatherOffset_3(name, place, by) fg_mpv_gather(name, place, by, 0)
 #define fg_mpv_textureGatherOffset_4(name, place, by, channel) \
-    fg_gather(name, fg_mpv_moved(name, place, by), channel)
+    fg_mpv_gather(name, place, by, channel)
 
 // The borders of a table.
 ivec3 fg_mpv_clamp(ivec3 texel, ivec3 size)

@@ -89,6 +89,17 @@ static void raw_textures_take_the_functions_of_glsl(void **state)
     free(got);
 }
 
+static void gathering_at_a_centre_takes_the_pixels_after_it(void **state)
+{
+    enum { WIDTH = 201 };
+    double *got =
+        run(state, LUMA RETURNS(textureGatherOffset(HOOKED_raw, HOOKED_pos, ivec2(-1, 0)).z),
+            grey(WIDTH, 3), WIDTH, 3);
+    for (int i = 0; i < 3 * WIDTH; i++)
+        assert_near(got[i], i, 0);
+    free(got);
+}
+
 static void saved_textures_pass_between_passes_and_files(void **state)
 {
     const fragma_mpv_shader shaders[] = {
@@ -306,6 +317,7 @@ int main(void)
         cmocka_unit_test(offsets_go_right_and_down_and_clamp),
         cmocka_unit_test(macros_describe_the_texture),
         cmocka_unit_test(raw_textures_take_the_functions_of_glsl),
+        cmocka_unit_test(gathering_at_a_centre_takes_the_pixels_after_it),
         cmocka_unit_test(saved_textures_pass_between_passes_and_files),
         cmocka_unit_test(sixteen_textures_are_bound_at_once),
         cmocka_unit_test(sizes_round_and_when_decides),

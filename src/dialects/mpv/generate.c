@@ -19,7 +19,7 @@ static const char texture_macros[] =
     "#define @_tex(fg_place) fg_sample($_raw, vec2(fg_place))\n"
     "#define @_texOff(fg_offset) $_beside(vec2(fg_offset))\n"
     "#if FG_HAS_GATHER\n"
-    "#define @_gather(fg_place, fg_channel) fg_gather($_raw, vec2(fg_place), fg_channel)\n"
+    "#define @_gather(fg_place, fg_channel) fg_mpv_gather($_raw, fg_place, 0, fg_channel)\n"
     "#endif\n";
 
 bool mpv_is_folded(const struct mpv_table *table, int max_texture)

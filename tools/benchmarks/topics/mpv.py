@@ -5,6 +5,7 @@ FRAGMA_MPV_SHADERS names a folder that holds the published shaders, at any depth
 
 import ctypes
 import os
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Optional
@@ -18,13 +19,15 @@ from benchmarks.resizers import native_resizer
 WIDTH, HEIGHT = 640, 360
 ANIME4K = "Anime4K_Upscale_CNN_x2_M.glsl"
 # Those that hook LUMA get one plane, so that both libraries work on the same values.
-CHANNELS = {ANIME4K: 4, "FSRCNNX_x2_8-0-4-1.glsl": 1, "ravu-lite-r3.hook": 1, "ravu-r3.hook": 1}
+CHANNELS = {ANIME4K: 4, "FSRCNNX_x2_8-0-4-1.glsl": 1, "ravu-lite-r3.hook": 1}
 
 
 def find(name: str) -> Optional[Path]:
+    """The plain variant: on llvmpipe, libplacebo gathers the wrong pixels for RAVU's other one."""
     folder = os.environ.get("FRAGMA_MPV_SHADERS")
     found = Path(folder).rglob(name) if folder else []
-    return next((path for path in sorted(found) if b"//!COMPUTE" not in path.read_bytes()), None)
+    return next((path for path in sorted(found)
+                 if not re.search("//!COMPUTE|textureGather", path.read_text())), None)
 
 
 def drawing(channels: int) -> Pixels:
@@ -56,7 +59,8 @@ def theirs(bench: Bench, stack: ExitStack, path: Path, source: Pixels,
     work = native_resizer(bench, "placebo", source, target)
     module = bench.native("placebo")
     if work and module:
-        text = path.read_bytes()
+        # libplacebo 4.208 drops the result of a pass that says SAVE MAIN, which is the default.
+        text = path.read_text().replace("//!SAVE MAIN\n", "").encode()
         if not module.peer_use_shader(text, ctypes.c_size_t(len(text))):
             raise RuntimeError(f"libplacebo cannot read {path}")
         stack.callback(module.peer_use_shader, None, ctypes.c_size_t(0))
