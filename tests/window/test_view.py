@@ -40,10 +40,10 @@ def test_an_image_zooms_pans_and_tells_its_values(view, api):
     window.wait_for_title(r"2000%% \| \[3, 5\] %d %d %d$" % tuple(picture[5, 3]))
     assert (window.pixels()[HEIGHT:] != bar).any()
 
-    window.point(0, 0, "click", "--repeat", 2, "--delay", 1, 4)
-    window.wait_for_pixels(enlarged(picture[:4, :8], 40))
+    window.point(80, 40, "click", "--repeat", 2, "--delay", 1, 4)
+    window.wait_for_pixels(enlarged(picture[1:5, 2:10], 40))
     window.point(200, 100, "mousedown", 1, "mousemove_relative", "--", -120, -40, "mouseup", 1)
-    window.wait_for_pixels(enlarged(picture[1:5, 3:11], 40))
+    window.wait_for_pixels(enlarged(picture[2:6, 5:13], 40))
     window.press("0", "1")
     window.wait_for_pixels(np.pad(picture, ((76, 76), (152, 152), (0, 0)), constant_values=32))
     assert window.quit() == ""
@@ -65,6 +65,12 @@ def test_numbers_fill_the_range_and_are_told_exactly(view):
     window.wait_for_pixels(np.hstack([solid(0, 160), solid(255, 160)]))
     window.point(5, 5)
     window.wait_for_title(r"\[0, 0\] -2000000001$")
+
+
+def test_the_range_spans_the_finite_values(view):
+    np.save("in.npy", np.float32([[-np.inf, 30, 10, np.inf], [np.nan, 14, 10, 10]]))
+    wanted = np.array([[CYAN, [255] * 3, [0] * 3, CYAN], [MAGENTA, [51] * 3, [0] * 3, [0] * 3]])
+    view("in.npy").wait_for_pixels(enlarged(wanted, 80))
 
 
 def test_transparency_shows_as_squares(view):
@@ -114,7 +120,7 @@ def test_saving_reloads_and_an_error_keeps_the_last_good_shader(view):
 
 
 def test_bad_input_is_refused(fragma):
-    Path("bad.glsl").write_text("void main() {\n    oops;\n}\n")
+    Path("bad.glsl").write_text("out float a;\nvoid main() { a = oops; }\n")
     assert "bad.glsl:2:" in fragma.fails(2, "view", "bad.glsl")
     assert "missing.png" in fragma.fails(2, "view", "missing.png")
     assert "--range" in fragma.fails(2, "view", "bad.glsl", "--range", "1:1")

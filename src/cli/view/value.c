@@ -2,9 +2,11 @@
 
 #include "cli/common.h"
 
+#include <cli_shaders.h>
 #include <fragma/reduce.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 union element {
     uint8_t u8[4];
@@ -65,21 +67,51 @@ fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_
     return FRAGMA_OK;
 }
 
-fragma_status measure_range(fragma_array *array, double *low, double *high)
+static fragma_status find_extremes(fragma_array *array, int channels, double *least,
+                                   double *greatest)
 {
-    fragma_array_info info = {.size = sizeof info};
     fragma_stats stats = {.size = sizeof stats};
-    TRY(fragma_array_get_info(array, &info));
     TRY(fragma_reduce(
         array, FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_MIN | FRAGMA_STAT_MAX, .skip_nan = 1),
         &stats));
-    double least = NAN, greatest = NAN;
-    for (int i = 0; i < info.channels - (info.alpha || info.channels == 4); i++) {
-        least = fmin(least, stats.min[i]);
-        greatest = fmax(greatest, stats.max[i]);
+    *least = *greatest = NAN;
+    for (int i = 0; i < channels; i++) {
+        *least = fmin(*least, stats.min[i]);
+        *greatest = fmax(*greatest, stats.max[i]);
     }
-    least = isfinite(least) ? least : *low;
-    greatest = isfinite(greatest) ? greatest : *high;
+    return FRAGMA_OK;
+}
+
+/* A fold costs more than a reduction, so it is kept for arrays that hold an infinity. */
+static fragma_status find_finite_extremes(fragma_array *array, int channels, double *least,
+                                          double *greatest)
+{
+    char count[32];
+    snprintf(count, sizeof count, "COLOURS=%d", channels);
+    fragma_array *folded;
+    float extremes[2];
+    TRY(fragma_fold(array,
+                    FRAGMA_DESC(fold, .path = "finite_range.glsl", .source = finite_range_glsl,
+                                .defines = (const char *[]){count, NULL}, .type = FRAGMA_F32,
+                                .channels = 2),
+                    &folded));
+    const fragma_status status = fragma_array_read(folded, NULL, extremes);
+    fragma_array_destroy(folded);
+    TRY(status);
+    *least = extremes[0];
+    *greatest = extremes[1];
+    return FRAGMA_OK;
+}
+
+fragma_status measure_range(fragma_array *array, double *low, double *high)
+{
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(array, &info));
+    const int colours = info.channels - (info.alpha || info.channels == 4);
+    double least, greatest;
+    TRY(find_extremes(array, colours, &least, &greatest));
+    if (isinf(least) || isinf(greatest))
+        TRY(find_finite_extremes(array, colours, &least, &greatest));
     if (least < greatest) {
         *low = least;
         *high = greatest;

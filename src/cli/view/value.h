@@ -7,8 +7,8 @@
 /* Adds an element's channels to an allocated string, in the array's own units. */
 fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_t y);
 
-/* The least and greatest value of the colour channels. A bound stays as it is where the array has
- * none that is finite, and both do where they would leave no range. */
+/* The least and greatest finite value of the colour channels. Both stay as they are where that
+ * would leave no range. */
 fragma_status measure_range(fragma_array *array, double *low, double *high);
 
 #endif
