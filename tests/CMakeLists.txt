@@ -36,7 +36,7 @@ foreach(folder unit engine cli window packaging compat)
       set(command $<TARGET_FILE:${folder}_${name}>)
     else()
       string(REGEX REPLACE "^test_" "" name ${name})
-      set(command ${FRAGMA_PYTHON} -m pytest -q -p no:cacheprovider ${file})
+      set(command ${FRAGMA_PYTHON} -m pytest -q --tb=short -p no:cacheprovider ${file})
     endif()
     add_test(NAME ${folder}/${name} COMMAND ${launcher} ${command})
     set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT

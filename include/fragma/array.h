@@ -86,7 +86,8 @@ typedef struct fragma_transfer_desc {
     size_t stride;         /* Default: no padding. */
 } fragma_transfer_desc;
 
-/* The bytes in one value, or 0 for no valid type; and its name, such as "u8". Any thread. */
+/* The bytes in one value, or 0 for no valid type; and its name, such as "u8". Static; any
+ * thread. */
 size_t fragma_type_size(fragma_type type);
 const char *fragma_type_name(fragma_type type);
 

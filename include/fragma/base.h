@@ -24,19 +24,12 @@
 #define FRAGMA_VERSION_MINOR 1
 #define FRAGMA_VERSION_PATCH 0
 
-/* FRAGMA_DESC(resize, .width = 640) points to a fragma_resize_desc that lasts for the statement
- * at least. C++ wants the fields in the order of their declaration. */
 #ifdef __cplusplus
 #define FRAGMA_BEGIN_DECLARATIONS extern "C" {
 #define FRAGMA_END_DECLARATIONS }
-#define FRAGMA_DESC(name, ...)                                                                     \
-    (&static_cast<const fragma_##name##_desc &>(                                                   \
-        fragma_##name##_desc{.size = sizeof(fragma_##name##_desc), __VA_ARGS__}))
 #else
 #define FRAGMA_BEGIN_DECLARATIONS
 #define FRAGMA_END_DECLARATIONS
-#define FRAGMA_DESC(name, ...)                                                                     \
-    (&(fragma_##name##_desc){.size = sizeof(fragma_##name##_desc), __VA_ARGS__})
 #endif
 
 #if defined(__MINGW32__)
@@ -95,5 +88,19 @@ typedef enum fragma_log_level {
 typedef void (*fragma_log_callback)(void *user, fragma_log_level level, const char *message);
 
 FRAGMA_END_DECLARATIONS
+
+/* FRAGMA_DESC(resize, .width = 640) points to a fragma_resize_desc that lasts for the statement
+ * at least. C++ wants the fields in the order of their declaration. */
+#ifdef __cplusplus
+#ifdef __GNUC__
+#pragma GCC system_header /* Or else -Wextra warns of each field that is left at its default. */
+#endif
+#define FRAGMA_DESC(name, ...)                                                                     \
+    (&static_cast<const fragma_##name##_desc &>(                                                   \
+        fragma_##name##_desc{.size = sizeof(fragma_##name##_desc), __VA_ARGS__}))
+#else
+#define FRAGMA_DESC(name, ...)                                                                     \
+    (&(fragma_##name##_desc){.size = sizeof(fragma_##name##_desc), __VA_ARGS__})
+#endif
 
 #endif

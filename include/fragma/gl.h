@@ -38,21 +38,23 @@ typedef struct fragma_texture_desc {
 
 /* Adopts the GL 3.3+ or GLES 3.0+ context that is current, giving a context that the caller
  * destroys. `desc->device` and `desc->api` are ignored. Errors: FRAGMA_ERROR_NO_DEVICE where no
- * context is current, FRAGMA_ERROR_UNSUPPORTED where it is too old. */
+ * context is current, FRAGMA_ERROR_UNSUPPORTED where it is too old. On the thread where the host's
+ * context is current. */
 fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_context_desc *desc,
                                    fragma_context **context);
 
-/* Wraps one of the host's textures as an array, for use as an input or as `into`. The texture stays
- * the host's, must outlive the array and its jobs, and keeps its parameters. Errors:
- * FRAGMA_ERROR_ARGUMENT for what is no 2-D texture or where the context is not adopted, and
- * FRAGMA_ERROR_UNSUPPORTED for its format. */
+/* Wraps one of the host's textures as an array, for use as an input or as `into`. The context owns
+ * the array. The texture stays the host's, must outlive the array and its jobs, and keeps its
+ * parameters. Errors: FRAGMA_ERROR_ARGUMENT for what is no 2-D texture or where the context is not
+ * adopted, and FRAGMA_ERROR_UNSUPPORTED for its format. On the thread where the host's context is
+ * current. */
 fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
                                         fragma_array **array);
 
 /* Gives an array of an adopted context as a complete GL_TEXTURE_2D with one element per texel,
  * nearest filtering and clamped edges. The array owns the texture, which lasts until the array is
  * written or destroyed. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a texture,
- * FRAGMA_ERROR_NOT_READY and device errors. */
+ * FRAGMA_ERROR_NOT_READY and device errors. On the thread where the host's context is current. */
 fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture);
 
 FRAGMA_END_DECLARATIONS

@@ -67,7 +67,7 @@ fragma_status fragma_mpv_create(const fragma_mpv_desc *desc, fragma_mpv **mpv);
 void fragma_mpv_destroy(fragma_mpv *mpv);
 
 /* fragma_resize() with the shaders run before and after it. The array is grey or RGB, with or
- * without alpha, of U8, U16 or a float type. `frame` may be NULL.
+ * without alpha, of U8, U16 or a float type. `frame` may be NULL. The context owns the result.
  *
  * The context compiles a pass when it first runs, and keeps it for later calls. Passes that do not
  * run are named in the context's log, with the reason, unless the call before skipped the same.

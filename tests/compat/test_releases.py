@@ -1,6 +1,6 @@
 """Each folder here holds a release's headers and a client, which today's library must still serve.
 
-To freeze a release: cp include/fragma/*.h tests/compat/VERSION/fragma/
+To freeze a release: mkdir -p tests/compat/VERSION && cp -r include/fragma tests/compat/VERSION/
 """
 import os
 import re
@@ -32,7 +32,9 @@ def read_headers(release):
 
 
 def test_the_client_runs(release, tmp_path):
-    build_and_run(release / "client.c", release, tmp_path)
+    """A release without a client of its own builds the first one against its headers."""
+    client = release / "client.c"
+    build_and_run(client if client.exists() else HERE / "0.1/client.c", release, tmp_path)
 
 
 def test_functions_keep_their_types_and_are_exported(release, tmp_path):

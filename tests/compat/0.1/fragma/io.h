@@ -73,7 +73,7 @@ typedef struct fragma_metadata_info {
     fragma_format format;
     fragma_content content;
     fragma_type type;      /* Of the decoded values. */
-    int32_t rank;          /* 0 to 3: the dimensions of a .npy; otherwise 2, or 3 with channels. */
+    int32_t rank;          /* 0 to 3: the dimensions of a .npy; 2 for other formats. */
     int32_t width, height; /* Upright and at full scale. */
     /* The part of the decoded array, in its own pixels, that the picture covers. It is all of the
      * array, unless that was decoded at a reduced scale: resize from this window. */
@@ -109,7 +109,7 @@ typedef struct fragma_load_desc {
     uint64_t max_pixels;
     /* A .npy file over a quarter of this stays on disk, and is read in bands. Default 1 GiB. */
     uint64_t max_memory;
-    /* Lets a JPEG decode at a reduced scale that still has twice the target's pixels each way. */
+    /* Lets a JPEG decode at a reduced scale that keeps 1.5 times the target size or more. */
     fragma_target_callback target;
     fragma_log_callback log; /* Receives notices, such as that a GIF has more frames. */
     void *user;
@@ -123,30 +123,34 @@ fragma_status fragma_load(fragma_context *context, const char *path, const fragm
                           fragma_array **array);
 
 /* Open a file, a pipe or standard input; or memory, which must stay until the source is destroyed
- * and goes by `name` in messages. Errors: FRAGMA_ERROR_FILE. Any thread. */
+ * and goes by `name` in messages. The caller destroys the source. Errors: FRAGMA_ERROR_FILE. Any
+ * thread. */
 fragma_status fragma_source_open(const char *path, fragma_source **source);
 fragma_status fragma_source_open_memory(const char *name, const void *bytes, size_t size,
                                         fragma_source **source);
 void fragma_source_destroy(fragma_source *source);
 
-/* The path, or "standard input". Lives as long as the source. */
+/* The path, or "standard input". Lives as long as the source. One thread at a time. */
 const char *fragma_source_name(const fragma_source *source);
 
 /* Tells the format from the first bytes, without consuming them. For Y4M it waits for no more than
- * the signature. Text counts as CSV. Errors: FRAGMA_ERROR_FILE. */
+ * the signature. Text counts as CSV. Errors: FRAGMA_ERROR_FILE. One thread at a time. */
 fragma_status fragma_source_get_format(fragma_source *source, fragma_format *format);
 
-/* Waits for `size` bytes; `*got` is less only at the end. Errors: FRAGMA_ERROR_FILE. */
+/* Waits for `size` bytes; `*got` is less only at the end. Errors: FRAGMA_ERROR_FILE. One thread at
+ * a time. */
 fragma_status fragma_source_read(fragma_source *source, void *to, size_t size, size_t *got);
 
-/* Decodes a source that has not been read from. The source may be destroyed afterwards. Errors:
- * FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT. Needs no context. */
+/* Decodes a source that has not been read from. The caller destroys the image, and may destroy the
+ * source first. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT. Needs no context. One thread at a
+ * time. */
 fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc *desc,
                                   fragma_image **image);
 void fragma_image_destroy(fragma_image *image);
 
 /* Gives an image's shape, alpha, `data` and `stride`; or, for one that stays on disk, `read` and
- * `user`. They last until the image is destroyed. Fails only on a bad argument. */
+ * `user`. They last until the image is destroyed. Fails only on a bad argument. One thread at a
+ * time. */
 fragma_status fragma_image_get_pixels(const fragma_image *image, fragma_array_desc *pixels);
 
 /* Turns an image into an array that the context owns, without copying. The image is gone
@@ -187,8 +191,9 @@ typedef struct fragma_save_desc {
  * FRAGMA_ERROR_NOT_READY and device errors. One thread at a time per context. */
 fragma_status fragma_save(fragma_array *array, const char *path, const fragma_save_desc *desc);
 
-/* Checks the options and opens the output, so that a bad path fails before the work. Errors:
- * FRAGMA_ERROR_ARGUMENT for the format, FRAGMA_ERROR_FILE. Any thread. */
+/* Checks the options and opens the output, so that a bad path fails before the work. The caller
+ * destroys the writer. Errors: FRAGMA_ERROR_ARGUMENT for the format, FRAGMA_ERROR_FILE. Any
+ * thread. */
 fragma_status fragma_writer_open(const char *path, const fragma_save_desc *desc,
                                  fragma_writer **writer);
 
@@ -205,14 +210,15 @@ fragma_status fragma_writer_create_array(fragma_writer *writer, fragma_context *
 fragma_status fragma_writer_put(fragma_writer *writer, fragma_array *array);
 
 /* In place of fragma_writer_put(): copies `pixels->data`, with no context. Errors:
- * FRAGMA_ERROR_ARGUMENT where the values would need converting, FRAGMA_ERROR_FILE. */
+ * FRAGMA_ERROR_ARGUMENT where the values would need converting, FRAGMA_ERROR_FILE. One thread at a
+ * time. */
 fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array_desc *pixels);
 
-/* Encodes what was put and moves the file into place. Errors: FRAGMA_ERROR_FILE. Needs no
- * context. */
+/* Encodes what was put and moves the file into place. Errors: FRAGMA_ERROR_FILE. Needs no context.
+ * One thread at a time. */
 fragma_status fragma_writer_commit(fragma_writer *writer);
 
-/* Frees a writer. Without a commit, the path stays as it was. */
+/* Frees a writer. Without a commit, the path stays as it was. One thread at a time. */
 void fragma_writer_destroy(fragma_writer *writer);
 
 typedef struct fragma_sink_desc {
@@ -223,19 +229,21 @@ typedef struct fragma_sink_desc {
 
 /* Opens an output for any bytes, creating its folders. A regular file is written beside its place
  * and moved there by the commit; it keeps its permissions, and symbolic links to it stay. Standard
- * output, devices and pipes are written directly. Errors: FRAGMA_ERROR_FILE. Any thread. */
+ * output, devices and pipes are written directly. The caller destroys the sink. Errors:
+ * FRAGMA_ERROR_FILE. Any thread. */
 fragma_status fragma_sink_open(const char *path, const fragma_sink_desc *desc, fragma_sink **sink);
 
-/* The path, or "standard output". Lives as long as the sink. */
+/* The path, or "standard output". Lives as long as the sink. One thread at a time. */
 const char *fragma_sink_name(const fragma_sink *sink);
 
 /* Append bytes; pass on what is buffered; finish the file. Errors: FRAGMA_ERROR_FILE, such as for a
- * full disk. After one failure every later call fails too, so checking the commit is enough. */
+ * full disk. After one failure every later call fails too, so checking the commit is enough. One
+ * thread at a time. */
 fragma_status fragma_sink_write(fragma_sink *sink, const void *bytes, size_t size);
 fragma_status fragma_sink_flush(fragma_sink *sink);
 fragma_status fragma_sink_commit(fragma_sink *sink);
 
-/* Frees a sink. Without a commit, a regular file stays as it was. */
+/* Frees a sink. Without a commit, a regular file stays as it was. One thread at a time. */
 void fragma_sink_destroy(fragma_sink *sink);
 
 FRAGMA_END_DECLARATIONS

@@ -31,7 +31,7 @@ typedef struct fragma_variable {
     fragma_type type;      /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. bool counts as FRAGMA_I32. */
     int32_t components;    /* Numbers in all, over rows, columns and array elements. */
     int32_t used;          /* 0 where the shader declares it and does not need it. */
-    int32_t reserved;
+    int32_t opaque;        /* An output that its dialect shows without alpha, as Shadertoy does. */
 } fragma_variable;
 
 typedef enum fragma_border {
@@ -42,9 +42,15 @@ typedef enum fragma_border {
     FRAGMA_BORDER_ZERO = 4
 } fragma_border;
 
+typedef enum fragma_filtering {
+    FRAGMA_FILTERING_DEFAULT = 0, /* What the shader's pragma or dialect says, or else nearest. */
+    FRAGMA_FILTERING_LINEAR = 1,
+    FRAGMA_FILTERING_NEAREST = 2
+} fragma_filtering;
+
 typedef struct fragma_sampling_desc {
     size_t size;
-    int32_t linear; /* texture() interpolates. Default: nearest. */
+    fragma_filtering filtering; /* Of texture() and fg_sample(). */
     fragma_border border;
 } fragma_sampling_desc;
 
@@ -75,7 +81,8 @@ typedef struct fragma_run_desc {
     const fragma_output *outputs;
     const fragma_feedback *feedback;
     /* More kernels that follow in every step, ending with NULL. An input reads the latest output of
-     * its name. A kernel's one input that is otherwise unbound reads the kernel before it. */
+     * its name. A kernel's one input that is otherwise unbound reads the kernel before it, and so
+     * does its only input if nothing else takes that kernel's outputs. */
     fragma_kernel *const *then;
     int32_t width, height; /* Default: that of an `into` array, or else of the first input. */
     int32_t steps;         /* Default 1. */

@@ -81,8 +81,8 @@ fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info)
 fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t plane,
                                      fragma_array_desc *shape);
 
-/* Sets the size and the source rectangle of `resize`, so that it scales one plane to that of a
- * width x height frame, with chroma staying where the siting puts it. Errors as for
+/* Sets the size, source rectangle and largest value of `resize`, so that it scales one plane to
+ * that of a width x height frame, with chroma staying where the siting puts it. Errors as for
  * fragma_video_get_plane(). Any thread. */
 fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t plane, int32_t width,
                                       int32_t height, fragma_resize_desc *resize);
@@ -91,43 +91,48 @@ fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t pl
  * aspect stays unknown. Fails only on a bad argument. Any thread. */
 fragma_status fragma_video_rescale(fragma_video_desc *video, int32_t width, int32_t height);
 
-/* Creates a frame, with undefined contents. One of more than `max_bytes` lives on disk and is
- * reached in bands; 0 sets no bound. Errors: FRAGMA_ERROR_FILE. Any thread. */
+/* Creates a frame, with undefined contents, for the caller to destroy. One of more than `max_bytes`
+ * lives on disk and is reached in bands; 0 sets no bound. Such a frame that is read from a regular
+ * file stays there, and cannot be an `into`. Errors: only the common ones. Any thread. */
 fragma_status fragma_frame_create(const fragma_video_desc *video, uint64_t max_bytes,
                                   fragma_frame **frame);
 void fragma_frame_destroy(fragma_frame *frame);
 
 /* Fills in all that fragma_array_create() needs for an array that borrows a plane, as an input or
- * as `into`. The frame must outlive the array. Fails only on a bad argument. */
+ * as `into`. The frame must outlive the array. Fails only on a bad argument. One thread at a
+ * time. */
 fragma_status fragma_frame_get_plane(fragma_frame *frame, int32_t plane, fragma_array_desc *array);
 
-/* Starts on a source, which must outlive the reader and the frames that it fills. With `raw` NULL,
- * reads a Y4M header and refuses frames of more than `max_pixels` (0 stands for 2^30). Otherwise
- * the source holds nothing but frames like `raw`. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT.
- */
+/* Starts on a source, which must outlive the reader. The caller destroys the reader. With `raw`
+ * NULL, reads a Y4M header and refuses frames of more than `max_pixels` (0 stands for 2^30).
+ * Otherwise the source holds nothing but frames like `raw`. Errors: FRAGMA_ERROR_FILE,
+ * FRAGMA_ERROR_FORMAT. One thread at a time. */
 fragma_status fragma_video_reader_open(fragma_source *source, const fragma_video_desc *raw,
                                        uint64_t max_pixels, fragma_video_reader **reader);
 void fragma_video_reader_destroy(fragma_video_reader *reader);
 
 /* Describes the stream, with strings that live as long as the reader. `frames`, which may be NULL,
- * gets an estimate of their number, or 0 for a pipe. Fails only on a bad argument. */
+ * gets an estimate of their number, or 0 for a pipe. Fails only on a bad argument. One thread at a
+ * time. */
 fragma_status fragma_video_reader_get_desc(const fragma_video_reader *reader,
                                            fragma_video_desc *video, int64_t *frames);
 
 /* Fills a frame of the stream's layout and size, waiting for no byte beyond it. `*got` is 0 at the
- * end. Errors: FRAGMA_ERROR_FILE, and FRAGMA_ERROR_FORMAT for a damaged or cut frame. */
+ * end. Errors: FRAGMA_ERROR_FILE, and FRAGMA_ERROR_FORMAT for a damaged or cut frame. One thread at
+ * a time. */
 fragma_status fragma_video_read(fragma_video_reader *reader, fragma_frame *frame, int *got);
 
 /* Starts a stream of FRAGMA_FORMAT_Y4M or FRAGMA_FORMAT_RAW in a sink, which must outlive the
- * writer and which the caller commits. Y4M gets 25 frames a second where the rate is unknown.
- * Errors: FRAGMA_ERROR_ARGUMENT for a layout that Y4M lacks, FRAGMA_ERROR_FILE. */
+ * writer and which the caller commits. The caller destroys the writer. Y4M gets 25 frames a second
+ * where the rate is unknown. Errors: FRAGMA_ERROR_ARGUMENT for a layout that Y4M lacks,
+ * FRAGMA_ERROR_FILE. One thread at a time. */
 fragma_status fragma_video_writer_open(fragma_sink *sink, fragma_format format,
                                        const fragma_video_desc *video,
                                        fragma_video_writer **writer);
 void fragma_video_writer_destroy(fragma_video_writer *writer);
 
-/* Writes a frame of the stream's layout and size, and flushes it. Samples of 9 to 15 bits are cut
- * to their largest value, which a filter may have overshot. Errors: FRAGMA_ERROR_FILE. */
+/* Writes a frame of the stream's layout and size, and flushes it. Errors: FRAGMA_ERROR_FILE. One
+ * thread at a time. */
 fragma_status fragma_video_write(fragma_video_writer *writer, fragma_frame *frame);
 
 FRAGMA_END_DECLARATIONS
