@@ -18,7 +18,8 @@ static bool belongs_to(const char *active, const char *declared)
 }
 
 static fragma_status add_uniform(fragma_kernel *kernel, const char *name,
-                                 const struct uniform *active)
+                                 const struct uniform *active,
+                                 const struct source_uniform *declared)
 {
     struct kernel_uniform *uniform = &kernel->uniforms[kernel->uniform_count++];
     uniform->name = string_copy(name);
@@ -26,6 +27,7 @@ static fragma_status add_uniform(fragma_kernel *kernel, const char *name,
         uniform->type = active->type;
         uniform->components = active->components;
         uniform->is_array = active->is_array;
+        uniform->elements = strcmp(name, declared->name) ? 0 : declared->elements;
         uniform->values = calloc((size_t)active->components, sizeof *uniform->values);
         uniform->needs_value = !kernel->shader->source->is_shadertoy;
         for (int i = 0; i < active->components; i++)
@@ -43,18 +45,19 @@ static fragma_status list_uniforms(fragma_kernel *kernel, const struct compiled 
     if (!kernel->uniforms)
         return FAIL_MEMORY();
     for (int d = 0; d < source->uniform_count; d++) {
+        const struct source_uniform *declared = &source->uniforms[d];
         const int before = kernel->uniform_count;
-        bool supplied = kernel_find(kernel, FRAGMA_ROLE_UNIFORM, source->uniforms[d]) >= 0;
+        bool supplied = kernel_find(kernel, FRAGMA_ROLE_UNIFORM, declared->name) >= 0;
         for (int a = 0; a < program->uniform_count && !supplied; a++) {
             const struct uniform *active = &program->uniforms[a];
-            if (!active->type || !belongs_to(active->name, source->uniforms[d]))
+            if (!active->type || !belongs_to(active->name, declared->name))
                 continue;
             supplied = compiled->suppliers[a].supply != SUPPLY_PASS;
             if (!supplied && kernel_find(kernel, FRAGMA_ROLE_UNIFORM, active->name) < 0)
-                TRY(add_uniform(kernel, active->name, active));
+                TRY(add_uniform(kernel, active->name, active, declared));
         }
         if (kernel->uniform_count == before && !supplied)
-            TRY(add_uniform(kernel, source->uniforms[d], NULL));
+            TRY(add_uniform(kernel, declared->name, NULL, declared));
     }
     for (const struct source_default *given = source->defaults;
          given && given < source->defaults + source->default_count; given++)

@@ -9,7 +9,8 @@ struct kernel_uniform {
     const struct uniform_type *type; /* NULL where the shader never uses it. */
     int components;
     bool is_array;
-    int count; /* Of the components that have been set. */
+    int elements; /* As declared. 0 where that is not known. */
+    int count;    /* Of the components that have been set. */
     uint32_t *values;
     bool needs_value; /* It would read as 0, and nobody has been told. */
 };

@@ -35,6 +35,10 @@ static fragma_status find_uniform(fragma_kernel *kernel, const char *name, size_
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: uniform %s is %s %s, which takes %zu %s, not %zu",
                     kernel->shader->name, name, uniform->is_array ? "an array of" : "of type",
                     uniform->type->name, each, each > 1 ? "values" : "value", *count);
+    if (uniform->elements && *count / each > (size_t)uniform->elements)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "%s: uniform %s is a %s[%d], which cannot take %zu values",
+                    kernel->shader->name, name, uniform->type->name, uniform->elements, *count);
     *count = MIN(*count, (size_t)uniform->components);
     return FRAGMA_OK;
 }

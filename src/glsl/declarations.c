@@ -114,18 +114,25 @@ static fragma_type type_of(const char *name)
     return name[0] == 'u' ? FRAGMA_U32 : FRAGMA_F32;
 }
 
+/* 0 where the size in these brackets is no positive number that can be worked out here. */
+static int count_elements(struct span size)
+{
+    int64_t elements = 0;
+    const bool known =
+        size.count && evaluate_integer(span_part(size, 1, size.count - 1), true, &elements);
+    return known && elements > 0 && elements <= INT32_MAX ? (int)elements : 0;
+}
+
 static void read_output(struct walker *walker, const struct declaration *declaration,
                         const struct declarator *declarator)
 {
     const char *type = span_text(declaration->type, 0), *name = declarator->name.word->text;
-    const struct span size = declarator->size;
-    int64_t elements = 0;
+    const int elements = count_elements(declarator->size);
     if (!list_has("float int uint vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4", type))
         unit_fail(walker->unit, declarator->name,
                   "output %s is a %s, but must be a float, int, uint or a vector of those", name,
                   type);
-    if (size.count && (!evaluate_integer(span_part(size, 1, size.count - 1), true, &elements) ||
-                       elements < 1 || elements > MAX_OUTPUTS))
+    if (declarator->size.count && (!elements || elements > MAX_OUTPUTS))
         unit_fail(walker->unit, declarator->name, "output %s needs a constant size from 1 to %d",
                   name, MAX_OUTPUTS);
     if (walker->unit->status)
@@ -133,7 +140,7 @@ static void read_output(struct walker *walker, const struct declaration *declara
     const struct source_output output = {
         .type = type_of(type),
         .channels = strstr(type, "vec") ? type[strcspn(type, "234")] - '0' : 1,
-        .elements = (int)elements};
+        .elements = elements};
     add_output(walker->reading, declarator->name, word_spelling(declarator->name.word), output);
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
 }
@@ -157,7 +164,7 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
                       "%s is a %s%s, but an input must be one sampler2D, isampler2D or usampler2D",
                       name, type, declarator->size.count ? " array" : "");
     } else {
-        add_uniform(reading, name);
+        add_uniform(reading, name, count_elements(declarator->size));
         if (declarator->name.word->rename) {
             /* It is set by its name, so the shader gets a version that leaves the name free. */
             declarator->name.word->rename = NULL;
@@ -263,7 +270,7 @@ static void read_block(struct walker *walker, const struct declaration *block)
     say(walker, ";");
     declare(walker, uniform ? "uniform" : "", span_part(block->type, 0, 1), block->declarators);
     if (uniform)
-        add_uniform(walker->reading, name);
+        add_uniform(walker->reading, name, 0);
 }
 
 /* Returns whether the declaration was dealt with. */

@@ -61,7 +61,7 @@ void read_pragma(struct reading *reading, struct token place, struct span line);
 void add_input(struct reading *reading, struct token name, fragma_type type);
 void add_output(struct reading *reading, struct token name, const char *variable,
                 struct source_output output);
-void add_uniform(struct reading *reading, const char *name);
+void add_uniform(struct reading *reading, const char *name, int elements);
 void add_default(struct reading *reading, struct token name, struct span value);
 
 /* An index into `source.inputs`, or -1. */

@@ -65,7 +65,7 @@ void shadertoy_adapt(struct reading *reading)
                       refused[i]);
     }
     for (size_t i = 0; i < COUNT_OF(uniforms); i++)
-        add_uniform(reading, uniforms[i]);
+        add_uniform(reading, uniforms[i], 0);
     text_add(&reading->starts, "fg_toy_start();\n");
     for (int channel = 0; channel < CHANNELS; channel++)
         add_channel(reading, channel);

@@ -65,7 +65,9 @@ void source_destroy(struct source *source)
     free(source->defaults);
     for (int i = 0; i < source->output_count; i++)
         free(source->outputs[i].name);
-    free_names(source->uniforms, source->uniform_count);
+    for (int i = 0; i < source->uniform_count; i++)
+        free(source->uniforms[i].name);
+    free(source->uniforms);
     free(source->files); /* Its strings are among the text's names. */
     if (source->text) {
         free_names(source->text->names, source->text->name_count);

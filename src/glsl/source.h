@@ -54,6 +54,11 @@ struct source_output {
     bool opaque; /* Its dialect shows it without alpha. */
 };
 
+struct source_uniform {
+    char *name;
+    int elements; /* Of an array. 0 where that is not known. */
+};
+
 /* The initializer of a uniform. GLES has none, so there the engine sets these values instead. */
 struct source_default {
     char *name;
@@ -65,7 +70,7 @@ struct source {
     struct source_input inputs[MAX_INPUTS];
     struct source_output outputs[MAX_OUTPUTS];
     int input_count, output_count;
-    char **uniforms; /* Names of the declared uniforms, samplers aside. */
+    struct source_uniform *uniforms; /* As declared, samplers aside. */
     int uniform_count;
     struct source_default *defaults;
     int default_count;

@@ -97,15 +97,17 @@ void add_output(struct reading *reading, struct token name, const char *variable
                          is_array ? word_format(unit, "%s[%d]", variable, i)->text : variable);
 }
 
-void add_uniform(struct reading *reading, const char *name)
+void add_uniform(struct reading *reading, const char *name, int elements)
 {
     struct source *source = reading->source;
-    char **names = realloc(source->uniforms, ((size_t)source->uniform_count + 1) * sizeof *names);
-    if (!names) {
+    struct source_uniform *uniforms =
+        realloc(source->uniforms, ((size_t)source->uniform_count + 1) * sizeof *uniforms);
+    if (!uniforms) {
         unit_fail_memory(reading->unit);
         return;
     }
-    source->uniforms = names;
-    names[source->uniform_count] = copy_name(reading->unit, name);
-    source->uniform_count += names[source->uniform_count] != NULL;
+    source->uniforms = uniforms;
+    uniforms[source->uniform_count] =
+        (struct source_uniform){copy_name(reading->unit, name), elements};
+    source->uniform_count += uniforms[source->uniform_count].name != NULL;
 }

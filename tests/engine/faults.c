@@ -1,6 +1,7 @@
 /* Whatever the driver does, a job ends in the right answer or an error, and leaks nothing. */
 #include "support/intercept.h"
 #include "support/kernels.h"
+#include "support/workload.h"
 
 #include "engine/context.h"
 
@@ -116,6 +117,39 @@ static void a_shortage_at_any_call_gives_the_answer_or_says_so(void **state)
     fail_each_call(FAULT_MEMORY, 16, false);
 }
 
+/* FRAGMA_TEST_FAULTS raises the number of seeded calls, for a thorough run. */
+static void a_job_of_every_operation_survives_faults(void **state)
+{
+    (void)state;
+    static struct outcome wanted, got;
+    const char *rounds = getenv("FRAGMA_TEST_FAULTS");
+    struct rig rig = open_own_rig(NULL);
+    fragma_array *picture =
+        make_array(rig.context, (struct shape){WORKLOAD_WIDTH, WORKLOAD_HEIGHT, 4, FRAGMA_U8},
+                   workload_picture());
+    assert_ok(run_workload(picture, false, NULL, &wanted));
+    long calls = rig.driver->calls;
+    assert_ok(run_workload(picture, false, NULL, &wanted));
+    calls = rig.driver->calls - calls;
+    uint64_t seed = 9;
+    for (long round = rounds ? strtol(rounds, NULL, 10) : 3; round; round--) {
+        rig.context->tile_ms = 1000;
+        rig.driver->fault = (enum fault)(FAULT_RESET + round % 3);
+        rig.driver->fault_call = rig.driver->calls + random_between(&seed, 1, (int)calls);
+        const fragma_status status = run_workload(picture, true, NULL, &got);
+        if (status && (status != FRAGMA_ERROR_MEMORY || rig.driver->fault != FAULT_MEMORY))
+            fail_msg("fault %d in gl%s: %s", rig.driver->fault, rig.driver->faulted,
+                     fragma_last_error());
+        rig.driver->fault = FAULT_NONE;
+        if (!status)
+            assert_outcomes_equal(&got, &wanted);
+        assert_ok(run_workload(picture, false, NULL, &got));
+        assert_outcomes_equal(&got, &wanted);
+    }
+    assert_true(counters_of(rig.context).resets > 0);
+    close_rig(&rig);
+}
+
 static void a_long_iteration_goes_on_from_its_checkpoint(void **state)
 {
     (void)state;
@@ -196,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reset_at_any_call_is_survived),
         cmocka_unit_test(a_shortage_at_any_call_gives_the_answer_or_says_so),
+        cmocka_unit_test(a_job_of_every_operation_survives_faults),
         cmocka_unit_test(a_long_iteration_goes_on_from_its_checkpoint),
         cmocka_unit_test(a_device_that_always_resets_is_given_up),
         cmocka_unit_test(a_result_that_only_the_device_had_is_reported_lost),

@@ -204,9 +204,9 @@ static void includes_are_found_and_read_once(void **state)
     struct source *source;
     assert_ok(source_create(&desc, &desktop, &source));
     assert_int_equal(source->uniform_count, 3);
-    assert_string_equal(source->uniforms[0], "once");
-    assert_string_equal(source->uniforms[1], "guarded");
-    assert_string_equal(source->uniforms[2], "far");
+    assert_string_equal(source->uniforms[0].name, "once");
+    assert_string_equal(source->uniforms[1].name, "guarded");
+    assert_string_equal(source->uniforms[2].name, "far");
     assert_string_equal(source->files[0], "main.glsl");
     assert_string_equal(source->files[source->file_count - 1], "lib/far.glsl");
     char wanted[64];

@@ -56,8 +56,8 @@ static void declarations_are_listed_in_order(void **state)
     assert_true(outputs[0].location == 0 && outputs[0].elements == 3);
     assert_true(outputs[1].location == 3 && outputs[1].elements == 1 && outputs[1].channels == 1);
     assert_int_equal(source->uniform_count, 3);
-    assert_string_equal(source->uniforms[1], "table");
-    assert_string_equal(source->uniforms[2], "shift");
+    assert_string_equal(source->uniforms[1].name, "table");
+    assert_string_equal(source->uniforms[2].name, "shift");
     assert_false(source->has_loops || source->has_discard || source->has_derivatives);
     source_destroy(source);
 }
