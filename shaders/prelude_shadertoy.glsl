@@ -12,12 +12,14 @@ vec3 fg_toy_iResolution, fg_toy_iChannelResolution[4];
 float fg_toy_iTime, fg_toy_iGlobalTime, fg_toy_iTimeDelta, fg_toy_iFrameRate;
 float fg_toy_iChannelTime[4];
 int fg_toy_iFrame;
-vec4 fg_toy_color;
+vec4 fg_toy_iMouse, fg_toy_iDate, fg_toy_color;
 
 void fg_toy_start()
 {
     fg_own_gl_FragCoord.y = float(fg_target_size.y - fg_position.y) - 0.5;
     fg_toy_iResolution = vec3(fg_target_size, 1.0);
+    fg_toy_iMouse = iMouse;
+    fg_toy_iDate = iDate;
     fg_toy_iFrame = iFrame + fg_step_number;
     fg_toy_iTimeDelta = iTimeDelta != 0.0 ? iTimeDelta : 1.0 / 60.0;
     fg_toy_iFrameRate = 1.0 / fg_toy_iTimeDelta;

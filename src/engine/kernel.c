@@ -50,7 +50,14 @@ static fragma_status list_uniforms(fragma_kernel *kernel, const struct compiled 
         bool supplied = kernel_find(kernel, FRAGMA_ROLE_UNIFORM, declared->name) >= 0;
         for (int a = 0; a < program->uniform_count && !supplied; a++) {
             const struct uniform *active = &program->uniforms[a];
-            if (!active->type || !belongs_to(active->name, declared->name))
+            if (!belongs_to(active->name, declared->name))
+                continue;
+            if (!active->type && source->tests)
+                return FAIL(FRAGMA_ERROR_SHADER,
+                            "%s: a test reads %s, but an input must be one sampler2D, isampler2D "
+                            "or usampler2D",
+                            kernel->shader->name, declared->name);
+            if (!active->type)
                 continue;
             supplied = compiled->suppliers[a].supply != SUPPLY_PASS;
             if (!supplied && kernel_find(kernel, FRAGMA_ROLE_UNIFORM, active->name) < 0)
@@ -85,17 +92,31 @@ static fragma_status list_outputs(fragma_kernel *kernel)
     return FRAGMA_OK;
 }
 
-static fragma_status build(fragma_kernel *kernel, const fragma_kernel_desc *desc)
+static fragma_status build(fragma_kernel *kernel, const struct source_desc *desc)
 {
-    const struct source_desc source = {desc->path, desc->source, desc->defines, desc->include_dirs,
-                                       NULL};
     struct compiled *compiled;
-    TRY(shader_get(kernel->context, &source, true, &kernel->shader));
+    TRY(shader_get(kernel->context, desc, true, &kernel->shader));
     TRY(compile_with_recovery(kernel->context, kernel->shader, &compiled));
     for (int i = 0; i < kernel->shader->source->input_count; i++)
         kernel->samplings[i].linear = kernel->shader->source->inputs[i].linear;
     TRY(list_outputs(kernel));
     return list_uniforms(kernel, compiled);
+}
+
+fragma_status kernel_create(fragma_context *context, const struct source_desc *desc,
+                            fragma_kernel **kernel)
+{
+    fragma_kernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->context = context;
+    list_append(&context->kernels, &made->node);
+    const fragma_status status = build(made, desc);
+    if (status)
+        fragma_kernel_destroy(made);
+    else
+        *kernel = made;
+    return status;
 }
 
 fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *given,
@@ -108,17 +129,12 @@ fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_
     TRY(READ_DESC(desc, given));
     if (!desc.path && !desc.source)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a kernel needs a path or a source");
-    fragma_kernel *made = calloc(1, sizeof *made);
-    if (!made)
-        return FAIL_MEMORY();
-    made->context = context;
-    list_append(&context->kernels, &made->node);
-    const fragma_status status = build(made, &desc);
-    if (status)
-        fragma_kernel_destroy(made);
-    else
-        *kernel = made;
-    return status;
+    return kernel_create(context,
+                         &(struct source_desc){.path = desc.path,
+                                               .text = desc.source,
+                                               .defines = desc.defines,
+                                               .include_dirs = desc.include_dirs},
+                         kernel);
 }
 
 void fragma_kernel_destroy(fragma_kernel *kernel)

@@ -35,6 +35,10 @@ struct fragma_kernel {
     } samplings[MAX_INPUTS];
 };
 
+/* As fragma_kernel_create(). `*kernel` must be NULL. */
+fragma_status kernel_create(fragma_context *context, const struct source_desc *desc,
+                            fragma_kernel **kernel);
+
 /* The index of a variable, or -1. */
 int kernel_find(const fragma_kernel *kernel, fragma_role role, const char *name);
 

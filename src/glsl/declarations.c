@@ -145,6 +145,25 @@ static void read_output(struct walker *walker, const struct declaration *declara
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
 }
 
+/* A test assigns to uniforms, so there they are variables. One without an initializer starts as a
+ * copy of a uniform that nobody sets, which is zero whatever its type. */
+static void declare_assignable(struct walker *walker, struct span type, struct span named,
+                               struct span value)
+{
+    const struct word *name = named.items[0].word;
+    if (value.count) {
+        declare(walker, "", type, (struct span){named.items, named.count + 1 + value.count});
+        return;
+    }
+    declare(walker, "", type, named);
+    say(walker, "uniform");
+    keep(walker, span_is(type, 0, "struct") ? span_part(type, 1, 2) : type);
+    say(walker, word_format(walker->unit, "fg_unset_%s", name->text)->text);
+    keep(walker, span_from(named, 1));
+    say(walker, ";");
+    text_format(&walker->reading->starts, "%s = fg_unset_%s;\n", word_spelling(name), name->text);
+}
+
 static void read_uniform(struct walker *walker, const struct declaration *declaration,
                          const struct declarator *declarator)
 {
@@ -158,6 +177,12 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
         return;
     if (sampler && !declarator->size.count) {
         add_input(reading, declarator->name, type_of(type));
+    } else if ((sampler || opaque) && reading->desc->testing) {
+        /* It is refused only if the linker finds that a test reads it. */
+        add_uniform(reading, name, 0);
+        declare(walker, "uniform highp", declaration->type, declarator->named);
+    } else if (reading->desc->testing) {
+        declare_assignable(walker, declaration->type, declarator->named, declarator->value);
     } else if (sampler || opaque) {
         if (declarator->name.word->uses > 1)
             unit_fail(walker->unit, declarator->name,
@@ -268,6 +293,11 @@ static void read_block(struct walker *walker, const struct declaration *block)
         return;
     say(walker, "}");
     say(walker, ";");
+    if (uniform && walker->reading->desc->testing) {
+        declare_assignable(walker, span_part(block->type, 0, 1), block->declarators,
+                           (struct span){0});
+        return;
+    }
     declare(walker, uniform ? "uniform" : "", span_part(block->type, 0, 1), block->declarators);
     if (uniform)
         add_uniform(walker->reading, name, 0);

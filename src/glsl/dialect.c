@@ -179,7 +179,10 @@ void adapt_dialect(struct reading *reading)
     survey_words(all);
     const bool has_main = defines_function(all, "main");
     reading->source->is_shadertoy = !has_main && defines_function(all, "mainImage");
-    if (!has_main && !reading->source->is_shadertoy)
+    reading->entry = has_main ? "fg_own_main();\n" : "fg_toy_main();\n";
+    if (reading->desc->testing)
+        adapt_tests(reading);
+    else if (!has_main && !reading->source->is_shadertoy)
         unit_fail(reading->unit, (struct token){0},
                   "the shader defines neither void main() nor Shadertoy's mainImage()");
     if (!reading->language.written && reading->source->is_shadertoy)

@@ -103,14 +103,23 @@ int file_open_root(struct unit *unit, const struct source_desc *desc)
     return index >= 0 ? index : read_from_disk(unit, desc->path);
 }
 
+static bool is_absolute(const char *path)
+{
+    return path[0] == '/' || (path[0] && path[1] == ':');
+}
+
+const char *path_beside(struct unit *unit, const char *file, const char *path)
+{
+    int folder = is_absolute(path) ? 0 : (int)strlen(file);
+    while (folder && !strchr("/\\", file[folder - 1]))
+        folder--;
+    return word_format(unit, "%.*s%s", folder, file, path)->text;
+}
+
 static int try_beside(struct unit *unit, const char *includer, const char *path)
 {
     const bool embedded = is_bracketed(includer);
-    const char *start = includer + embedded;
-    int folder = (int)strlen(start);
-    while (folder && !strchr("/\\", start[folder - 1]))
-        folder--;
-    const char *joined = word_format(unit, "%.*s%s", folder, start, path)->text;
+    const char *joined = path_beside(unit, includer + embedded, path);
     const int index = embedded ? try_embedded(unit, joined) : -1;
     return index >= 0 ? index : try_disk(unit, embedded ? path : joined);
 }
@@ -130,7 +139,7 @@ int file_open_included(struct unit *unit, const struct source_desc *desc, int in
     const char *path = without_ends(unit, name);
     while (strncmp(path, "./", 2) == 0)
         path += 2;
-    const bool absolute = path[0] == '/' || (path[0] && path[1] == ':');
+    const bool absolute = is_absolute(path);
     int index = absolute ? try_disk(unit, path) : try_embedded(unit, path);
     if (index < 0 && !absolute)
         index = try_beside(unit, unit->files[includer].name, path);

@@ -19,4 +19,7 @@ int file_open_included(struct unit *unit, const struct source_desc *desc, int in
 /* Text that is on no disk. With NULL, a name for #line alone. */
 int file_add(struct unit *unit, const char *name, const char *text);
 
+/* A path as it is opened, where it was written in `file`. */
+const char *path_beside(struct unit *unit, const char *file, const char *path);
+
 #endif

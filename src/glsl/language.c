@@ -108,6 +108,12 @@ struct language language_choose(struct unit *unit, struct span file,
     return with_features(language);
 }
 
+void language_note_version(struct language *language, const char *number)
+{
+    if (!language->written && list_has(DESKTOP_VERSIONS " " ES_VERSIONS, number))
+        language->written = desktop_equivalent((int)strtol(number, NULL, 10));
+}
+
 struct language language_floor(struct language language)
 {
     return (struct language){

@@ -20,6 +20,9 @@ struct language {
 struct language language_choose(struct unit *unit, struct span file,
                                 const struct glsl_target *target);
 
+/* A shader without a #version counts as written in that of the first file it includes. */
+void language_note_version(struct language *language, const char *number);
+
 /* The oldest version, which has the fewest keywords. */
 struct language language_floor(struct language language);
 

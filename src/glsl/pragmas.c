@@ -1,11 +1,12 @@
 /* #pragma fragma VERB(input, value). */
 #include "base/numbers.h"
+#include "glsl/files.h"
 #include "glsl/macros.h"
 #include "glsl/reading.h"
 
 #include <stdlib.h>
 
-enum { MAX_REACH = 1 << 28 };
+enum { MAX_REACH = 1 << 28, MAX_TEST_SIDE = 4096 };
 
 static const char *one_of(struct unit *unit, struct token place, const char *what,
                           const char *choices, const char *given)
@@ -16,6 +17,17 @@ static const char *one_of(struct unit *unit, struct token place, const char *wha
     return given;
 }
 
+static const char *read_path(struct unit *unit, struct token place, const char *spelling)
+{
+    const size_t length = strlen(spelling);
+    if (length < 3 || spelling[0] != '"' || strchr(spelling + 1, '"') != spelling + length - 1) {
+        unit_fail(unit, place, "write this as #pragma fragma test_input(INPUT, \"FILE\")");
+        return "";
+    }
+    return path_beside(unit, unit->files[place.file].name,
+                       word_of_bytes(unit, spelling + 1, length - 2)->text);
+}
+
 static const char *read_value(struct unit *unit, struct token place, const char *verb,
                               struct span value)
 {
@@ -24,6 +36,8 @@ static const char *read_value(struct unit *unit, struct token place, const char 
         return one_of(unit, place, "border", "clamp wrap mirror zero none", spelling);
     if (strcmp(verb, "filter") == 0)
         return one_of(unit, place, "filter", "nearest linear", spelling);
+    if (strcmp(verb, "test_input") == 0)
+        return read_path(unit, place, spelling);
     int64_t reach = 0;
     if (!evaluate_integer(value, true, &reach) || reach < 0 || reach > MAX_REACH)
         unit_fail(unit, place, "a reach is a whole number or macro from 0 to %d, not '%s'",
@@ -31,11 +45,38 @@ static const char *read_value(struct unit *unit, struct token place, const char 
     return word_format(unit, "%d", (int)CLAMP(reach, 0, MAX_REACH))->text;
 }
 
+static void read_test_size(struct reading *reading, struct token place, struct span sides)
+{
+    const size_t comma = span_find(sides, 0, ",");
+    int64_t width = 0, height = 0;
+    if (!evaluate_integer(span_part(sides, 0, comma), true, &width) ||
+        !evaluate_integer(span_from(sides, comma + 1), true, &height) || MIN(width, height) < 1 ||
+        MAX(width, height) > MAX_TEST_SIDE) {
+        unit_fail(reading->unit, place,
+                  "write this as #pragma fragma test_size(WIDTH, HEIGHT), each from 1 to %d",
+                  MAX_TEST_SIDE);
+    } else if (reading->test_width &&
+               (reading->test_width != width || reading->test_height != height)) {
+        unit_fail(reading->unit, place, "the size of the tests is already %dx%d",
+                  reading->test_width, reading->test_height);
+    } else {
+        reading->test_width = (int)width;
+        reading->test_height = (int)height;
+    }
+}
+
 void read_pragma(struct reading *reading, struct token place, struct span line)
 {
     struct unit *unit = reading->unit;
-    const char *verb = one_of(unit, place, "pragma", "border reach filter", span_text(line, 0));
+    const char *verb = one_of(unit, place, "pragma", "border reach filter test_input test_size",
+                              span_text(line, 0));
     const size_t close = span_closing(line, 1);
+    if (list_has("test_input test_size", verb) && !reading->desc->testing)
+        unit_fail(unit, place, "%s belongs in a *.test.glsl file, for `fragma test`", verb);
+    if (strcmp(verb, "test_size") == 0) {
+        read_test_size(reading, place, span_part(line, 2, close));
+        return;
+    }
     if (!span_is(line, 1, "(") || !span_is_name(line, 2) || !span_is(line, 3, ",") ||
         close + 1 + span_is(line, close + 1, ";") != line.count)
         unit_fail(unit, place, "write this as #pragma fragma %s(INPUT, VALUE)", verb);
@@ -87,11 +128,10 @@ static void apply_macros(struct reading *reading)
     for (int i = 0; reach.count && i < source->input_count; i++)
         source->inputs[i].reach = (int)strtol(
             read_value(reading->unit, (struct token){0}, "reach", span_of(&reach)), NULL, 10);
-    if (name.count) {
+    if (name.count && !source->tests) {
         free(source->outputs[0].name);
-        source->outputs[0].name = string_copy(span_spelling(reading->unit, span_of(&name)));
-        if (!source->outputs[0].name)
-            unit_fail_memory(reading->unit);
+        source->outputs[0].name =
+            copy_name(reading->unit, span_spelling(reading->unit, span_of(&name)));
     }
     free(reach.items);
     free(name.items);
@@ -112,8 +152,10 @@ void apply_pragmas(struct reading *reading)
             apply_border(input, pragma->value);
         else if (strcmp(pragma->verb, "reach") == 0)
             input->reach = (int)strtol(pragma->value, NULL, 10);
-        else
+        else if (strcmp(pragma->verb, "filter") == 0)
             input->linear = strcmp(pragma->value, "linear") == 0;
+        else
+            input->test_file = copy_name(reading->unit, pragma->value);
         if (input->linear && input->type != FRAGMA_F32)
             unit_fail(reading->unit, pragma->place, "%s holds integers, which cannot be filtered",
                       input->name);

@@ -176,7 +176,7 @@ static void pragma(struct preprocessor *state, struct token place, struct span l
         free(whole.items);
     } else if (list_has("optimize debug optionNV", name)) {
         text_format(&state->reading->directives, "#pragma %s\n", span_spelling(state->unit, line));
-    } else if (list_has("border reach filter", name) ||
+    } else if (list_has("border reach filter test_input test_size", name) ||
                (string_distance(name, "fragma") <= 2 && span_is(line, 2, "("))) {
         unit_fail(state->unit, place, "unknown pragma '%s'; did you mean '#pragma fragma %s'?",
                   name, span_spelling(state->unit, span_from(line, span_is(line, 2, "("))));
@@ -234,8 +234,10 @@ static void run_directive(struct preprocessor *state, struct token place, struct
         open_condition(state, place, verb, rest);
     else if (list_has("elif else endif", verb))
         continue_condition(state, place, verb, rest);
-    else if (!is_live(state) || !line.count || strcmp(verb, "version") == 0)
+    else if (!is_live(state) || !line.count)
         return;
+    else if (strcmp(verb, "version") == 0)
+        language_note_version(&state->reading->language, span_text(rest, 0));
     else if (strcmp(verb, "define") == 0)
         macro_define(unit, place, rest);
     else if (strcmp(verb, "undef") == 0 && span_is_name(rest, 0))
@@ -331,6 +333,8 @@ void preprocess(struct reading *reading)
         return;
     reading->language = language_choose(unit, span_of(&unit->files[0].tokens), reading->target);
     language_define_macros(unit, &reading->language);
+    if (desc->testing)
+        macro_predefine(unit, "FG_TEST", "1");
     for (const char *const *define = desc->defines; define && *define; define++)
         run_define(&state, *define);
     if (desc->preamble)

@@ -27,6 +27,9 @@ struct reading {
     struct pragma pragmas[MAX_PRAGMAS];
     int pragma_count;
 
+    int test_width, test_height; /* From a pragma, or zeros. */
+
+    const char *entry;       /* The statements that run the user's code. */
     bool uses_old_functions; /* texture2D and its kin. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
@@ -40,6 +43,9 @@ void preprocess(struct reading *reading);
 
 /* Recognises older and foreign GLSL, and renames what the compiled version would refuse. */
 void adapt_dialect(struct reading *reading);
+
+/* A part of adapt_dialect(): lists the tests, and turns expectations into reports. */
+void adapt_tests(struct reading *reading);
 
 /* Finds inputs, outputs and uniforms, and takes inputs, outputs and varyings out of the shader's
  * hands: it gets plain variables, which the generated main() fills and stores. */
@@ -63,6 +69,9 @@ void add_output(struct reading *reading, struct token name, const char *variable
                 struct source_output output);
 void add_uniform(struct reading *reading, const char *name, int elements);
 void add_default(struct reading *reading, struct token name, struct span value);
+
+/* A copy that outlives the unit, or NULL once the unit has failed. */
+char *copy_name(struct unit *unit, const char *name);
 
 /* An index into `source.inputs`, or -1. */
 int find_input(const struct source *source, const char *name);

@@ -48,7 +48,7 @@ void shadertoy_adapt(struct reading *reading)
         "iFrame",           "iFrameRate",    "iSampleRate", "iChannelResolution",
         "iChannelTime",     "texture",       "textureLod",  "textureGrad",
         "textureProj",      "textureOffset", "texelFetch",  "textureLodOffset",
-        "texelFetchOffset", "dFdy"};
+        "texelFetchOffset", "dFdy",          "iMouse",      "iDate"};
     static const char *const refused[] = {
         "textureProjOffset", "textureProjLod",        "textureProjLodOffset", "textureGradOffset",
         "textureProjGrad",   "textureProjGradOffset", "textureGather",        "texture2DProj"};

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "glsl/reading.h"
+#include "glsl/tests.h"
 
 #include <stdlib.h>
 
@@ -57,6 +58,7 @@ void source_destroy(struct source *source)
     for (int i = 0; i < source->input_count; i++) {
         free(source->inputs[i].name);
         free(source->inputs[i].symbol);
+        free(source->inputs[i].test_file);
     }
     for (int i = 0; i < source->default_count; i++) {
         free(source->defaults[i].name);
@@ -68,6 +70,7 @@ void source_destroy(struct source *source)
     for (int i = 0; i < source->uniform_count; i++)
         free(source->uniforms[i].name);
     free(source->uniforms);
+    tests_destroy(source->tests);
     free(source->files); /* Its strings are among the text's names. */
     if (source->text) {
         free_names(source->text->names, source->text->name_count);

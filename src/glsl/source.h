@@ -17,6 +17,15 @@ struct glsl_target {
     const void *device;
 };
 
+/* Whether the shader's tests run in place of its main(). See glsl/tests.h. */
+enum testing {
+    TESTING_NONE,
+    TESTING_PLAIN,
+    /* Also takes fg_expect(a < b) apart, to report both sides. That compiles only where they are
+     * scalars, vectors or matrices. */
+    TESTING_OPERANDS
+};
+
 struct source_desc {
     /* As in fragma_kernel_desc. A path in angle brackets, such as "<fragma/pack.glsl>", names a
      * file of shaders/, as it does after #include. */
@@ -24,6 +33,7 @@ struct source_desc {
     const char *const *defines;
     const char *const *include_dirs;
     const char *preamble; /* Lines that go before the file, or NULL. */
+    enum testing testing;
 };
 
 /* How the shader reads an input, from the form that allows most to the one that allows least. */
@@ -43,6 +53,7 @@ struct source_input {
     bool linear;          /* Its dialect or pragma asks for linear filtering. */
     int reach;            /* From its pragma, or -1. */
     enum input_use use;
+    char *test_file; /* From its pragma, or NULL. */
 };
 
 struct source_output {
@@ -80,7 +91,8 @@ struct source {
     bool has_discard;
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
-    struct source_text *text; /* Private to this layer. */
+    struct source_tests *tests; /* NULL unless it is read for testing. */
+    struct source_text *text;   /* Private to this layer. */
 };
 
 /* Errors read "file:line: cause". */

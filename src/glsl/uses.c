@@ -113,7 +113,7 @@ static void note_mention(struct scanner *scanner, size_t at, int index)
 static void rewrite_discard(struct scanner *scanner, size_t at)
 {
     struct unit *unit = scanner->reading->unit;
-    scanner->reading->source->has_discard = true;
+    scanner->reading->source->has_discard = !scanner->reading->desc->testing;
     if (!span_is(scanner->all, at + 1, ";"))
         return;
     scanner->tokens[at].word = word_of(unit, scanner->in_void_function ? "{ fg_discard(); return; }"

@@ -37,7 +37,7 @@ void fail_unknown_input(struct reading *reading, struct token place, const char 
                   user, name, name);
 }
 
-static char *copy_name(struct unit *unit, const char *name)
+char *copy_name(struct unit *unit, const char *name)
 {
     char *copy = unit->status ? NULL : string_copy(name);
     if (!copy)
@@ -61,19 +61,34 @@ void add_input(struct reading *reading, struct token name, fragma_type type)
                               .reach = -1};
 }
 
-/* Clears one location's variable before the shader runs, and stores it after. */
+/* Clears one location's variable before the shader runs, and stores it after. A `location` of -1
+ * stores nothing. */
 static void connect_location(struct reading *reading, const struct source_output *output,
                              int location, const char *variable)
 {
     static const char *const swizzles[] = {"x", "xy", "xyz", "xyzw"};
     static const char *const padding[] = {", 0, 0, 1", ", 0, 1", ", 1", ""};
     const char *prefix = type_prefix(output->type);
-    text_format(&reading->globals, "layout(location = %d) out %svec4 fg_location_%d;\n", location,
-                prefix, location);
     text_format(&reading->starts, "%s = %svec4(0).%s;\n", variable, prefix,
                 swizzles[output->channels - 1]);
+    if (location < 0)
+        return;
+    text_format(&reading->globals, "layout(location = %d) out %svec4 fg_location_%d;\n", location,
+                prefix, location);
     text_format(&reading->stores, "fg_location_%d = %svec4(%s%s);\n", location, prefix, variable,
                 padding[output->channels - 1]);
+}
+
+static void list_output(struct reading *reading, struct token name, struct source_output *output)
+{
+    struct source *source = reading->source;
+    for (int i = 0; i < source->output_count; i++)
+        output->location += source->outputs[i].elements;
+    if (output->location + output->elements > MAX_OUTPUTS)
+        unit_fail(reading->unit, name, "a shader has at most %d outputs", MAX_OUTPUTS);
+    output->name = copy_name(reading->unit, name.word->text);
+    if (output->name)
+        source->outputs[source->output_count++] = *output;
 }
 
 /* `output.elements` is 0 for what is no array. */
@@ -81,19 +96,14 @@ void add_output(struct reading *reading, struct token name, const char *variable
                 struct source_output output)
 {
     struct unit *unit = reading->unit;
-    struct source *source = reading->source;
     const bool is_array = output.elements > 0;
+    /* Tests have one output, their report. Those of the code under test are only variables. */
+    const bool stored = !reading->desc->testing || !reading->source->output_count;
     output.elements = MAX(output.elements, 1);
-    for (int i = 0; i < source->output_count; i++)
-        output.location += source->outputs[i].elements;
-    if (output.location + output.elements > MAX_OUTPUTS)
-        unit_fail(unit, name, "a shader has at most %d outputs", MAX_OUTPUTS);
-    output.name = copy_name(unit, name.word->text);
-    if (!output.name)
-        return;
-    source->outputs[source->output_count++] = output;
+    if (stored)
+        list_output(reading, name, &output);
     for (int i = 0; i < output.elements; i++)
-        connect_location(reading, &output, output.location + i,
+        connect_location(reading, &output, stored ? output.location + i : -1,
                          is_array ? word_format(unit, "%s[%d]", variable, i)->text : variable);
 }
 

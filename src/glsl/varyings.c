@@ -47,12 +47,13 @@ void varyings_fill(struct reading *reading, const struct varyings *varyings)
         candidates += !is_color(&varyings->items[i]);
     for (int i = 0; i < varyings->count; i++) {
         const struct varying *varying = &varyings->items[i];
-        if (!is_color(varying) && !is_coordinate(varying, candidates == 1))
+        if (is_color(varying) || is_coordinate(varying, candidates == 1))
+            text_format(&reading->starts, "%s = %s(%s);\n", varying->variable, varying->type,
+                        is_color(varying) ? "1.0" : "fg_coordinate()");
+        else if (!reading->desc->testing)
             unit_fail(reading->unit, varying->name,
                       "%s needs a vertex shader; only a texture coordinate can be supplied, so "
                       "make this a uniform or compute it",
                       varying->name.word->text);
-        text_format(&reading->starts, "%s = %s(%s);\n", varying->variable, varying->type,
-                    is_color(varying) ? "1.0" : "fg_coordinate()");
     }
 }

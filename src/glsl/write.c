@@ -39,6 +39,8 @@ static void write_prelude(struct text *text, const struct reading *reading)
         text_add(text, embedded_text("prelude_old.glsl"));
     if (source->is_shadertoy)
         text_add(text, embedded_text("prelude_shadertoy.glsl"));
+    if (source->tests)
+        text_add(text, embedded_text("prelude_test.glsl"));
     for (int i = 0; i < source->input_count; i++)
         write_accessor_prototypes(text, &source->inputs[i], reading->sampled[i]);
     text_append(text, reading->globals.data, reading->globals.length);
@@ -75,7 +77,7 @@ static char *write_main(const struct reading *reading)
     text_append(&text, reading->starts.data, reading->starts.length);
     text_add(&text, "return true;\n}\nvoid main()\n{\nfg_start();\n");
     text_append(&text, reading->initializers.data, reading->initializers.length);
-    text_add(&text, reading->source->is_shadertoy ? "fg_toy_main();\n" : "fg_own_main();\n");
+    text_add(&text, reading->entry);
     text_append(&text, reading->stores.data, reading->stores.length);
     text_add(&text, "fg_finish();\n}\n");
     return text_take(&text);
