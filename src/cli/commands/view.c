@@ -1,9 +1,9 @@
 /* fragma view: an image or a running shader in a window. */
 #include "cli/command.h"
+#include "cli/elements.h"
 #include "cli/view/controls.h"
 #include "cli/view/screen.h"
 #include "cli/view/shader.h"
-#include "cli/view/value.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/view/value.h"
+#include "cli/elements.h"
 
 #include "cli/common.h"
 

@@ -1,6 +1,6 @@
 /* The numbers behind the viewer's picture. */
-#ifndef CLI_VIEW_VALUE_H
-#define CLI_VIEW_VALUE_H
+#ifndef CLI_ELEMENTS_H
+#define CLI_ELEMENTS_H
 
 #include <fragma/array.h>
 
