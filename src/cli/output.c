@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "cli/commit.h"
 #include "cli/console.h"
 #include "cli/frame_writer.h"
 #include "cli/interrupt.h"
@@ -8,14 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A file whose values have been put, being encoded on a thread. */
-struct commit {
-    fragma_writer *writer;
-    pthread_t thread;
-    fragma_status status;
-    char *message;
-};
 
 struct output {
     struct session *session;
@@ -32,52 +25,30 @@ struct output {
 
     /* For streams. `video` has no layout until the first frame's size is known. */
     fragma_video_desc video;
+    fragma_video_desc written; /* The same, unless the format lacks its layout. */
     fragma_sink *sink;
     struct frame_writer *frames;
 
     /* For files. */
     fragma_writer *writer;
     struct commit commit;
-    struct frame_buffer loose; /* Planes that are to be joined into a file. */
+
+    struct frame_buffer loose; /* Planes that have to be joined before they are written. */
 };
-
-static void *commit_thread(void *argument)
-{
-    struct commit *commit = argument;
-    commit->status = fragma_writer_commit(commit->writer);
-    if (commit->status)
-        commit->message = format_text("%s", fragma_last_error());
-    return NULL;
-}
-
-static fragma_status await_commit(struct commit *commit)
-{
-    if (!commit->writer)
-        return FRAGMA_OK;
-    pthread_join(commit->thread, NULL);
-    fragma_writer_destroy(commit->writer);
-    const fragma_status status = commit->status;
-    if (status)
-        fragma_fail(status, "%s", commit->message);
-    free(commit->message);
-    *commit = (struct commit){0};
-    return status;
-}
 
 void output_end(struct output *output)
 {
     if (!output->writer || !output->count || output->commit.writer)
         return;
-    output->commit.writer = output->writer;
+    commit_start(&output->commit, output->writer);
     output->writer = NULL;
-    output->commit.thread = start_thread(commit_thread, &output->commit);
 }
 
 static void release_output(void *thing)
 {
     struct output *output = thing;
     fragma_array_destroy(output->array);
-    (void)await_commit(&output->commit);
+    (void)commit_await(&output->commit);
     fragma_writer_destroy(output->writer);
     planes_destroy(&output->loose.planes);
     fragma_frame_destroy(output->loose.frame);
@@ -193,22 +164,15 @@ fragma_status output_open(struct session *session, const char *path, const struc
 static fragma_status choose_layout(const struct output *output, const fragma_array_desc *shape,
                                    fragma_video_desc *video)
 {
-    *video = (fragma_video_desc){.size = sizeof *video,
-                                 .layout = session_options(output->session)->raw.layout,
-                                 .range = FRAGMA_RANGE_FULL};
-    if (video->layout) {
-        video->range = FRAGMA_RANGE_UNKNOWN;
-        return FRAGMA_OK;
-    }
+    const char *raw = session_options(output->session)->raw.layout;
     const fragma_type type = output->options.type ? output->options.type : shape->type;
-    for (int32_t i = 0; (video->layout = fragma_layout_name(i)); i++) {
-        const fragma_layout_info layout = layout_of(video);
-        if (layout_is_joined(&layout) && layout.type == type &&
-            strlen(layout.planes[0]) == (size_t)shape->channels)
-            return FRAGMA_OK;
-    }
-    return FAIL_USAGE("%s: no video layout holds %d channels of %s; write a .npy", output->path,
-                      shape->channels, fragma_type_name(type));
+    *video = (fragma_video_desc){.size = sizeof *video,
+                                 .layout = raw ? raw : layout_for_picture(shape->channels, type),
+                                 .range = raw ? FRAGMA_RANGE_UNKNOWN : FRAGMA_RANGE_FULL};
+    if (!video->layout)
+        return FAIL_USAGE("%s: no video layout holds %d channels of %s; write a .npy", output->path,
+                          shape->channels, fragma_type_name(type));
+    return FRAGMA_OK;
 }
 
 static fragma_status describe_video(struct output *output, const fragma_array_desc *shape)
@@ -230,13 +194,33 @@ static fragma_status describe_video(struct output *output, const fragma_array_de
     return FRAGMA_OK;
 }
 
+static bool changes_layout(const struct output *output)
+{
+    return layout_of(&output->written).name != layout_of(&output->video).name;
+}
+
+static fragma_status start_stream(struct output *output)
+{
+    const char *name = fragma_sink_name(output->sink);
+    const fragma_layout_info layout = layout_of(&output->video);
+    if (output->like.video && output->options.type && output->options.type != layout.type)
+        return FAIL_USAGE("%s: frames keep their layout, %s, so --type cannot be %s", name,
+                          layout.name, fragma_type_name(output->options.type));
+    output->written =
+        output->format == FRAGMA_FORMAT_Y4M ? video_for_y4m(&output->video) : output->video;
+    if (changes_layout(output))
+        print_notice("%s: Y4M cannot hold %s, so the frames become %s%s", name, layout.name,
+                     output->written.layout, layout_has(&layout, 'A') ? ", without alpha" : "");
+    return frame_writer_open(output->sink, output->format, &output->written,
+                             session_options(output->session), &output->frames);
+}
+
 /* Makes `planes` those of the stream's next frame. */
 static fragma_status begin_frame(struct output *output, const fragma_array_desc *shape)
 {
     TRY(describe_video(output, shape));
     if (!output->frames)
-        TRY(frame_writer_open(output->sink, output->format, &output->video,
-                              session_options(output->session), &output->frames));
+        TRY(start_stream(output));
     return frame_writer_next(output->frames, output->context, &output->planes);
 }
 
@@ -279,10 +263,9 @@ fragma_status output_create_array(struct output *output, const fragma_array_desc
     full.type = full.type ? full.type : FRAGMA_F32;
     if (output->sink) {
         TRY(begin_frame(output, &full));
-        const fragma_layout_info layout = layout_of(&output->video);
+        const fragma_layout_info layout = layout_of(&output->written);
         *array = output->planes.arrays[0];
-        if (layout_is_joined(&layout) && layout.type == full.type &&
-            strlen(layout.planes[0]) == (size_t)full.channels)
+        if (layout_holds(&layout, full.channels, full.type))
             return FRAGMA_OK;
     } else {
         TRY(open_writer(output));
@@ -298,8 +281,16 @@ static fragma_status put_frame(struct output *output, fragma_array *array,
                                const fragma_array_desc *shape)
 {
     TRY(begin_frame(output, shape));
-    if (array != output->planes.arrays[0])
-        TRY(planes_split(&output->video, array, &output->planes));
+    if (array == output->planes.arrays[0])
+        return send_frame(output);
+    const fragma_layout_info layout = layout_of(&output->video);
+    fragma_array *ycbcr = NULL;
+    if (changes_layout(output) && layout_has(&layout, 'R'))
+        TRY(rgb_to_ycbcr(&output->written, array, &ycbcr));
+    const fragma_status status =
+        planes_split(&output->written, ycbcr ? ycbcr : array, &output->planes);
+    fragma_array_destroy(ycbcr);
+    TRY(status);
     return send_frame(output);
 }
 
@@ -307,7 +298,7 @@ static fragma_status put_file(struct output *output, fragma_array *array,
                               const fragma_array_desc *shape)
 {
     fragma_array *rgb = NULL;
-    TRY(await_commit(&output->commit));
+    TRY(commit_await(&output->commit));
     TRY(open_writer(output));
     if (needs_rgb(output, shape))
         TRY(ycbcr_to_rgb(output->like.video, array, &rgb));
@@ -355,7 +346,8 @@ fragma_status output_create_planes(struct output *output, struct extent extent,
     if (output->sink) {
         TRY(begin_frame(output, &shape));
         *planes = output->planes;
-        return FRAGMA_OK;
+        if (!changes_layout(output))
+            return FRAGMA_OK;
     }
     TRY(describe_video(output, &shape));
     TRY(buffer_create_frame(&output->loose, &output->video, session_options(output->session)));
@@ -368,7 +360,7 @@ fragma_status output_put_planes(struct output *output)
 {
     if (output->array)
         return output_put(output, output->array);
-    if (output->sink)
+    if (output->sink && !changes_layout(output))
         return send_frame(output);
     TRY(planes_join(&output->video, &output->loose.planes, &output->array));
     return output_put(output, output->array);
@@ -381,7 +373,7 @@ static fragma_status complete(struct output *output)
     if (output->sink)
         return fragma_sink_commit(output->sink);
     output_end(output);
-    return await_commit(&output->commit);
+    return commit_await(&output->commit);
 }
 
 fragma_status output_finish(struct output *output)

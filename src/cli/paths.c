@@ -124,7 +124,8 @@ static bool find_place(const char *path, struct entry *entry)
     return true;
 }
 
-static fragma_status check_distinct(struct entry *entries, size_t count)
+/* A file may replace its own input, except where only a folder was named. */
+static fragma_status check_distinct(struct entry *entries, size_t count, bool folder)
 {
     qsort(entries, count, sizeof *entries, compare_outputs);
     for (size_t i = 1; i < count; i++)
@@ -136,10 +137,15 @@ static fragma_status check_distinct(struct entry *entries, size_t count)
     qsort(entries, count, sizeof *entries, compare_places);
     for (size_t i = 0; i < count; i++) {
         struct entry output;
-        if (!find_place(entries[i].output, &output) || compare_places(&output, &entries[i]) == 0)
+        if (!find_place(entries[i].output, &output))
             continue;
+        const bool own = compare_places(&output, &entries[i]) == 0;
+        if (own && folder)
+            return FAIL_USAGE("%s would be replaced by its own result; give another folder, or "
+                              "ask for that with a pattern such as '{name}%s'",
+                              entries[i].input, extension_of(entries[i].input));
         const struct entry *other = bsearch(&output, entries, count, sizeof output, compare_places);
-        if (other)
+        if (other && !own)
             return FAIL_USAGE("the output of %s would replace the input %s", entries[i].input,
                               other->input);
     }
@@ -166,7 +172,7 @@ fragma_status paths_for_batch(const struct words *inputs, const char *output,
         entries[i] = (struct entry){.input = input, .output = paths->items[i]};
         free(name);
     }
-    const fragma_status status = check_distinct(entries, (size_t)inputs->count);
+    const fragma_status status = check_distinct(entries, (size_t)inputs->count, folder);
     free(entries);
     return status;
 }

@@ -33,51 +33,10 @@ void planes_destroy(struct planes *planes)
         fragma_array_destroy(planes->arrays[--planes->count]);
 }
 
-fragma_layout_info layout_of(const fragma_video_desc *video)
-{
-    fragma_layout_info layout = {.size = sizeof layout};
-    (void)fragma_layout_get_info(video->layout, &layout);
-    return layout;
-}
-
-bool layout_has(const fragma_layout_info *layout, char letter)
-{
-    for (int plane = 0; plane < layout->plane_count; plane++)
-        if (strchr(layout->planes[plane], letter))
-            return true;
-    return false;
-}
-
-/* The channels of the whole picture. */
-static const char *joined_letters(const fragma_layout_info *layout)
-{
-    const bool alpha = layout_has(layout, 'A');
-    if (layout_has(layout, 'R'))
-        return alpha ? "RGBA" : "RGB";
-    if (layout_has(layout, 'U'))
-        return alpha ? "YUVA" : "YUV";
-    return alpha ? "YA" : "Y";
-}
-
-static double stretch_of(const fragma_layout_info *layout)
-{
-    return layout->type == FRAGMA_U16 ? 65535.0 / (ldexp(1, layout->bits) - 1) : 1;
-}
-
 /* An 8-bit code at the layout's depth, from 0 to 1. */
 static double code_of(const fragma_layout_info *layout, double code)
 {
     return ldexp(code, layout->bits - 8) / (ldexp(1, layout->bits) - 1);
-}
-
-bool layout_is_joined(const fragma_layout_info *layout)
-{
-    return strcmp(layout->planes[0], joined_letters(layout)) == 0 && stretch_of(layout) == 1;
-}
-
-bool video_is_bt709(const fragma_video_desc *video)
-{
-    return video->width >= 1280 || video->height > 576;
 }
 
 struct uniform {
@@ -90,7 +49,7 @@ struct uniform {
 struct small_pass {
     const char *source;
     size_t channels;
-    char *defines[6]; /* Freed by the run. */
+    char *defines[3]; /* Freed by the run. */
     struct uniform uniforms[4];
     fragma_input inputs[FRAGMA_MAX_PLANES + 1];
     fragma_type type;
@@ -121,32 +80,63 @@ static fragma_status run_small_pass(struct small_pass *pass, fragma_array **resu
     return status;
 }
 
-fragma_status planes_join(const fragma_video_desc *video, const struct planes *planes,
-                          fragma_array **picture)
+/* Takes an array between the grids of luma and chroma: the box repeats a sample for each pixel that
+ * shares it, and in the other direction takes their mean. */
+static fragma_status change_grid(fragma_array *array, struct extent extent, double step_x,
+                                 double step_y, fragma_array **result)
+{
+    return fragma_resize(array,
+                         FRAGMA_DESC(resize, .width = extent.width, .height = extent.height,
+                                     .filter = FRAGMA_FILTER_BOX,
+                                     .source_width = extent.width * step_x,
+                                     .source_height = extent.height * step_y),
+                         result);
+}
+
+static bool is_subsampled(const fragma_layout_info *layout, int plane)
+{
+    return layout->chroma_x * layout->chroma_y > 1 && strpbrk(layout->planes[plane], "UV");
+}
+
+/* `full` receives the planes that had to be enlarged. */
+static fragma_status join(const fragma_video_desc *video, const struct planes *planes,
+                          fragma_array **full, fragma_array **picture)
 {
     static const char *const names[] = {"plane0", "plane1", "plane2", "plane3"};
     const fragma_layout_info layout = layout_of(video);
-    const char *letters = joined_letters(&layout);
-    char *channels = format_text("CHANNELS=");
+    const char *letters = layout_joined_letters(&layout);
+    struct small_pass pass = {.source = join_planes_frag_glsl,
+                              .channels = strlen(letters),
+                              .uniforms = {{"stretch", 1, {layout_stretch(&layout)}}},
+                              .type = layout.type};
+    for (int plane = 0; plane < planes->count; plane++) {
+        if (is_subsampled(&layout, plane))
+            TRY(change_grid(planes->arrays[plane], (struct extent){video->width, video->height},
+                            1.0 / layout.chroma_x, 1.0 / layout.chroma_y, &full[plane]));
+        pass.inputs[plane] =
+            (fragma_input){names[plane], full[plane] ? full[plane] : planes->arrays[plane]};
+    }
+    pass.defines[0] = format_text("PLANES=%d", planes->count);
+    pass.defines[1] = format_text("CHANNELS=");
     for (const char *letter = letters; *letter; letter++)
         for (int plane = 0; plane < planes->count; plane++) {
             const char *found = strchr(layout.planes[plane], *letter);
             if (found)
-                append_text(&channels, "%c.%c%s", 'a' + plane, "xyzw"[found - layout.planes[plane]],
-                            letter[1] ? "," : "");
+                append_text(&pass.defines[1], "%c.%c%s", 'a' + plane,
+                            "xyzw"[found - layout.planes[plane]], letter[1] ? "," : "");
         }
-    struct small_pass pass = {.source = join_planes_frag_glsl,
-                              .channels = strlen(letters),
-                              .defines = {channels, format_text("PLANES=%d", planes->count),
-                                          format_text("CHROMA_X=%d", layout.chroma_x),
-                                          format_text("CHROMA_Y=%d", layout.chroma_y)},
-                              .uniforms = {{"stretch", 1, {stretch_of(&layout)}}},
-                              .type = layout.type};
-    for (int plane = 0; plane < planes->count; plane++)
-        pass.inputs[plane] = (fragma_input){names[plane], planes->arrays[plane]};
     TRY(run_small_pass(&pass, picture));
     return layout_has(&layout, 'A') ? fragma_array_set_alpha(*picture, FRAGMA_ALPHA_STRAIGHT)
                                     : FRAGMA_OK;
+}
+
+fragma_status planes_join(const fragma_video_desc *video, const struct planes *planes,
+                          fragma_array **picture)
+{
+    struct planes full = {.count = planes->count};
+    const fragma_status status = join(video, planes, full.arrays, picture);
+    planes_destroy(&full);
+    return status;
 }
 
 /* Where split_plane.frag.glsl finds a channel in a picture of this many. */
@@ -155,82 +145,119 @@ static const char *source_of(char letter, int channels)
     const bool grey = channels < 3;
     switch (letter) {
     case 'G':
-        return grey ? "mean.x" : "mean.y";
+        return grey ? "pixel.x" : "pixel.y";
     case 'B':
-        return grey ? "mean.x" : "mean.z";
+        return grey ? "pixel.x" : "pixel.z";
     case 'U':
-        return grey ? "neutral" : "mean.y";
+        return grey ? "neutral" : "pixel.y";
     case 'V':
-        return grey ? "neutral" : "mean.z";
+        return grey ? "neutral" : "pixel.z";
     case 'A':
-        return channels == 2 ? "mean.y" : channels == 4 ? "mean.w" : "1.0";
+        return channels == 2 ? "pixel.y" : channels == 4 ? "pixel.w" : "1.0";
     case 'X':
         return "1.0";
     default:
-        return "mean.x";
+        return "pixel.x";
     }
 }
 
+static fragma_array_info info_of(const fragma_array *array)
+{
+    fragma_array_info info = {.size = sizeof info};
+    (void)fragma_array_get_info(array, &info);
+    return info;
+}
+
 static fragma_status split_plane(const fragma_layout_info *layout, int plane, fragma_array *picture,
-                                 int picture_channels, fragma_array *into)
+                                 fragma_array *into)
 {
     const char *letters = layout->planes[plane];
-    const bool is_chroma = strpbrk(letters, "UV") != NULL;
     char *channels = format_text("CHANNELS=");
     for (const char *letter = letters; *letter; letter++)
-        append_text(&channels, "%s%s", source_of(*letter, picture_channels), letter[1] ? "," : "");
-    struct small_pass pass = {
-        .source = split_plane_frag_glsl,
-        .channels = strlen(letters),
-        .defines = {channels, format_text("SHARED_X=%d", is_chroma ? layout->chroma_x : 1),
-                    format_text("SHARED_Y=%d", is_chroma ? layout->chroma_y : 1)},
-        .uniforms = {{"stretch", 1, {stretch_of(layout)}}, {"neutral", 1, {code_of(layout, 128)}}},
-        .inputs = {{"picture", picture}},
-        .type = layout->type,
-        .into = into};
+        append_text(&channels, "%s%s", source_of(*letter, info_of(picture).channels),
+                    letter[1] ? "," : "");
+    struct small_pass pass = {.source = split_plane_frag_glsl,
+                              .channels = strlen(letters),
+                              .defines = {channels},
+                              .uniforms = {{"stretch", 1, {layout_stretch(layout)}},
+                                           {"neutral", 1, {code_of(layout, 128)}}},
+                              .inputs = {{"picture", picture}},
+                              .type = layout->type,
+                              .into = into};
     return run_small_pass(&pass, NULL);
 }
 
-static bool reads_as_float(fragma_type type)
+/* Shaders here read floats. Other integers keep their values as the layout's samples, in a new
+ * array that `*picture` then is too. */
+static fragma_status make_readable(const fragma_layout_info *layout, fragma_array **picture,
+                                   fragma_array **made)
 {
-    return type == FRAGMA_U8 || type == FRAGMA_U16 || type == FRAGMA_F16 || type == FRAGMA_F32;
+    const fragma_type type = info_of(*picture).type;
+    if (type == FRAGMA_U8 || type == FRAGMA_U16 || type == FRAGMA_F16 || type == FRAGMA_F32)
+        return FRAGMA_OK;
+    TRY(fragma_convert(*picture, FRAGMA_DESC(convert, .type = layout->type), made));
+    *picture = *made;
+    return FRAGMA_OK;
 }
 
 fragma_status planes_split(const fragma_video_desc *video, fragma_array *picture,
                            const struct planes *planes)
 {
     const fragma_layout_info layout = layout_of(video);
-    fragma_array_info info = {.size = sizeof info};
-    TRY(fragma_array_get_info(picture, &info));
-    if (layout_is_joined(&layout) && (size_t)info.channels == strlen(layout.planes[0]))
+    if (layout_holds(&layout, info_of(picture).channels, layout.type))
         return fragma_convert(picture, FRAGMA_DESC(convert, .into = planes->arrays[0]), NULL);
-    fragma_array *converted = NULL;
-    if (!reads_as_float(info.type))
-        TRY(fragma_convert(picture, FRAGMA_DESC(convert, .type = layout.type), &converted));
-    fragma_status status = FRAGMA_OK;
-    for (int plane = 0; plane < planes->count && !status; plane++)
-        status = split_plane(&layout, plane, converted ? converted : picture, info.channels,
-                             planes->arrays[plane]);
+    fragma_array *converted = NULL, *small = NULL;
+    fragma_status status = make_readable(&layout, &picture, &converted);
+    for (int plane = 0; plane < planes->count && !status; plane++) {
+        const bool subsampled = is_subsampled(&layout, plane);
+        const fragma_array_info info = info_of(planes->arrays[plane]);
+        if (subsampled && !small)
+            status = change_grid(picture, (struct extent){info.width, info.height}, layout.chroma_x,
+                                 layout.chroma_y, &small);
+        if (!status)
+            status =
+                split_plane(&layout, plane, subsampled ? small : picture, planes->arrays[plane]);
+    }
+    fragma_array_destroy(small);
     fragma_array_destroy(converted);
     return status;
+}
+
+static struct small_pass ycbcr_pass(const fragma_video_desc *video, fragma_array *picture,
+                                    int channels)
+{
+    const fragma_layout_info layout = layout_of(video);
+    const bool full = video->range == FRAGMA_RANGE_FULL, bt709 = video_is_bt709(video);
+    const double neutral = code_of(&layout, 128), chroma = full ? 1 : code_of(&layout, 224);
+    const double red = bt709 ? 0.2126 : 0.299, blue = bt709 ? 0.0722 : 0.114;
+    return (struct small_pass){
+        .source = ycbcr_frag_glsl,
+        .channels = (size_t)channels,
+        .uniforms = {{"black", 3, {full ? 0 : code_of(&layout, 16), neutral, neutral}},
+                     {"span", 3, {full ? 1 : code_of(&layout, 219), chroma, chroma}},
+                     {"weights", 3, {red, 1 - red - blue, blue}}},
+        .inputs = {{"picture", picture}},
+        .type = layout.type};
 }
 
 fragma_status ycbcr_to_rgb(const fragma_video_desc *video, fragma_array *picture,
                            fragma_array **rgb)
 {
-    const fragma_layout_info layout = layout_of(video);
-    fragma_array_info info = {.size = sizeof info};
-    TRY(fragma_array_get_info(picture, &info));
-    const bool full = video->range == FRAGMA_RANGE_FULL, bt709 = video_is_bt709(video);
-    const double neutral = code_of(&layout, 128), chroma = full ? 1 : code_of(&layout, 224);
-    struct small_pass pass = {
-        .source = ycbcr_to_rgb_frag_glsl,
-        .channels = (size_t)info.channels,
-        .uniforms = {{"black", 3, {full ? 0 : code_of(&layout, 16), neutral, neutral}},
-                     {"span", 3, {full ? 1 : code_of(&layout, 219), chroma, chroma}},
-                     {"weights", 2, {bt709 ? 0.2126 : 0.299, bt709 ? 0.0722 : 0.114}}},
-        .inputs = {{"picture", picture}},
-        .type = layout.type};
+    const fragma_array_info info = info_of(picture);
+    struct small_pass pass = ycbcr_pass(video, picture, info.channels);
     TRY(run_small_pass(&pass, rgb));
     return fragma_array_set_alpha(*rgb, info.alpha);
+}
+
+fragma_status rgb_to_ycbcr(const fragma_video_desc *video, fragma_array *picture,
+                           fragma_array **ycbcr)
+{
+    const fragma_layout_info layout = layout_of(video);
+    fragma_array *converted = NULL;
+    TRY(make_readable(&layout, &picture, &converted));
+    struct small_pass pass = ycbcr_pass(video, picture, 3);
+    pass.defines[0] = format_text("COLOUR=%s", info_of(picture).channels < 3 ? "xxx" : "xyz");
+    const fragma_status status = run_small_pass(&pass, ycbcr);
+    fragma_array_destroy(converted);
+    return status;
 }

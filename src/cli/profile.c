@@ -56,8 +56,10 @@ fragma_status profile_end(fragma_sink *sink, const fragma_context *context)
 {
     fragma_counters counters = {.size = sizeof counters};
     fragma_device_info device = {.size = sizeof device};
-    TRY(fragma_context_get_counters(context, &counters));
-    TRY(fragma_context_get_info(context, &device));
+    if (context) {
+        TRY(fragma_context_get_counters(context, &counters));
+        TRY(fragma_context_get_info(context, &device));
+    }
     cJSON *totals = cJSON_CreateObject();
     cJSON_AddItemToObject(totals, "device", json_text(device.name));
     cJSON_AddItemToObject(totals, "tiles", json_unsigned(counters.tiles));

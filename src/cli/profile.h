@@ -9,7 +9,8 @@
 void profile_begin(fragma_sink *sink);
 void profile_add(fragma_sink *sink, const fragma_event *event);
 
-/* Adds the context's totals, and commits the sink. Errors: FRAGMA_ERROR_FILE. */
+/* Adds the context's totals, and commits the sink. `context` is NULL where none was made.
+ * Errors: FRAGMA_ERROR_FILE. */
 fragma_status profile_end(fragma_sink *sink, const fragma_context *context);
 
 #endif

@@ -113,12 +113,17 @@ static fragma_context_desc describe_context(struct session *session)
                                  .user = session};
 }
 
-static void release_context(void *thing)
+static void end_profile(struct session *session)
 {
-    struct session *session = thing;
     if (session->profile)
         session_report(session, profile_end(session->profile, session->context));
     session->profile = NULL;
+}
+
+static void release_context(void *thing)
+{
+    struct session *session = thing;
+    end_profile(session);
     fragma_context_destroy(session->context);
     session->context = NULL;
 }
@@ -157,6 +162,8 @@ enum exit_code session_run(const struct arguments *arguments)
     console_configure(arguments->shared.quiet, arguments->shared.verbose);
     session_report(&session, run_command(&session, arguments));
     console_set_status("");
+    if (!session.context)
+        end_profile(&session);
     while (session.latest)
         release_entry(take_deferred(&session, session.latest->thing));
     return session.exit_code;

@@ -114,3 +114,5 @@ def test_profile(fragma):
     assert all(tile["ph"] == "X" and tile["ts"] >= 0 and tile["dur"] >= 0 for tile in tiles)
     assert 0 < trace["longest_tile_ms"] <= max(tile["dur"] for tile in tiles) / 1000 + 0.01
     assert trace["peak_device_bytes"] > 0
+    fragma.fails(2, "resize", "in.png", "-o", "out.png", "--profile", "trace.json")
+    assert json.loads(Path("trace.json").read_text())["tiles"] == 0

@@ -108,6 +108,13 @@ def test_hdr_matches_a_plain_decoder(fragma, data):
         assert np.array_equal(got, read_radiance(path)), path
 
 
+def test_y4m_matches_ffmpeg(fragma, data):
+    paths = sorted((data / "y4m").glob("*.y4m"))
+    assert paths
+    for path, wanted in zip(paths, with_ffmpeg(paths, "+", "u1")):
+        assert fragma("convert", path, "--format", "raw", "-o", "-").stdout == wanted.tobytes()
+
+
 def test_pfm_matches_numpy(fragma, data):
     for path, got in read_all(fragma, sorted((data / "pnm-pfm").glob("*.pfm"))):
         kind, size, scale, values = path.read_bytes().split(b"\n", 3)

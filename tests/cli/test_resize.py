@@ -108,11 +108,17 @@ def test_a_batch_goes_on_after_bad_files(fragma, pictures):
     (["in/a.png", "in/f.png", "-o", "out.png"], "{name}"),
     (["in/a.png", "in/f.png", "-o", "-"], "{name}"),
     (["in/a.png", "in/a2.png", "-o", "./in/{name}2.png"], "would replace the input in/a2.png"),
+    (["in/a2.png", "in/f.png", "-o", "in"], "would be replaced by its own result"),
 ])
 def test_clashing_outputs_are_refused_before_any_work(fragma, pictures, words, cause):
     Path("in/a2.png").write_bytes(b"kept")
     assert cause in fragma.fails(2, "resize", "--scale", "0.5", *words)
     assert names_in(".") == ["in"] and Path("in/a2.png").read_bytes() == b"kept"
+
+
+def test_a_pattern_resizes_in_place(fragma, pictures):
+    fragma("resize", *pictures[:2], "--scale", "0.5", "-o", "in/{name}.png")
+    assert [Image.open(name).size for name in pictures[:3]] == [(4, 4), (4, 4), (8, 8)]
 
 
 def test_the_documented_parallel_recipe(fragma, pictures):
@@ -121,13 +127,13 @@ def test_the_documented_parallel_recipe(fragma, pictures):
     Path("in").rename("photos")
     for name in "abcde":
         Image.new("L", (8, 8)).save(f"photos/it's {name}.jpg")
-    # Each slot has a device of its own; here there may be only one.
+    # Each slot has a device of its own; here there may be only one. Both slots must be in use.
     Path("bin").mkdir()
     Path("bin/fragma").write_text(f'#!/bin/sh\necho "$3" >> devices\n'
+                                  'until [ "$(wc -l < devices)" -ge 2 ]; do sleep 0.02; done\n'
                                   f'exec "{fragma.path}" "$@" --device software --fit 4x4\n')
     Path("bin/fragma").chmod(0o755)
-    subprocess.run(["bash", "-ec", recipe.removeprefix("sh")], check=True, env={
+    subprocess.run(["bash", "-ec", recipe.removeprefix("sh")], check=True, timeout=120, env={
         **os.environ, "PATH": f"bin:{os.environ['PATH']}", "PARALLEL_HOME": "bin"})
     assert names_in("small") == [f"it's {name}.jpg" for name in "abcde"]
-    assert "0" in Path("devices").read_text().split()
-    assert set(Path("devices").read_text().split()) <= {"0", "1"}
+    assert set(Path("devices").read_text().split()) == {"0", "1"}

@@ -1,4 +1,5 @@
 """Y4M and raw streams through the program."""
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -131,15 +132,45 @@ def test_a_cut_stream_passes_on_whole_frames_and_leaves_no_file(fragma):
     assert "standard input: frame 2" in result.stderr and "1 of the 2 bytes" in result.stderr
     fragma.fails(2, *words, "out.raw", input=b"abcde")
     assert "no frames" in fragma.fails(2, *words, "out.raw")
-    assert "Y4M cannot hold rgba" in fragma.fails(2, *words, "out.y4m", "--raw", "1x1:rgba",
-                                                  input=b"abcd")
+    assert "keep their layout" in fragma.fails(2, "convert", "-", "--raw", "1x1:gray", "--type",
+                                               "u16", "-o", "out.y4m", input=b"a")
     assert not os.listdir()
 
 
-def test_a_kernel_sees_a_frame_as_one_picture(fragma):
-    samples = np.random.default_rng(1).integers(0, 1024, 17).astype("<u2")
-    tags = "W3 H3 F25:1 A0:0 C420p10"
-    result = fragma("run", "-e", "vec3(1.0 - a.x, a.z, a.y)", "-i", "a=-", "-o", "-",
-                    input=y4m(tags, [samples.tobytes()] * 2))
-    wanted = np.concatenate([1023 - samples[:9], samples[13:], samples[9:13]]).astype("<u2")
-    assert result.stdout == y4m(tags, [wanted.tobytes()] * 2)
+@pytest.mark.parametrize("width, height, limits", [(3, 3, []), (41, 35, ["--max-texture", 16])])
+def test_a_kernel_sees_a_frame_as_one_picture(fragma, width, height, limits):
+    random, chroma = np.random.default_rng(1), ((width + 1) // 2) * ((height + 1) // 2)
+    y, u, v = (random.integers(0, 1024, count, "<u2") for count in (width * height, chroma, chroma))
+    tags = f"W{width} H{height} F25:1 A0:0 C420p10"
+    result = fragma("run", "-e", "vec3(1.0 - a.x, a.z, a.y)", "-i", "a=-", "-o", "-", *limits,
+                    input=y4m(tags, [np.concatenate([y, u, v]).tobytes()] * 2))
+    assert result.stdout == y4m(tags, [np.concatenate([1023 - y, v, u]).tobytes()] * 2)
+
+
+@pytest.mark.parametrize("layout, nearest", [
+    ("bgra", "yuv444p"), ("gbrpf32le", "yuv444p16le"), ("nv12", "yuv420p"), ("ya8", "gray")])
+def test_y4m_takes_other_layouts_as_the_nearest_that_it_has(fragma, layout, nearest):
+    def raw(name):
+        return "-f", "rawvideo", "-pix_fmt", name
+
+    colours = np.random.default_rng(1).integers(0, 256, (2, 6, 8, 3), "u1").tobytes()
+    frames = ffmpeg(*raw("rgb24"), "-s", "8x6", "-i", "-", *raw(layout), "-", input=colours)
+    result = fragma("convert", "-", "--raw", f"8x6:{layout}", "--format", "y4m", "-o", "-",
+                    input=frames)
+    assert f"become {nearest}" in result.stderr and result.stderr.count("\n") == 1
+    assert ("without alpha" in result.stderr) == (layout in ("bgra", "ya8"))
+    wanted = ffmpeg(*raw(layout), "-s", "8x6", "-i", "-", *raw(nearest), "-", input=frames)
+    got = ffmpeg("-i", "-", "-f", "rawvideo", "-", input=result.stdout)
+    kind, level = ("<u2", 256) if "16" in nearest else ("u1", 1)
+    assert abs(np.frombuffer(got, kind).astype(int) - np.frombuffer(wanted, kind)).max() <= level
+
+
+def test_2000_frames_take_no_more_from_the_device_than_20(fragma):
+    def totals(count):
+        result = fragma("resize", "-", "--size", "8x8", "-o", "-", "--profile", "trace.json",
+                        input=y4m("W16 H16 Cmono", [bytes(range(256))] * count))
+        assert result.stdout.count(b"FRAME\n") == count
+        trace = json.loads(Path("trace.json").read_text())
+        return trace["peak_device_bytes"], trace["programs_compiled"]
+
+    assert totals(2000) == totals(20) > (0, 0)

@@ -1,4 +1,7 @@
+/* fragma convert: another format or type for files and streams. */
 #include "cli/command.h"
+
+#include <fragma/convert.h>
 
 struct settings {
     const char *output;
@@ -17,13 +20,21 @@ static const struct option options[] = {
      OPTION_CHOICE(struct settings, type, types)},
     {0}};
 
+static fragma_status copy_planes(const struct item *item, struct output *output)
+{
+    struct planes into;
+    TRY(output_create_planes(output, (struct extent){item->width, item->height}, &into));
+    for (int plane = 0; plane < into.count; plane++)
+        TRY(fragma_convert(item->planes.arrays[plane],
+                           FRAGMA_DESC(convert, .into = into.arrays[plane]), NULL));
+    return output_put_planes(output);
+}
+
 /* The output converts as its format and type require. */
 static fragma_status convert_item(void *user, const struct item *item, struct output *output)
 {
     (void)user;
-    fragma_array *array = NULL;
-    const fragma_status status = item_array(item, &array);
-    return status ? status : output_put(output, array);
+    return item->video ? copy_planes(item, output) : output_put(output, item->planes.arrays[0]);
 }
 
 static fragma_status run_convert(struct session *session, const struct arguments *arguments)
@@ -51,8 +62,8 @@ const struct command convert_command = {
     .summary = "Change a file's format or type",
     .usage = "IN... -o OUT [OPTION]...",
     .description =
-        "Reads PNG, JPEG, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, CSV and TSV. Writes PNG, JPEG, "
-        "PNM, PFM, EXR, NPY, CSV and TSV.\n"
+        "Reads and writes PNG, JPEG, PNM, PFM, EXR, NPY, CSV, TSV, Y4M and raw frames. Also reads "
+        "BMP, TGA, GIF and HDR.\n"
         "u8 and u16 stand for 0 to 1 when they become floats, and the reverse. Linear images (HDR, "
         "EXR) get the sRGB curve when they become pictures, and the reverse. Whatever a format "
         "cannot hold is named on standard error.\n",

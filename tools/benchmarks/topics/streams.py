@@ -73,7 +73,7 @@ def run(bench: Bench) -> None:
     stop = interrupt_delay(bench)
     print_table(["Delay", "Time"], [["A frame, in to out", milliseconds(frame_delay(bench))],
                                     ["Ctrl-C to exit", milliseconds(stop)]])
-    # Two runs of the same length differ by up to a hundredth.
-    bench.target("Memory of 2,000 frames against 20", usage[2000].megabytes / usage[20].megabytes,
-                 at_most=1.01)
+    # Mesa passes uniforms through buffers of 1 MiB, and begins its second within those frames.
+    bench.target("Memory of 2,000 frames beyond that of 20",
+                 usage[2000].megabytes - usage[20].megabytes, at_most=1.5, unit=" MB")
     bench.target("Ctrl-C to exit", stop, at_most=1, unit=" s")
