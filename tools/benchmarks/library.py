@@ -72,6 +72,14 @@ class Fragma:
         desc = self.desc("kernel", source=text)
         return self.create("kernel_create", context or self.context, desc)
 
+    def iterate(self, kernel: Any, start: Any, steps: int, **fields: object) -> Any:
+        """Runs a kernel whose first output feeds its input `state`, and returns the result."""
+        name = self.ffi.new("char[]", b"state")
+        inputs = self.ffi.new("fragma_input[2]", [(name, start)])
+        feedback = self.ffi.new("fragma_feedback[2]", [(name, self.ffi.NULL)])
+        return self.create("run", kernel, self.desc("run", inputs=inputs, feedback=feedback,
+                                                    steps=steps, **fields))
+
     def copy(self, pixels: Pixels, context: Any = None, **fields: object) -> Any:
         """An array that starts as a copy of contiguous (H, W) or (H, W, C) values."""
         height, width, channels = (*pixels.shape, 1)[:3]

@@ -18,6 +18,7 @@ function(add_module name)
   endif()
 endfunction()
 
+add_module(bare egl opengl)
 add_module(placebo "libplacebo < 5" egl)
 add_module(vips vips)
 add_module(zimg zimg)
