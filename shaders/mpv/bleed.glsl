@@ -18,13 +18,18 @@ vec4 weighted(int offset)
 
 void main()
 {
-    // The weights fall so steeply that the nearest visible pixels decide.
+    // A visible pixel stands for itself. With SKIPS, where no watchdog wants an even cost, it also
+    // reads no others.
+    bool hidden = fg_at(alpha, fg_pos()).r <= 0.0;
+    int radius = hidden || SKIPS == 0 ? RADIUS : 0;
     vec4 sum = vec4(0.0);
-    for (int offset = -RADIUS; offset <= RADIUS; offset++)
-        sum += exp2(-3.0 * float(abs(offset))) * weighted(offset);
+    for (int offset = -radius; offset <= radius; offset++) {
+        // The weights fall so steeply that the nearest visible pixels decide.
+        vec4 term = exp2(-3.0 * float(abs(offset))) * weighted(offset);
+        sum += hidden || offset == 0 ? term : vec4(0.0);
+    }
 #if DOWN
-    bool hidden = fg_at(alpha, fg_pos()).r <= 0.0 && sum.a > 0.0;
-    result = VALUE(hidden ? sum / sum.a : fg_at(colour, fg_pos()));
+    result = VALUE(hidden && sum.a > 0.0 ? sum / sum.a : fg_at(colour, fg_pos()));
 #else
     result = sum;
 #endif

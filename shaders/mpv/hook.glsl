@@ -15,7 +15,8 @@ uniform vec4 fg_mpv_shift;
 #define FG_MPV_MAIN(type) \
     out type fg_mpv_result; \
     vec4 hook(); \
-    void main() { fg_mpv_result = type(hook()); }
+    void fg_mpv_begin(); \
+    void main() { fg_mpv_begin(); fg_mpv_result = type(hook()); }
 
 // From a pixel of the result to a position in a texture.
 vec2 fg_mpv_unshifted(vec2 pixel)
@@ -28,20 +29,27 @@ vec2 fg_mpv_shifted(vec2 pixel)
     return fg_mpv_shift.xy + fg_mpv_shift.zw * fg_mpv_unshifted(pixel);
 }
 
-#define FG_MPV_SAMPLE(name, offset) fg_sample(name##_raw, name##_position() + offset / name##_size)
+#define FG_MPV_SAMPLE(name, offset) \
+    fg_sample(name##_raw, fg_mpv_position_##name() + offset / name##_size)
 
 // In a texture of the result's size, a whole offset lands on a pixel's centre, where one fetch does
 // for four. Offsets are nearly always constants, so the compiler makes the choice.
 #define FG_MPV_FETCH(name, offset) \
-    (offset == floor(offset) ? fg_at(name##_raw, fg_pos() + ivec2(offset)) \
-                             : FG_MPV_SAMPLE(name, offset))
+    (offset == vec2(0.0)       ? fg_mpv_own_##name \
+     : offset == floor(offset) ? fg_at(name##_raw, fg_pos() + ivec2(offset)) \
+                               : FG_MPV_SAMPLE(name, offset))
+
+// fg_mpv_begin() does this for each such texture. Side by side, the fetches wait for memory
+// together, which halves the time that llvmpipe takes for a layer with many inputs.
+#define FG_MPV_PRELOAD(name) fg_mpv_own_##name = fg_at(name##_raw, fg_pos());
 
 #define FG_MPV_TEXTURE(name, map, read) \
     uniform sampler2D name##_raw; \
     uniform vec2 name##_size; \
-    vec2 name##_mapped(vec2 pixel) { return map(pixel); } \
-    vec2 name##_position() { return map(vec2(fg_pos())); } \
-    vec4 name##_beside(vec2 offset) { return read(name, offset); }
+    vec4 fg_mpv_own_##name; \
+    vec2 fg_mpv_map_##name(vec2 pixel) { return map(pixel); } \
+    vec2 fg_mpv_position_##name() { return map(vec2(fg_pos())); } \
+    vec4 fg_mpv_beside_##name(vec2 offset) { return read(name, offset); }
 
 #define fg_mpv_moved(name, place, offset) (vec2(place) + vec2(offset) / vec2(fg_extent(name)))
 

@@ -147,8 +147,9 @@ struct variant shader_plain_variant(const fragma_context *context, const struct 
     struct variant variant = {.guard_loops =
                                   context->device.can.software && cost_of(shader) == COST_UNEVEN};
     for (int i = 0; i < shader->source->input_count; i++) {
-        const fragma_border border = shader->source->inputs[i].border;
-        variant.inputs[i].border = (uint8_t)(border ? border : FRAGMA_BORDER_CLAMP);
+        const struct source_input *input = &shader->source->inputs[i];
+        variant.inputs[i].border = (uint8_t)(input->border ? input->border : FRAGMA_BORDER_CLAMP);
+        variant.inputs[i].linear = input->linear && input->use >= INPUT_SAMPLED;
     }
     return variant;
 }

@@ -10,14 +10,14 @@
 static const char texture_macros[] =
     "#define @_raw $_raw\n"
     "#define @_size $_size\n"
-    "#define @_pos $_position()\n"
+    "#define @_pos fg_mpv_position_$()\n"
     "#define @_pt (1.0 / $_size)\n"
     "#define @_mul 1.0\n"
     "#define @_rot mat2(1.0)\n"
     "#define @_off tex_offset\n"
-    "#define @_map(fg_id) $_mapped(vec2(fg_id))\n"
+    "#define @_map(fg_id) fg_mpv_map_$(vec2(fg_id))\n"
     "#define @_tex(fg_place) fg_sample($_raw, vec2(fg_place))\n"
-    "#define @_texOff(fg_offset) $_beside(vec2(fg_offset))\n"
+    "#define @_texOff(fg_offset) fg_mpv_beside_$(vec2(fg_offset))\n"
     "#if FG_HAS_GATHER\n"
     "#define @_gather(fg_place, fg_channel) fg_mpv_gather($_raw, fg_place, 0, fg_channel)\n"
     "#endif\n";
@@ -61,9 +61,19 @@ static void add_texture(struct text *text, const struct mpv_step *step, int inpu
     text_format(text, "FG_MPV_TEXTURE(%s, %s, %s)\n", binding->name,
                 binding->shifted ? "fg_mpv_shifted" : "fg_mpv_unshifted",
                 mpv_is_aligned(step, input) ? "FG_MPV_FETCH" : "FG_MPV_SAMPLE");
+    text_format(text, "#pragma fragma filter(%s_raw, linear)\n", binding->name);
     add_macros(text, binding->name, binding->name);
     if (binding->hooked)
         add_macros(text, "HOOKED", binding->name);
+}
+
+static void add_preloads(struct text *text, const struct mpv_step *step)
+{
+    text_add(text, "void fg_mpv_begin() {");
+    for (int i = 0; i < step->input_count; i++)
+        if (step->inputs[i] && mpv_is_aligned(step, i))
+            text_format(text, " FG_MPV_PRELOAD(%s)", step->hook.bindings[i].name);
+    text_add(text, " }\n");
 }
 
 static void add_table(struct text *text, const struct mpv_table *table, int max_texture)
@@ -124,6 +134,7 @@ fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct 
         else
             add_texture(text, step, i);
     }
+    add_preloads(text, step);
     for (size_t i = 0; i < COUNT_OF(curves); i++)
         if (mpv_body_needs(hook->pass->body, curves[i][0]))
             text_format(text, "#define %s %s\n", curves[i][0], curves[i][1]);

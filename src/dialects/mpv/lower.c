@@ -90,19 +90,20 @@ static void lower_bleed(const struct lowering *lowering, const struct mpv_step *
     struct store *across =
         op_scratch(op, (struct shape){step->grid.width, step->grid.height, 4, FRAGMA_F32});
     const struct footprint around = footprint_around(BLEED_RADIUS);
-    for (int down = 0; down < 2; down++)
-        op_pass(
-            op,
-            &(struct pass_desc){
-                .shader = op_shader(
-                    op, "mpv/bleed.glsl", "#define RADIUS %d\n#define DOWN %d\n#define VALUE %s\n",
-                    BLEED_RADIUS, down, vector_name(FRAGMA_F32, down ? step->channels : 4)),
-                .inputs = {{"colour", pixels_of(lowering, step->inputs[0]), .footprint = around},
-                           {"alpha", pixels_of(lowering, step->inputs[1]), .footprint = around},
-                           {"across", across, .footprint = around}},
-                .outputs = {{down ? output : across}},
-                .work = 4 * BLEED_RADIUS,
-            });
+    struct pass_desc pass = {
+        .inputs = {{"colour", pixels_of(lowering, step->inputs[0]), .footprint = around},
+                   {"alpha", pixels_of(lowering, step->inputs[1]), .footprint = around},
+                   {"across", across, .footprint = around}},
+        .work = 4 * BLEED_RADIUS};
+    for (int down = 0; down < 2; down++) {
+        pass.shader =
+            op_shader(op, "mpv/bleed.glsl",
+                      "#define RADIUS %d\n#define DOWN %d\n#define VALUE %s\n#define SKIPS %d\n",
+                      BLEED_RADIUS, down, vector_name(FRAGMA_F32, down ? step->channels : 4),
+                      op->limits.software);
+        pass.outputs[0].store = down ? output : across;
+        op_pass(op, &pass);
+    }
 }
 
 static void lower_hook(const struct lowering *lowering, const struct mpv_step *step,

@@ -19,7 +19,7 @@ from benchmarks.resizers import native_resizer
 WIDTH, HEIGHT = 640, 360
 ANIME4K = "Anime4K_Upscale_CNN_x2_M.glsl"
 # Those that hook LUMA get one plane, so that both libraries work on the same values.
-CHANNELS = {ANIME4K: 4, "FSRCNNX_x2_8-0-4-1.glsl": 1, "ravu-lite-r3.hook": 1}
+CHANNELS = {ANIME4K: 3, "FSRCNNX_x2_8-0-4-1.glsl": 1, "ravu-lite-r3.hook": 1}
 
 
 def find(name: str) -> Optional[Path]:
@@ -70,11 +70,14 @@ def theirs(bench: Bench, stack: ExitStack, path: Path, source: Pixels,
 def compare(bench: Bench, path: Path, channels: int) -> tuple[dict[str, float], Optional[float]]:
     """The times, and how well the colour channels agree, in decibels."""
     source = drawing(channels)
-    results = numpy.zeros((2, 2 * HEIGHT, 2 * WIDTH, channels), "u1")
+    result = numpy.zeros((2 * HEIGHT, 2 * WIDTH, channels), "u1")
+    # libplacebo cannot render to three channels, and ignores a fourth.
+    wide_source, wide_result = (numpy.pad(pixels, [(0, 0), (0, 0), (0, channels // 3)])
+                                for pixels in (source, result))
     with ExitStack() as stack:
-        times = bench.race({"fragma": ours(bench, stack, path, source, results[0]),
-                            "libplacebo": theirs(bench, stack, path, source, results[1])})
-    error = numpy.mean(numpy.diff(results[..., :3].astype(float), axis=0) ** 2)
+        times = bench.race({"fragma": ours(bench, stack, path, source, result),
+                            "libplacebo": theirs(bench, stack, path, wide_source, wide_result)})
+    error = numpy.mean((result.astype(float) - wide_result[..., :channels]) ** 2)
     agreement = float(10 * numpy.log10(255 ** 2 / max(float(error), 1e-9)))
     return times, agreement if "libplacebo" in times else None
 
