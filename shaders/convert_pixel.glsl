@@ -10,7 +10,7 @@ uniform SOURCE_SAMPLER source;
 uniform vec3 background;
 
 // Between u8 or u16 and the other integers, numbers keep their value.
-#if SOURCE >= I32
+#if SOURCE >= I32 || WHOLE
 const vec2 scales = vec2(1.0 / TARGET_UNIT, 1.0);
 #elif TARGET >= I32 && SOURCE <= U16
 const vec2 scales = vec2(1.0, SOURCE == U8 ? 255.0 : 65535.0);

@@ -23,6 +23,7 @@ struct fg_placement {
     ivec4 fg_window;
     ivec2 fg_extent;
     int fg_pitch, fg_shift;
+    vec2 fg_texel; // The size of one, in texture coordinates.
 };
 int fg_held_zero;
 

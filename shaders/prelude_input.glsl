@@ -16,7 +16,10 @@ fg_placement FG_HELD;
 void FG_HOLD()
 {
     FG_HELD = fg_placement(FG_WINDOW + fg_zero, FG_EXTENT + fg_zero, FG_PITCH + fg_zero,
-                           FG_SHIFT + fg_zero);
+                           FG_SHIFT + fg_zero, vec2(0.0));
+#if FG_BLOCK_X * FG_BLOCK_Y > 1
+    FG_HELD.fg_texel = 1.0 / vec2(textureSize(FG_INPUT, 0).xy);
+#endif
 }
 
 // The value at a position inside the array, or zero if it is not `wanted`.
@@ -46,8 +49,10 @@ FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
 #if FG_BUFFER
     FG_VALUE fg_value = texelFetch(FG_INPUT, fg_index);
 #elif FG_BLOCK_X * FG_BLOCK_Y > 1
+    // In texelFetch llvmpipe looks up the level for each lane, which doubles the instructions.
+    int fg_layer = int(fg_within.y * fg_block.x + fg_within.x);
     FG_VALUE fg_value =
-        texelFetch(FG_INPUT, ivec3(fg_p, fg_within.y * fg_block.x + fg_within.x), 0);
+        textureLod(FG_INPUT, vec3((vec2(fg_p) + 0.5) * FG_HELD.fg_texel, fg_layer), 0.0);
 #else
     FG_VALUE fg_value = texelFetch(FG_INPUT, fg_p, 0);
 #endif

@@ -93,11 +93,11 @@ void main()
         sums[n] = vec4(0.0);
 
     // llvmpipe runs the body once more after a test at the top has failed.
-    int i = 0;
+    int i = 0, end = steps + fg_zero;
     do {
         for (int group = 0; group < GROUPS; group++)
             add_step(group, first[group], i, position);
-    } while (++i < steps);
+    } while (++i < end);
 
 #if CHANNELS == 3
     // Leave out the samples of the first pixel that belong to the fragment before.

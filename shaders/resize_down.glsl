@@ -23,7 +23,7 @@ void read_row(int x, int y, out vec4 quads[QUADS])
 {
 #if WORD_SAMPLES == 2
     uvec4 cell = fg_at(source, ivec2(x, y));
-    for (int i = 0; i < 4; i++)
+    for (int i = 0, end = steps + fg_zero; i < 4; i++)
         quads[i] = spread_bytes(cell[i]);
 #elif SOURCE == U8
     uvec4 cell = fg_at(source, ivec2(x >> 1, y));
@@ -62,27 +62,36 @@ uvec4 pack_pair(vec4 first, vec4 second, vec2 scales)
     return uvec4(ivec4(first * scales.x + 16384.5)) | uvec4(ivec4(second * scales.y + 16384.5)) << 16;
 }
 
+mat4 sums[QUADS];
+
+void add_step(int first, int i, ivec2 position)
+{
+    vec4 quads[QUADS];
+    read_row(position.x, first + i, quads);
+    vec4 row_weights = uintBitsToFloat(fg_at(weights, ivec2(i + 1, position.y)));
+    sums[0] += contribution(row_weights, enter_light(quads[0]));
+    sums[1] += contribution(row_weights, enter_light(quads[1]));
+#if WORD_SAMPLES == 2
+    sums[2] += contribution(row_weights, quads[2]);
+    sums[3] += contribution(row_weights, quads[3]);
+#endif
+}
+
 void main()
 {
     ivec2 position = fg_pos();
     int first = int(fg_at(weights, ivec2(0, position.y)).x);
-    mat4 sums[QUADS];
     for (int quad = 0; quad < QUADS; quad++)
         sums[quad] = mat4(0.0);
 
-    // llvmpipe runs the body once more after a test at the top has failed.
-    int i = 0;
+    // llvmpipe runs the body once more after a test at the top has failed. It also loads, masks and
+    // stores every sum in each round, which costs more than a step's arithmetic: so a round is two.
+    int i = 0, end = steps + fg_zero;
     do {
-        vec4 quads[QUADS];
-        read_row(position.x, first + i, quads);
-        vec4 row_weights = uintBitsToFloat(fg_at(weights, ivec2(i + 1, position.y)));
-        sums[0] += contribution(row_weights, enter_light(quads[0]));
-        sums[1] += contribution(row_weights, enter_light(quads[1]));
-#if WORD_SAMPLES == 2
-        sums[2] += contribution(row_weights, quads[2]);
-        sums[3] += contribution(row_weights, quads[3]);
-#endif
-    } while (++i < steps);
+        add_step(first, i, position);
+        add_step(first, i + 1, position);
+        i += 2;
+    } while (i < end);
 
 #if WORD_SAMPLES == 2
 #define COLUMN(n) pack_pair(sums[n / 2][n % 2 * 2], sums[n / 2][n % 2 * 2 + 1], n % 2 == 0 ? byte_scales.xy : byte_scales.zw)

@@ -4,6 +4,8 @@
 uniform SOURCE_SAMPLER source;
 uniform usampler2D columns;
 uniform usampler2D rows;
+#pragma fragma border(columns, none)
+#pragma fragma border(rows, none)
 uniform float max_value;
 out TARGET_VECTOR result;
 

@@ -10,20 +10,28 @@ uniform int steps;
 uniform float max_value;
 out TARGET_VECTOR result;
 
+vec4 tap(ivec2 position, float weight)
+{
+    vec4 samples = vec4(fg_at(source, position));
+#if ENTERS
+    samples = enter_light(samples);
+#endif
+    return weigh(vec4(weight), samples);
+}
+
 void main()
 {
-    ivec2 position = fg_pos();
-    int row = across != 0 ? position.x : position.y;
-    int first = int(fg_at(weights, ivec2(0, row)).x);
+    ivec2 along = ivec2(across, 1 - across);
+    int row = across != 0 ? fg_pos().x : fg_pos().y;
+    ivec2 from = fg_pos() * along.yx + int(fg_at(weights, ivec2(0, row)).x) * along;
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < steps; i++) {
-        ivec2 from = across != 0 ? ivec2(first + i, position.y) : ivec2(position.x, first + i);
-        vec4 samples = vec4(fg_at(source, from));
-#if ENTERS
-        samples = enter_light(samples);
-#endif
-        sum += weigh(vec4(uintBitsToFloat(fg_at(weights, ivec2(i + 1, row)).x)), samples);
-    }
+    int cell = 0, cells = steps / 4;
+    do {
+        vec4 four = uintBitsToFloat(fg_at(weights, ivec2(++cell, row)));
+        sum += tap(from, four.x) + tap(from + along, four.y) + tap(from + 2 * along, four.z) +
+               tap(from + 3 * along, four.w);
+        from += 4 * along;
+    } while (cell < cells);
 #if LEAVES
     sum = leave_light(sum);
 #endif

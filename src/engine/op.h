@@ -176,6 +176,10 @@ struct store *op_scratch(struct op *op, struct shape shape);
 struct store *op_table(struct op *op, struct shape shape, void (*fill)(const void *key, void *rows),
                        const void *key, size_t key_size);
 
+/* A constant too large to keep, whose rows without padding `read` computes as pages need them.
+ * `data` must last as long as the job. */
+struct store *op_stream(struct op *op, struct shape shape, fragma_read_callback read, void *data);
+
 /* The same bytes under another shape of the same size, if that costs nothing: so where the caller
  * gave the store as unpadded memory or a stream. Otherwise NULL, which is no failure. */
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape);

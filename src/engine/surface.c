@@ -34,11 +34,13 @@ size_t layout_device_bytes(const fragma_context *context, struct shape shape, en
                      format_choose(&context->device.can, shape.type, shape.channels).upload);
 }
 
-static struct texture_spec spec_of(const struct form *form)
+static struct texture_spec spec_of(const fragma_context *context, const struct form *form)
 {
     const struct rect texels = form_texels(form);
-    struct texture_spec spec = {
-        GL_TEXTURE_2D, form->block_x * form->block_y, {texels.width, texels.height, 4, FRAGMA_U32}};
+    struct texture_spec spec = {GL_TEXTURE_2D,
+                                form->block_x * form->block_y,
+                                {texels.width, texels.height, 4, FRAGMA_U32},
+                                false};
     if (form->layout == LAYOUT_PIXELS) {
         spec.shape.channels = form->shape.channels;
         spec.shape.type = form->shape.type;
@@ -53,6 +55,8 @@ static struct texture_spec spec_of(const struct form *form)
         spec.shape.width = 1 << form->fold_shift;
         spec.shape.height = (int)((rect_area(texels) - 1) >> form->fold_shift) + 1;
     }
+    spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
+                  MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
     return spec;
 }
 
@@ -127,7 +131,7 @@ static fragma_status hold(fragma_context *context, struct texture *texture, cons
 fragma_status surface_acquire(fragma_context *context, const struct form *form,
                               struct surface **surface)
 {
-    const struct texture_spec spec = spec_of(form);
+    const struct texture_spec spec = spec_of(context, form);
     const int pitch = form_texels(form).width;
     /* The latest first, as it may still be in a cache. */
     for (struct node *node = context->pool.previous; node != &context->pool;
@@ -135,7 +139,7 @@ fragma_status surface_acquire(fragma_context *context, const struct form *form,
         struct surface *found = (struct surface *)node;
         const struct texture_spec *has = &found->texture.spec;
         if (is_reusable(found) && has->target == spec.target && has->layers == spec.layers &&
-            shape_equal(has->shape, spec.shape)) {
+            has->uneven == spec.uneven && shape_equal(has->shape, spec.shape)) {
             leave_pool(context, found);
             found->form = *form;
             found->pitch = pitch;

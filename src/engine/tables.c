@@ -61,3 +61,16 @@ struct store *op_table(struct op *op, struct shape shape, void (*fill)(const voi
     }
     return store;
 }
+
+struct store *op_stream(struct op *op, struct shape shape, fragma_read_callback read, void *data)
+{
+    struct store *store = record_new_store(op, shape);
+    if (store) {
+        store->backing = (struct backing){.kind = BACKING_STREAM,
+                                          .row_bytes = shape_row_bytes(shape),
+                                          .read = read,
+                                          .user = data};
+        store->on_host = true;
+    }
+    return store;
+}

@@ -1,5 +1,6 @@
 #include "gl/texture.h"
 
+#include "base/numbers.h"
 #include "base/os.h"
 #include "base/status.h"
 
@@ -35,10 +36,17 @@ static void pin(const GladGLContext *gl, struct texture *texture, const void *me
     gl->TexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA32UI, texture->buffer, lead, size);
 }
 
+static int allocated_side(const struct texture *texture, int side)
+{
+    return texture->spec.uneven && !(side & (side - 1)) ? MAX(side + 1, 3) : side;
+}
+
 static void allocate(const GladGLContext *gl, struct texture *texture)
 {
     const GLenum target = texture->spec.target;
-    const struct shape shape = texture->spec.shape;
+    struct shape shape = texture->spec.shape;
+    shape.width = allocated_side(texture, shape.width);
+    shape.height = allocated_side(texture, shape.height);
     const struct packing packing = texture->format.upload;
     const GLint internal = (GLint)texture->format.internal;
     gl->GenTextures(1, &texture->name);
@@ -82,7 +90,7 @@ fragma_status texture_view_memory(struct device *device, const void *memory, int
                                   struct texture *texture)
 {
     *texture = (struct texture){
-        .spec = {GL_TEXTURE_BUFFER, 1, {texels, 1, 4, FRAGMA_U32}},
+        .spec = {GL_TEXTURE_BUFFER, 1, {texels, 1, 4, FRAGMA_U32}, false},
         .format = format_choose(&device->can, FRAGMA_U32, 4),
         .foreign = true,
     };
@@ -147,7 +155,7 @@ fragma_status texture_wrap(struct device *device, GLuint name, struct shape shap
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u has base level %d, not 0", name, base);
     TRY(complete_shape(device, name, &shape));
     *texture = (struct texture){
-        .spec = {GL_TEXTURE_2D, 1, shape},
+        .spec = {GL_TEXTURE_2D, 1, shape, false},
         .format = format_choose(&device->can, shape.type, shape.channels),
         .name = name,
         .foreign = true,

@@ -13,6 +13,9 @@ struct texture_spec {
     GLenum target;
     int layers;
     struct shape shape;
+    /* llvmpipe compiles a shader anew where an input's side is a power of two. This allocates such
+     * a side a little longer, which is of no concern to fetches. */
+    bool uneven;
 };
 
 struct texture {

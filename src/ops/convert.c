@@ -14,6 +14,7 @@ struct conversion {
     fragma_alpha from_alpha, to_alpha;
     fragma_curve curve;
     bool flatten;
+    bool whole; /* The source is f32 that stands for 64-bit integers. */
     float background[3];
 };
 
@@ -56,6 +57,7 @@ static struct conversion describe(struct shape from, struct shape to, fragma_alp
         .from_alpha = source_alpha(from.channels, to.channels, alpha),
         .to_alpha = target_alpha(from.channels, to.channels, alpha, desc->alpha),
         .curve = desc->curve,
+        .whole = from.type == FRAGMA_I64 || from.type == FRAGMA_U64,
         .background = {desc->background[0], desc->background[1], desc->background[2]},
     };
     conversion.flatten = desc->flatten && conversion.from_alpha && !conversion.to_alpha;
@@ -69,10 +71,11 @@ static struct pass_desc conversion_pass(struct op *op, const char *file,
         .shader = op_shader(op, file,
                             "#define SOURCE %d\n#define TARGET %d\n#define SOURCE_CHANNELS %d\n"
                             "#define TARGET_CHANNELS %d\n#define SOURCE_ALPHA %d\n"
-                            "#define TARGET_ALPHA %d\n#define CURVE %d\n#define FLATTEN %d\n",
+                            "#define TARGET_ALPHA %d\n#define CURVE %d\n#define FLATTEN %d\n"
+                            "#define WHOLE %d\n",
                             conversion->from.type, conversion->to.type, conversion->from.channels,
                             conversion->to.channels, conversion->from_alpha, conversion->to_alpha,
-                            conversion->curve, conversion->flatten),
+                            conversion->curve, conversion->flatten, conversion->whole),
         .uniforms = {{"background", conversion->background, 3}},
     };
 }
@@ -129,26 +132,55 @@ static bool may_lose(const struct conversion *conversion)
            (conversion->from.channels > 2 && conversion->to.channels <= 2);
 }
 
-static void add_report(struct op *op, const struct conversion *conversion, struct store *source,
-                       fragma_convert_report *report)
+static struct store *find_losses(struct op *op, const struct conversion *conversion,
+                                 struct store *source)
+{
+    if (op->status || !may_lose(conversion))
+        return NULL;
+    return join_blocks(op, conversion_pass(op, "convert_losses.glsl", conversion), source);
+}
+
+/* `lost` holds the bits of the losses, or is NULL where there can be none. */
+static void add_report(struct op *op, struct store *lost, fragma_convert_report *report)
 {
     struct reporting *reporting = op_allocate(op, sizeof *reporting);
-    if (!reporting)
-        return;
-    reporting->report = report;
-    struct host_desc host = {.function = write_report, .data = reporting};
-    if (may_lose(conversion)) {
-        struct store *lost =
-            join_blocks(op, conversion_pass(op, "convert_losses.glsl", conversion), source);
-        while (!op->status && shape_bytes(store_shape(lost)) > 4096) {
-            const struct pass_desc join = {
-                .shader = op_shader(op, "convert_losses.glsl", "#define JOIN\n")};
-            lost = join_blocks(op, join, lost);
-        }
-        reporting->cells = shape_bytes(store_shape(lost)) / sizeof(uint32_t);
-        host.inputs[0] = lost;
+    while (!op->status && shape_bytes(store_shape(lost)) > 4096) {
+        const struct pass_desc join = {.shader =
+                                           op_shader(op, "convert_losses.glsl", "#define JOIN\n")};
+        lost = join_blocks(op, join, lost);
     }
-    op_host(op, &host);
+    if (op->status)
+        return;
+    *reporting = (struct reporting){report, shape_bytes(store_shape(lost)) / sizeof(uint32_t)};
+    op_host(op, &(struct host_desc){.function = write_report, .data = reporting, .inputs = {lost}});
+}
+
+static bool changes_only_type(const struct conversion *conversion)
+{
+    return conversion->from.channels == conversion->to.channels && !conversion->curve &&
+           conversion->from_alpha == conversion->to_alpha;
+}
+
+/* From 64-bit integers to 32-bit ones, which f32 would not carry exactly. */
+static void shorten(struct op *op, struct store *source, struct store *target,
+                    fragma_convert_report *report)
+{
+    const struct shape from = store_shape(source);
+    struct store *lost =
+        report ? op_scratch(op, (struct shape){from.width, from.height, 1, FRAGMA_U32}) : NULL;
+    op_pass(op, &(struct pass_desc){
+                    .shader = op_shader(op, "convert_shorten.glsl",
+                                        "#define FROM_SIGNED %d\n#define TO_SIGNED %d\n"
+                                        "#define CHANNELS %d\n",
+                                        from.type == FRAGMA_I64,
+                                        store_shape(target).type == FRAGMA_I32, from.channels),
+                    .inputs = {{"source", source, LAYOUT_WORDS,
+                                footprint_blocks(from.channels / 2.0, 1)}},
+                    .outputs = {{target}, {lost}},
+                    .work = from.channels,
+                });
+    if (report)
+        add_report(op, lost, report);
 }
 
 void op_convert(struct op *op, struct store *source, struct store *target, fragma_alpha alpha,
@@ -156,12 +188,18 @@ void op_convert(struct op *op, struct store *source, struct store *target, fragm
 {
     if (op->status || !op_check(op, check_request(store_shape(target), desc)))
         return;
-    const struct conversion conversion =
-        describe(store_shape(source), store_shape(target), alpha, desc);
+    struct conversion conversion = describe(store_shape(source), store_shape(target), alpha, desc);
+    const fragma_type to = conversion.to.type;
+    if (conversion.whole && (to == FRAGMA_I32 || to == FRAGMA_U32) &&
+        changes_only_type(&conversion)) {
+        shorten(op, source, target, desc->report);
+        return;
+    }
+    source = op_narrow(op, source, "convert");
+    conversion.from = store_shape(source);
     if (desc->report)
-        add_report(op, &conversion, source, desc->report);
-    if (shape_equal(conversion.from, conversion.to) && !conversion.curve &&
-        conversion.from_alpha == conversion.to_alpha) {
+        add_report(op, find_losses(op, &conversion, source), desc->report);
+    if (conversion.from.type == to && changes_only_type(&conversion)) {
         op_copy(op, source, target);
         return;
     }
@@ -192,7 +230,7 @@ fragma_status fragma_convert(fragma_array *array, const fragma_convert_desc *des
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(array), wanted.job));
-    struct store *source = op_narrow(&op, op_input(&op, array), "convert");
+    struct store *source = op_input(&op, array);
     const fragma_alpha alpha =
         target_alpha(from.channels, to.channels, array_alpha(array), wanted.alpha);
     op_convert(&op, source, op_result(&op, to, alpha, wanted.into, result), array_alpha(array),

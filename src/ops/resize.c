@@ -6,6 +6,8 @@
 #include "ops/resize_paths.h"
 #include "plan/resize_size.h"
 
+enum { LARGEST_KEPT_TABLE = 4 << 20 };
+
 struct shader *resize_shader(struct op *op, const struct resize *resize, const char *file,
                              const struct store *from, const struct store *to, const char *more)
 {
@@ -20,14 +22,25 @@ struct shader *resize_shader(struct op *op, const struct resize *resize, const c
                      alpha ? store_shape(resize->source).channels - 1 : 0, more);
 }
 
+static struct store *weight_store(struct op *op, const struct weight_table *table)
+{
+    const struct shape shape = weight_table_shape(table);
+    if (shape_bytes(shape) <= LARGEST_KEPT_TABLE)
+        return op_table(op, shape, weight_table_fill, table, sizeof *table);
+    struct weight_reader *reader = op_allocate(op, sizeof *reader);
+    if (reader)
+        *reader = (struct weight_reader){.table = *table,
+                                         .row = op_allocate(op, (size_t)shape_row_bytes(shape))};
+    return op_stream(op, shape, weight_table_read, reader);
+}
+
 struct pass_input resize_weights(struct op *op, const struct weight_table *table,
                                  enum follows follows)
 {
-    const struct shape shape = weight_table_shape(table);
     return (struct pass_input){
         .name = "weights",
-        .store = op_table(op, shape, weight_table_fill, table, sizeof *table),
-        .layout = shape.channels == 4 ? LAYOUT_WORDS : LAYOUT_PIXELS,
+        .store = weight_store(op, table),
+        .layout = LAYOUT_WORDS,
         .footprint = {.y = {follows, table->sharing.groups, 0, 0}},
     };
 }

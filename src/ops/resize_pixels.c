@@ -1,15 +1,18 @@
 #include "ops/resize_paths.h"
 
-static const struct sharing one_pixel = {
-    .samples = 1, .channels = 1, .groups = 1, .lanes = 1, .stride = 1};
+static struct sharing one_pixel(int batch)
+{
+    return (struct sharing){
+        .samples = 1, .channels = 1, .groups = 1, .lanes = 1, .stride = 1, .batch = batch};
+}
 
 void resize_nearest(struct op *op, const struct resize *resize)
 {
     struct footprint footprint;
     const struct weight_table across =
-        weight_table_plan(&(struct stage){.axis = resize->across}, one_pixel, &footprint.x);
+        weight_table_plan(&(struct stage){.axis = resize->across}, one_pixel(1), &footprint.x);
     const struct weight_table down =
-        weight_table_plan(&(struct stage){.axis = resize->down}, one_pixel, &footprint.y);
+        weight_table_plan(&(struct stage){.axis = resize->down}, one_pixel(1), &footprint.y);
     footprint.x.follows = FOLLOWS_X;
     footprint.y.follows = FOLLOWS_Y;
     struct pass_desc pass = {
@@ -32,7 +35,7 @@ static void add_stage(struct op *op, const struct resize *resize, const struct s
 {
     struct footprint footprint = footprint_blocks(1, 1);
     struct span *span = along == FOLLOWS_X ? &footprint.x : &footprint.y;
-    const struct weight_table table = weight_table_plan(stage, one_pixel, span);
+    const struct weight_table table = weight_table_plan(stage, one_pixel(4), span);
     span->follows = along;
     op_pass(op, &(struct pass_desc){
                     .shader = resize_shader(op, resize, "resize_pixels.glsl", from, to, ""),
@@ -42,7 +45,7 @@ static void add_stage(struct op *op, const struct resize *resize, const struct s
                     .uniforms = {UNIFORM_INTS("across", along == FOLLOWS_X),
                                  UNIFORM_INTS("steps", table.steps),
                                  UNIFORM_FLOATS("max_value", resize->max_value)},
-                    .work = 2 * table.steps,
+                    .work = 1.25 * table.steps + 1,
                 });
 }
 

@@ -12,6 +12,7 @@
 enum {
     ROWS = 4,
     COLUMNS_PER_FRAGMENT = 8,
+    BATCH_DOWN = 2,
     /* Rounding in a sum of this many taps stays far below a level of 8 bits, or of 16. */
     MAX_BYTE_TAPS = 2000,
     MAX_TAPS = 400
@@ -54,7 +55,7 @@ static struct sharing share_across(int samples, int channels, int stride)
 {
     const int pixels = divide_up(samples + (channels == 3 ? 2 : 0), channels);
     const int groups = divide_up(pixels, 4);
-    return (struct sharing){samples, channels, groups, pixels / groups, stride};
+    return (struct sharing){samples, channels, groups, pixels / groups, stride, 1};
 }
 
 static struct plan plan_passes(const struct resize *resize)
@@ -68,8 +69,9 @@ static struct plan plan_passes(const struct resize *resize)
     const double source_cells =
         (double)(COLUMNS_PER_FRAGMENT * plan.word_samples) / cell_samples(from.type);
     plan.source = footprint_blocks(source_cells, 1);
-    plan.down = weight_table_plan(&(struct stage){.axis = resize->down},
-                                  (struct sharing){ROWS, 1, 1, ROWS, 1}, &plan.source.y);
+    plan.down =
+        weight_table_plan(&(struct stage){.axis = resize->down},
+                          (struct sharing){ROWS, 1, 1, ROWS, 1, BATCH_DOWN}, &plan.source.y);
     plan.source.y.follows = FOLLOWS_Y;
 
     /* A step across takes as many columns as there are channels. */

@@ -5,13 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    /* A window is at most six outputs wide and a chunk is shorter than one, so no more than eight
-     * neighbouring outputs read a chunk. Each takes the slot of its number modulo eight. */
-    SLOTS = 8,
-    /* The slots of a chunk all read the whole of it, which doubles their footprint. */
-    MAX_CHUNK_TAPS = MAX_STAGE_TAPS / 2
-};
+/* The slots of a chunk all read the whole of it, which doubles their footprint. */
+enum { MAX_CHUNK_TAPS = MAX_STAGE_TAPS / 2 };
+
+enum { CELL = 4 };
 
 static struct stage stage_from(const struct axis *axis, int chunk)
 {
@@ -117,7 +114,7 @@ static double stage_ratio(const struct stage *stage)
 struct weight_table weight_table_plan(const struct stage *stage, struct sharing sharing,
                                       struct span *span)
 {
-    struct weight_table table = {*stage, sharing, 1};
+    struct weight_table table = {.stage = *stage, .sharing = sharing};
     const double scale = stage_ratio(stage) * sharing.samples / sharing.channels / sharing.stride;
     const int64_t rows = count_rows(&table);
     double earliest = INFINITY, latest = -INFINITY;
@@ -129,21 +126,22 @@ struct weight_table weight_table_plan(const struct stage *stage, struct sharing 
         latest = MAX(latest, offset);
         table.steps = (int32_t)MAX(table.steps, steps.end - steps.first);
     }
+    table.steps = (int32_t)round_up((size_t)table.steps, (size_t)sharing.batch);
     *span = (struct span){FOLLOWS_NOTHING, scale, -earliest, latest + table.steps - scale};
     return table;
 }
 
-struct shape weight_table_shape(const struct weight_table *table)
+/* From the weight of one input to that of the next. */
+static int weight_pitch(const struct weight_table *table)
 {
-    return (struct shape){1 + table->steps * table->sharing.stride, (int)count_rows(table),
-                          table->sharing.lanes > 1 ? 4 : 1, FRAGMA_U32};
+    return table->sharing.lanes > 1 ? CELL : 1;
 }
 
-/* The total weight of each slot's latest output, which many chunks ask for. */
-struct total {
-    int64_t output;
-    double weight;
-};
+struct shape weight_table_shape(const struct weight_table *table)
+{
+    const int weights = table->steps * table->sharing.stride * weight_pitch(table);
+    return (struct shape){1 + divide_up(weights, CELL), (int)count_rows(table), CELL, FRAGMA_U32};
+}
 
 /* Writes the weight of the stage's input `first + i` to `weights[i * pitch]`. */
 static void fill_lane(const struct stage *stage, int64_t index, struct total totals[SLOTS],
@@ -171,19 +169,36 @@ static void fill_lane(const struct stage *stage, int64_t index, struct total tot
             (float)(axis_weight(axis, sum.output, input) / totals[slot].weight);
 }
 
+static void fill_row(struct weight_reader *reader, int64_t row, float *cells)
+{
+    const struct weight_table *table = &reader->table;
+    const struct range lanes = row_lanes(table, row);
+    const int32_t first_step = (int32_t)row_steps(table, row).first;
+    memset(cells, 0, (size_t)shape_row_bytes(weight_table_shape(table)));
+    memcpy(cells, &first_step, sizeof first_step);
+    for (int64_t index = lanes.first; index < lanes.end; index++)
+        fill_lane(&table->stage, index, reader->totals, (int64_t)first_step * table->sharing.stride,
+                  cells + CELL + (index - lanes.first), weight_pitch(table));
+}
+
 void weight_table_fill(const void *key, void *rows)
 {
-    const struct weight_table *table = key;
-    const struct shape shape = weight_table_shape(table);
-    struct total totals[SLOTS] = {{0}};
-    float *cells = rows;
-    for (int row = 0; row < shape.height;
-         row++, cells += (size_t)shape.width * (size_t)shape.channels) {
-        const struct range lanes = row_lanes(table, row);
-        const int32_t first_step = (int32_t)row_steps(table, row).first;
-        memcpy(cells, &first_step, sizeof first_step);
-        for (int64_t index = lanes.first; index < lanes.end; index++)
-            fill_lane(&table->stage, index, totals, (int64_t)first_step * table->sharing.stride,
-                      cells + shape.channels + (index - lanes.first), shape.channels);
+    struct weight_reader reader = {.table = *(const struct weight_table *)key};
+    const struct shape shape = weight_table_shape(key);
+    for (int64_t row = 0; row < shape.height; row++)
+        fill_row(&reader, row, (float *)rows + row * shape.width * CELL);
+}
+
+fragma_status weight_table_read(void *data, uint64_t offset, size_t size, void *to)
+{
+    struct weight_reader *reader = data;
+    const size_t row_bytes = (size_t)shape_row_bytes(weight_table_shape(&reader->table));
+    for (size_t done = 0; done < size;) {
+        const size_t skipped = (size_t)((offset + done) % row_bytes);
+        const size_t count = MIN(row_bytes - skipped, size - done);
+        fill_row(reader, (int64_t)((offset + done) / row_bytes), reader->row);
+        memcpy((char *)to + done, (const char *)reader->row + skipped, count);
+        done += count;
     }
+    return FRAGMA_OK;
 }

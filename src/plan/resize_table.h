@@ -9,6 +9,10 @@
  * the footprint that every device can page, and keeps rounding in f32 far below a 16-bit level. */
 enum { MAX_STAGE_TAPS = 200 };
 
+/* A window is at most six outputs wide and a chunk is shorter than one, so no more than eight
+ * neighbouring outputs read a chunk. Each takes the slot of its number modulo eight. */
+enum { SLOTS = 8 };
+
 /* One pass along an axis. A filter with too many taps takes several, and between them lie partial
  * sums: the input is cut into chunks, and each chunk has a slot for every output that reads it.
  * A chunk length of 0 stands for the axis's own inputs or outputs. */
@@ -25,18 +29,20 @@ int stage_outputs(const struct stage *stage);
 
 /* How fragments share out a stage. Fragment f gives `samples` values from value f * samples on,
  * where each output has `channels` values. It computes the outputs in `groups` groups of `lanes`
- * neighbours, 4 at most. A group walks over all the inputs of its lanes, `stride` at each step. */
+ * neighbours, 4 at most. A group walks over all the inputs of its lanes, `stride` at each step,
+ * and takes the steps in whole batches. */
 struct sharing {
-    int32_t samples, channels, groups, lanes, stride;
+    int32_t samples, channels, groups, lanes, stride, batch;
 };
 
-/* A table has a row per group. Its first cell is the number of the group's first step, counted from
- * input 0, and each further cell the weights of one input, a lane in each channel. A table of one
- * lane has one channel, and any other has four. Has no padding, so that it serves as a key. */
+/* A table has a row per group, and four channels. The first cell has the number of the group's
+ * first step, counted from input 0. Each further cell has the weights of one input, a lane in each
+ * channel; or, where there is only one lane, those of four inputs. The struct serves as a key. */
 struct weight_table {
     struct stage stage;
     struct sharing sharing;
     int32_t steps;
+    int32_t unused; /* In place of padding. */
 };
 
 /* Also gives the `span` of inputs that fragments read, counted in steps. */
@@ -45,7 +51,21 @@ struct weight_table weight_table_plan(const struct stage *stage, struct sharing 
 
 struct shape weight_table_shape(const struct weight_table *table);
 
-/* Writes the weight_table that `key` points to into zeroed rows. */
+/* Writes the weight_table that `key` points to. */
 void weight_table_fill(const void *key, void *rows);
+
+/* Gives a table piece by piece. `totals` start as zeros. */
+struct weight_reader {
+    struct weight_table table;
+    /* The total weight of each slot's latest output, which many chunks ask for. */
+    struct total {
+        int64_t output;
+        double weight;
+    } totals[SLOTS];
+    float *row; /* Room for one. */
+};
+
+/* A fragma_read_callback on a weight_reader. Never fails. */
+fragma_status weight_table_read(void *data, uint64_t offset, size_t size, void *to);
 
 #endif

@@ -78,6 +78,18 @@ static void other_integers_keep_their_value(void **state)
     check(*state, NUMBERS(F32, 2147483648.0), NUMBERS(I32, INT32_MAX), CLIPPED);
 }
 
+static void wide_integers_keep_their_value(void **state)
+{
+    check(*state, NUMBERS(I64, 0, 255, 7), NUMBERS(U16, 0, 255, 7), 0);
+    check(*state, NUMBERS(I64, 16777217, INT32_MAX, INT32_MIN, -1),
+          NUMBERS(I32, 16777217, INT32_MAX, INT32_MIN, -1), 0);
+    check(*state, NUMBERS(I64, 2147483648.0, -2147483649.0, -4294967296.0),
+          NUMBERS(I32, INT32_MAX, INT32_MIN, INT32_MIN), CLIPPED);
+    check(*state, PIXEL(I64, 3, NONE, -1, UINT32_MAX, 4294967297.0),
+          PIXEL(U32, 3, NONE, 0, UINT32_MAX, UINT32_MAX), CLIPPED);
+    check(*state, NUMBERS(U64, 0x1p63, 5), NUMBERS(I32, INT32_MAX, 5), CLIPPED);
+}
+
 static void halves_round_to_nearest_and_stay_finite(void **state)
 {
     check(*state, NUMBERS(F32, 2051, 65519, NAN, -INFINITY),
@@ -154,6 +166,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(unit_types_scale_round_and_clamp),
         cmocka_unit_test(other_integers_keep_their_value),
+        cmocka_unit_test(wide_integers_keep_their_value),
         cmocka_unit_test(halves_round_to_nearest_and_stay_finite),
         cmocka_unit_test(channels_change_as_pictures_do),
         cmocka_unit_test(curves_apply_to_straight_colour_only),

@@ -65,7 +65,7 @@ static void run_group(const struct weight_table *table, struct span span, const 
                       int row, const double *from, int inputs, double *to)
 {
     const struct sharing sharing = table->sharing;
-    const int pitch = weight_table_shape(table).channels, fragment = row / sharing.groups;
+    const int pitch = sharing.lanes > 1 ? 4 : 1, fragment = row / sharing.groups;
     int32_t first;
     memcpy(&first, cells, sizeof first);
     assert_true(first >= floor(fragment * span.scale - span.before));
@@ -76,7 +76,7 @@ static void run_group(const struct weight_table *table, struct span span, const 
          lane++) {
         double sum = 0;
         for (int i = 0; i < table->steps * sharing.stride; i++)
-            sum += cells[(i + 1) * pitch + lane] *
+            sum += cells[4 + i * pitch + lane] *
                    from[CLAMP(first * sharing.stride + i, 0, inputs - 1)];
         to[output + lane] = sum;
     }
@@ -136,8 +136,9 @@ static void check_axis(uint64_t *seed, int inputs, int outputs, struct sharing s
 static void tables_give_the_reference_for_any_sharing(void **state)
 {
     (void)state;
-    static const struct sharing sharings[] = {{1, 1, 1, 1, 1},  {4, 1, 1, 4, 1}, {16, 1, 4, 4, 2},
-                                              {16, 3, 2, 3, 2}, {8, 3, 1, 4, 1}, {8, 4, 1, 2, 1}};
+    static const struct sharing sharings[] = {{1, 1, 1, 1, 1, 4},  {4, 1, 1, 4, 1, 2},
+                                              {16, 1, 4, 4, 2, 1}, {16, 3, 2, 3, 2, 1},
+                                              {8, 3, 1, 4, 1, 1},  {8, 4, 1, 2, 1, 1}};
     uint64_t seed = 1;
     for (size_t i = 0; i < 3000; i++) {
         const int inputs = random_between(&seed, 1, 90), outputs = random_between(&seed, 1, 90);
@@ -152,8 +153,31 @@ static void partial_sums_give_the_reference_at_any_ratio(void **state)
     for (int i = 0; i < 150; i++) {
         const int outputs = random_between(&seed, 1, 20);
         const double ratio = 20 * pow(i < 145 ? 30 : 1500, random_unit(&seed));
-        check_axis(&seed, (int)(outputs * ratio), outputs, (struct sharing){1, 1, 1, 1, 1});
+        check_axis(&seed, (int)(outputs * ratio), outputs, (struct sharing){1, 1, 1, 1, 1, 4});
     }
+}
+
+static void a_table_read_in_pieces_is_the_same(void **state)
+{
+    (void)state;
+    const struct axis axis = axis_create(9000, 7, 0, 9000, FRAGMA_FILTER_LANCZOS3);
+    const struct stage stage = stage_first(&axis);
+    struct span span;
+    float row[256];
+    struct weight_reader reader = {
+        .table = weight_table_plan(&stage, (struct sharing){1, 1, 1, 1, 1, 4}, &span), .row = row};
+    const size_t size = shape_bytes(weight_table_shape(&reader.table));
+    char *whole = malloc(size), piece[2000];
+    assert_non_null(whole);
+    weight_table_fill(&reader.table, whole);
+    uint64_t seed = 3;
+    for (int i = 0; i < 50; i++) {
+        const size_t count = (size_t)random_between(&seed, 1, sizeof piece);
+        const size_t offset = (size_t)random_between(&seed, 0, (int)(size - count));
+        assert_ok(weight_table_read(&reader, offset, count, piece));
+        assert_memory_equal(piece, whole + offset, count);
+    }
+    free(whole);
 }
 
 int main(void)
@@ -164,6 +188,7 @@ int main(void)
         cmocka_unit_test(filters_have_names),
         cmocka_unit_test(tables_give_the_reference_for_any_sharing),
         cmocka_unit_test(partial_sums_give_the_reference_at_any_ratio),
+        cmocka_unit_test(a_table_read_in_pieces_is_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
