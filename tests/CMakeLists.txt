@@ -40,7 +40,7 @@ foreach(folder unit engine cli window packaging compat)
     endif()
     add_test(NAME ${folder}/${name} COMMAND ${launcher} ${command})
     set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
-      "FRAGMA=${PROJECT_BINARY_DIR}/fragma;FRAGMA_BUILD=${PROJECT_BINARY_DIR}")
+      "FRAGMA=${PROJECT_BINARY_DIR}/fragma;FRAGMA_BUILD=${PROJECT_BINARY_DIR};OPENBLAS_NUM_THREADS=1")
   endforeach()
 endforeach()
 
