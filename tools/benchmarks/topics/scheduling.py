@@ -9,8 +9,9 @@ from benchmarks.bare import bare_context
 from benchmarks.bench import Bench, milliseconds, print_table
 
 SIDE, SPOT, TILE_MS = 2048, 512, 20
-# Every place on the grid of sixteenths that differs in kind, and two that are off it.
-SPOTS = [(0, 0), (1536, 0), (512, 1024), (0, 1536), (1536, 1536), (777, 333), (1301, 1119)]
+# Sixteenths of the image, as x, y, width and height: squares on and off the grid, and strips.
+SPOTS = [(x, y, SPOT, SPOT) for x, y in [(0, 0), (1536, 0), (512, 1024), (1536, 1536), (777, 333)]]
+SPOTS += [(0, 1500, SIDE, 128), (1900, 0, 128, SIDE)]
 CHEAP = """uniform sampler2D state; out vec4 next;
 void main() { next = fg_at(state, fg_pos()) * 0.5; }"""
 SLOW = """uniform sampler2D state; uniform ivec4 spot; uniform int turns; out vec4 next;
@@ -76,8 +77,8 @@ def longest_tile(bench: Bench, spot: tuple[int, ...], turns: float, *, warm: boo
 
 def tiling(bench: Bench, turns: float) -> None:
     even = longest_tile(bench, (0, 0, SIDE, SIDE), turns * 3 / 16, warm=False)
-    spots = {warm: max(longest_tile(bench, (*place, SPOT, SPOT), turns * 2, warm=warm)
-                       for place in SPOTS) for warm in (False, True)}
+    spots = {warm: max(longest_tile(bench, spot, turns * 2, warm=warm) for spot in SPOTS)
+             for warm in (False, True)}
     cases = {"Evenly slow": even, f"Costly sixteenth, worst of {len(SPOTS)} places": spots[False],
              "The same after a cheap run": spots[True]}
     print_table([f"{SIDE}x{SIDE} shader", "Longest tile", "Whole pass", "Tiles"],
