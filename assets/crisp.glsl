@@ -101,16 +101,21 @@ vec4 hook()
 //!BIND CRISP_HIGH
 //!WHEN OUTPUT.w MAIN.w > OUTPUT.h MAIN.h > *
 
-// Pushes the colour away from its surroundings, but not beyond the source pixels near it.
+// Pushes the colour away from its surroundings, but not beyond the source pixels near it. Where the
+// surroundings hardly differ, what is left is the scaler's ripple, which is smoothed instead.
 vec4 hook()
 {
     vec4 low = CRISP_LOW_tex(CRISP_LOW_pos);
     vec4 high = CRISP_HIGH_tex(CRISP_HIGH_pos);
     vec4 colour = HOOKED_tex(HOOKED_pos);
     vec4 around = vec4(0.0);
+    float spread = 0.0;
     for (int i = 0; i < 4; i++) {
         vec2 corner = HOOKED_pos + (vec2(i % 2, i / 2) - 0.5) * CRISP_LOW_pt;
-        around += 0.25 * clamp(HOOKED_tex(corner), low, high);
+        vec4 near = clamp(HOOKED_tex(corner), low, high);
+        around += 0.25 * near;
+        spread = max(spread, distance(near, colour));
     }
-    return clamp(colour + 4.0 * sharpness * (colour - around), low, high);
+    float edge = smoothstep(0.0, 0.3, spread / (distance(low, high) + 0.1));
+    return clamp(mix(around, colour, edge * (1.0 + 4.0 * sharpness)), low, high);
 }

@@ -90,15 +90,16 @@ static void skipped_passes_are_named_with_the_reason(void **state)
     check_log("//!HOOK CHROMA\n//!HOOK MAIN\n" BODY, 1, "");
     check_log("//!HOOK CHROMA\n//!HOOK ALPHA\n" BODY, 1,
               "warning a.glsl:1: skipped pass 1: this image has no CHROMA or ALPHA to hook\n");
-    check_log("//!DESC Halve\n//!HOOK MAIN\n//!WHEN OUTPUT.w MAIN.w <\n//!SAVE HALF\n" BODY
-              "//!HOOK MAIN\n//!BIND HALF\n" BODY "//!HOOK MAIN\n//!SAVE SPARE\n" BODY
-              "//!HOOK MAIN\n//!WIDTH ALPHA.w\n" BODY "//!HOOK MAIN\n" BODY,
-              3,
-              "notice a.glsl:1: skipped \"Halve\": WHEN is false from 10x6 to 20x12 "
-              "(OUTPUT.w MAIN.w <)\n"
-              "notice a.glsl:6: skipped pass 2: the texture HALF does not exist\n"
-              "notice a.glsl:9: skipped pass 3: no pass that runs reads the result, SPARE\n"
-              "notice a.glsl:12: skipped pass 4: the texture ALPHA does not exist\n");
+    check_log(
+        "//!DESC Halve\n//!HOOK MAIN\n//!WHEN OUTPUT.w MAIN.w <\n//!SAVE HALF\n" BODY
+        "//!HOOK MAIN\n//!BIND HALF\n" BODY "//!HOOK MAIN\n//!SAVE SPARE\n" BODY
+        "//!HOOK MAIN\n//!WIDTH ALPHA.w\n" BODY "//!HOOK MAIN\n" BODY,
+        3,
+        "notice a.glsl:1: skipped \"Halve\": WHEN is false with MAIN at 10x6 and OUTPUT at 20x12 "
+        "(OUTPUT.w MAIN.w <)\n"
+        "notice a.glsl:6: skipped pass 2: the texture HALF does not exist\n"
+        "notice a.glsl:9: skipped pass 3: no pass that runs reads the result, SPARE\n"
+        "notice a.glsl:12: skipped pass 4: the texture ALPHA does not exist\n");
 }
 
 static void many_skipped_passes_take_one_line(void **state)

@@ -52,7 +52,7 @@ static void lower_mix(const struct lowering *lowering, const struct mpv_step *st
                       struct store *output)
 {
     static const char *const names[] = {"first", "second", "third", "fourth"};
-    struct pass_desc pass = {.outputs = {{output}},
+    struct pass_desc pass = {.outputs = {{.store = output}},
                              .uniforms = {{"rows", step->mix.matrix.rows, 12}}};
     char lanes[4][24] = {"0.0", "0.0", "0.0", "1.0"};
     for (int i = 0; i < step->input_count; i++) {

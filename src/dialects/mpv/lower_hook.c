@@ -132,7 +132,7 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
     struct pass_uniform size_uniforms[MPV_MAX_BINDS + 1] = {0};
     struct pass_desc pass = {
         .shader = compile(op, step),
-        .outputs = {{output}},
+        .outputs = {{.store = output}},
         .uniforms = {UNIFORM_INTS("frame", request->frame.number),
                      UNIFORM_FLOATS("random", random_of(request->frame.number)),
                      UNIFORM_FLOATS("input_size", (float)view.width, (float)view.height),

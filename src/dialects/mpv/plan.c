@@ -317,7 +317,7 @@ fragma_status mpv_plan_create(struct mpv_plan *plan, const struct mpv_request *r
     for (int i = 0; i < plan->graph.count; i++) {
         const struct mpv_step *step = &plan->graph.steps[i];
         if (step->kind == MPV_STEP_HOOK && step->uses > 0)
-            plan->fates[step->hook.pass_index] = (struct mpv_fate){MPV_RAN, NULL};
+            plan->fates[step->hook.pass_index] = (struct mpv_fate){.outcome = MPV_RAN};
     }
     return FRAGMA_OK;
 }

@@ -31,7 +31,8 @@ enum mpv_outcome {
 /* What became of a pass. */
 struct mpv_fate {
     enum mpv_outcome outcome;
-    const char *texture; /* The one that is missing or unread. */
+    const char *texture; /* The one that is missing or unread, or the stage where WHEN is false. */
+    int width, height;   /* Of the hooked texture. */
 };
 
 struct mpv_named {

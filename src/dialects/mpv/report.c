@@ -10,9 +10,9 @@ static void add_reason(struct text *text, const struct mpv_request *request,
                        const struct mpv_pass *pass, struct mpv_fate fate)
 {
     if (fate.outcome == MPV_WHEN_FALSE) {
-        text_format(text, "WHEN is false from %dx%d to %dx%d (%.200s)", request->width,
-                    request->height, request->target_width, request->target_height,
-                    pass->when.text);
+        text_format(text, "WHEN is false with %s at %dx%d and OUTPUT at %dx%d (%.200s)",
+                    fate.texture, fate.width, fate.height, request->target_width,
+                    request->target_height, pass->when.text);
     } else if (fate.outcome == MPV_NO_TEXTURE) {
         text_format(text, "the texture %s does not exist", fate.texture);
     } else if (fate.outcome == MPV_UNREAD) {

@@ -95,7 +95,8 @@ static bool note(const struct scope *scope, enum mpv_outcome outcome, const char
 {
     struct mpv_fate *fate = &scope->plan->fates[scope->pass_index];
     if (outcome > fate->outcome)
-        *fate = (struct mpv_fate){outcome, texture};
+        *fate = (struct mpv_fate){outcome, texture, scope->hooked->grid.width,
+                                  scope->hooked->grid.height};
     return false;
 }
 
@@ -141,7 +142,7 @@ static bool is_wanted(const struct scope *scope)
     if (!evaluate(scope, &pass->when, &when))
         return false;
     if (when == 0)
-        return note(scope, MPV_WHEN_FALSE, NULL);
+        return note(scope, MPV_WHEN_FALSE, mpv_stage_names[scope->stage]);
     for (int i = 0; i < pass->bind_count; i++)
         if (!find_table(scope, pass->binds[i]) && !find_texture(scope, pass->binds[i]))
             return note(scope, MPV_NO_TEXTURE, pass->binds[i]);
