@@ -77,9 +77,7 @@ static fragma_status fail_unknown_option(const struct parser *parser, const char
     char *name = format_text("%.*s", (int)strcspn(word, "="), word);
     const fragma_status status = fail_unknown("option", name, &names);
     free(name);
-    for (int i = 0; i < names.count; i++)
-        free((void *)names.items[i]);
-    free(names.items);
+    words_free_all(&names);
     return status;
 }
 
@@ -97,6 +95,8 @@ static fragma_status take_option(struct parser *parser, const struct listed_opti
         value = *parser->next++;
     }
     parser->given[listed - parser->options] = true;
+    if (listed->group)
+        parser->arguments->latest_shared = option;
     void *settings = listed->group ? &parser->arguments->shared : parser->arguments->settings;
     const fragma_status status = option_store(option, value, settings);
     return status ? FAIL(status, "--%s: %s", option->name, fragma_last_error()) : FRAGMA_OK;

@@ -107,8 +107,6 @@ fragma_status batch_run(struct session *session, const struct batch *batch)
     for (int i = 0; i < batch->inputs.count && !status; i++)
         finish_task(session, &tasks[i]);
     free(tasks);
-    for (int i = 0; i < paths.count; i++)
-        free((void *)paths.items[i]);
-    free(paths.items);
+    words_free_all(&paths);
     return status;
 }

@@ -80,6 +80,14 @@ void words_add(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
+void words_free_all(struct words *words)
+{
+    for (int i = 0; i < words->count; i++)
+        free((void *)words->items[i]);
+    free(words->items);
+    *words = (struct words){0};
+}
+
 double now_ms(void)
 {
     struct timespec now;

@@ -50,6 +50,9 @@ struct words {
 
 void words_add(struct words *words, const char *word);
 
+/* Frees a list whose strings were allocated for it, and those strings. */
+void words_free_all(struct words *words);
+
 /* Milliseconds on a clock that never goes back. */
 double now_ms(void);
 

@@ -21,6 +21,18 @@ union element {
     double f64[4];
 };
 
+double type_unit(fragma_type type)
+{
+    return type == FRAGMA_U8 ? UINT8_MAX : type == FRAGMA_U16 ? UINT16_MAX : 1;
+}
+
+const char *type_prefix_in_glsl(fragma_type type)
+{
+    if (type == FRAGMA_I8 || type == FRAGMA_I16 || type == FRAGMA_I32)
+        return "i";
+    return type == FRAGMA_U32 ? "u" : "";
+}
+
 static double from_half(uint16_t bits)
 {
     const int exponent = bits >> 10 & 31, fraction = bits & 1023;

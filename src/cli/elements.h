@@ -1,4 +1,4 @@
-/* The numbers behind the viewer's picture. */
+/* The numbers in an array, as people and kernels see them. */
 #ifndef CLI_ELEMENTS_H
 #define CLI_ELEMENTS_H
 
@@ -10,5 +10,11 @@ fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_
 /* The least and greatest finite value of the colour channels. Both stay as they are where that
  * would leave no range. */
 fragma_status measure_range(fragma_array *array, double *low, double *high);
+
+/* The value that a kernel reads as 1. */
+double type_unit(fragma_type type);
+
+/* "", "i" or "u": what goes before sampler2D and vec4 in a kernel that reads this type. */
+const char *type_prefix_in_glsl(fragma_type type);
 
 #endif

@@ -203,6 +203,14 @@ fragma_status input_next(struct input *input, const struct item **item)
     return FRAGMA_OK;
 }
 
+fragma_content item_content(const struct item *item)
+{
+    fragma_metadata_info info = {.size = sizeof info};
+    if (item && item->metadata)
+        (void)fragma_metadata_get_info(item->metadata, &info);
+    return info.content;
+}
+
 fragma_status item_array(const struct item *item, fragma_array **array)
 {
     struct input *input = item->input;

@@ -35,6 +35,9 @@ void input_close(struct input *input);
  * frames is a failure. */
 fragma_status input_next(struct input *input, const struct item **item);
 
+/* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
+fragma_content item_content(const struct item *item);
+
 /* An item as one array, which belongs to the item. A frame's planes are joined as R, G, B, A
  * whatever their order in the file, or as Y, Cb, Cr with the chroma repeated. Samples of 9 to 15
  * bits are stretched to 16. */

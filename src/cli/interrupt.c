@@ -2,9 +2,11 @@
 
 #include "cli/console.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,6 +18,17 @@ struct temporary {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct temporary *temporaries;
 static sigset_t ending_signals;
+
+bool remove_temporary(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (folder) {
+        for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
+            (void)unlinkat(dirfd(folder), entry->d_name, 0);
+        (void)closedir(folder);
+    }
+    return remove(path) == 0;
+}
 
 void interrupt_track(void *user, const char *path, int exists)
 {
@@ -41,10 +54,10 @@ _Noreturn void exit_now(enum exit_code code, const char *message)
     /* The lock is never given back, so no further file is begun. */
     pthread_mutex_lock(&lock);
     for (const struct temporary *file = temporaries; file; file = file->next)
-        if (unlink(file->path) != 0 && errno == ENOENT) {
+        if (!remove_temporary(file->path) && (errno == ENOENT || errno == ENOTEMPTY)) {
             /* A file is announced just before it is made. */
             (void)poll(NULL, 0, 50);
-            (void)unlink(file->path);
+            (void)remove_temporary(file->path);
         }
     console_last_words(message ? message : "");
     _exit((int)code);

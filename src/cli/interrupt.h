@@ -8,7 +8,10 @@
  * SIGXFSZ into write errors. Call it before any thread starts. */
 void interrupt_start(void);
 
-/* A fragma_temporary_callback. Any thread. */
+/* Removes a file, or a folder of files. Returns whether it did, and sets errno otherwise. */
+bool remove_temporary(const char *path);
+
+/* A fragma_temporary_callback, which also takes a folder of files. Any thread. */
 void interrupt_track(void *user, const char *path, int exists);
 
 /* Removes the temporary files and exits. `message` may be NULL. Any thread. */

@@ -1,5 +1,7 @@
 #include "cli/run_expression.h"
 
+#include "cli/elements.h"
+
 #include <cli_shaders.h>
 
 #include <ctype.h>
@@ -37,18 +39,16 @@ static bool is_indexed(const char *expression, const char *name)
 static void declare_input(struct parts *parts, const char *expression, const char *name,
                           const fragma_array_info *info)
 {
-    static const char *const types[][4] = {{"float", "vec2", "vec3", "vec4"},
-                                           {"int", "ivec2", "ivec3", "ivec4"},
-                                           {"uint", "uvec2", "uvec3", "uvec4"}};
-    const bool is_int =
-        info->type == FRAGMA_I8 || info->type == FRAGMA_I16 || info->type == FRAGMA_I32;
-    const int kind = is_int + 2 * (info->type == FRAGMA_U32);
-    const char *type = types[kind][info->channels - 1];
-    append_text(&parts->globals, "uniform %.*ssampler2D %s;\n", kind > 0, type, name);
+    const char *prefix = type_prefix_in_glsl(info->type);
+    const char *scalar = !*prefix ? "float" : *prefix == 'i' ? "int" : "uint";
+    char *type = info->channels > 1 ? format_text("%svec%d", prefix, info->channels)
+                                    : format_text("%s", scalar);
+    append_text(&parts->globals, "uniform %ssampler2D %s;\n", prefix, name);
     if (!is_indexed(expression, name))
         append_text(&parts->globals, "#pragma fragma reach(%s, 0)\n", name);
     append_text(&parts->locals, "%s %s = %s(fg_at(%s, fg_pos())); ", type, name, type, name);
     append_text(&parts->types, "%s%s is %s", *parts->types ? ", " : "", name, type);
+    free(type);
 }
 
 static bool is_declared(const struct parts *parts, const char *name)

@@ -3,6 +3,9 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 
+#include <fragma/compare.h>
+
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,11 +31,15 @@ struct runner {
     const struct item *like;
     struct extent extent;
     bool has_frames;
+    char **first_nan;
     struct result *results;
     fragma_output *outputs; /* One for each result. */
     struct target *targets;
     int result_count, target_count;
 };
+
+const struct choice run_types[] = {
+    {"u8", FRAGMA_U8}, {"u16", FRAGMA_U16}, {"f16", FRAGMA_F16}, {"f32", FRAGMA_F32}, {0}};
 
 fragma_status run_targets_check(struct session *session, const struct run_targets *targets)
 {
@@ -131,7 +138,8 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
                           result->variable.glsl_type);
     target->is_picture =
         format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV && format != FRAGMA_FORMAT_TSV;
-    if (result->users == 1 && !(target->is_picture && result->variable.opaque))
+    if (result->users == 1 && !runner->first_nan &&
+        !(target->is_picture && result->variable.opaque))
         target->direct = result->variable.type;
     if (target->direct && options.type && may_round_early(runner, result, format)) {
         target->direct = options.type;
@@ -205,6 +213,21 @@ static void carry_feedback(const struct runner *runner)
     program->inputs[count] = (fragma_input){0};
 }
 
+/* NaN alone differs from itself. */
+static fragma_status note_nan(const struct runner *runner, const struct result *result,
+                              fragma_array *array)
+{
+    if (!runner->first_nan || *runner->first_nan || result->variable.type != FRAGMA_F32)
+        return FRAGMA_OK;
+    fragma_comparison found = {.size = sizeof found};
+    TRY(fragma_compare(array, array, FRAGMA_DESC(compare, .skip_ssim = 1), &found, NULL));
+    if (found.differing)
+        *runner->first_nan =
+            format_text("%s is NaN at [%d, %d], and in %" PRIu64 " pixels in all",
+                        result->variable.name, found.worst[0], found.worst[1], found.differing);
+    return FRAGMA_OK;
+}
+
 static fragma_status put_target(const struct runner *runner, const struct target *target)
 {
     const struct result *result = target->result;
@@ -215,7 +238,9 @@ static fragma_status put_target(const struct runner *runner, const struct target
         TRY(run_make_picture(&result->variable, result->array, &shown));
     if (!result->variable.opaque)
         TRY(fragma_array_set_alpha(result->array, alpha_of(runner, result)));
-    const fragma_status status = output_put(target->output, shown ? shown : result->array);
+    fragma_status status = note_nan(runner, result, shown ? shown : result->array);
+    if (!status)
+        status = output_put(target->output, shown ? shown : result->array);
     fragma_array_destroy(shown);
     return status;
 }
@@ -255,8 +280,11 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
     }
     for (int i = 0; i < runner->target_count; i++)
         output_end(runner->targets[i].output);
-    for (int i = 0; i < runner->target_count; i++)
-        TRY(output_finish(runner->targets[i].output));
+    for (int i = 0; i < runner->target_count; i++) {
+        struct output *output = runner->targets[i].output;
+        runner->targets[i].output = NULL;
+        TRY(output_finish(output));
+    }
     return FRAGMA_OK;
 }
 
@@ -270,11 +298,14 @@ fragma_status run_frames(struct session *session, struct run_program *program,
                             .like = inputs->like,
                             .extent = run_program_extent(program),
                             .has_frames = targets->frames || (inputs->like && inputs->like->video),
+                            .first_nan = targets->first_nan,
                             .results = allocate(most * sizeof *runner.results),
                             .outputs = allocate(most * sizeof *runner.outputs),
                             .targets = allocate(most * sizeof *runner.targets),
                             .target_count = targets->files.count};
     const fragma_status status = run_all(&runner, inputs, targets);
+    for (int i = 0; i < runner.target_count; i++)
+        output_discard(runner.targets[i].output);
     for (int i = 0; i < runner.result_count; i++) {
         fragma_array_destroy(runner.results[i].array);
         fragma_array_destroy(runner.results[i].previous);

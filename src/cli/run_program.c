@@ -74,13 +74,6 @@ fragma_status run_program_find_output(const struct run_program *program, const c
     return FRAGMA_OK;
 }
 
-static void free_words(struct words *words)
-{
-    for (int i = 0; i < words->count; i++)
-        free((char *)words->items[i]);
-    free(words->items);
-}
-
 /* `word` is [OUTPUT=]SHADER, or NULL for the expression. */
 static fragma_status compile(const struct run_program *program, const char *word,
                              fragma_kernel **kernel)
@@ -96,6 +89,8 @@ static fragma_status compile(const struct run_program *program, const char *word
         words_add(&defines, format_text("FG_OUTPUT=%s", shader.name));
     for (int i = 0; i < settings->include_dirs.count; i++)
         words_add(&folders, run_path(settings, settings->include_dirs.items[i]));
+    for (int i = 0; i < settings->more_include_dirs.count; i++)
+        words_add(&folders, format_text("%s", settings->more_include_dirs.items[i]));
     char *path = run_path(settings, shader.value);
     const fragma_kernel_desc desc = {
         .size = sizeof desc, .path = path, .defines = defines.items, .include_dirs = folders.items};
@@ -103,8 +98,8 @@ static fragma_status compile(const struct run_program *program, const char *word
         word ? fragma_kernel_create(program->files->context, &desc, kernel)
              : run_expression_compile(settings, program->files, desc, kernel);
     free(path);
-    free_words(&defines);
-    free_words(&folders);
+    words_free_all(&defines);
+    words_free_all(&folders);
     return status;
 }
 

@@ -17,8 +17,10 @@ struct run_settings {
     int steps; /* 0 counts as 1. */
     const char *reach;
     bool check_finite;
-    /* No option: where relative paths start, or NULL for the current folder. */
+    /* No options: where relative paths start, or NULL for the current folder; and more folders for
+     * #include, which start at the current one. */
     const char *folder;
+    struct words more_include_dirs;
 };
 
 /* For a command whose settings start with a struct run_settings. */

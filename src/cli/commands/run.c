@@ -24,17 +24,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     return run_frames(session, program, inputs, &settings->targets);
 }
 
-static const struct choice types[] = {
-    {"u8", FRAGMA_U8}, {"u16", FRAGMA_U16}, {"f16", FRAGMA_F16}, {"f32", FRAGMA_F32}, {0}};
-
-static const struct option options[] = {
-    {"output", 'o', "[OUTPUT=]FILE", "Save an output; without a name, the last shader's first",
-     OPTION_PATHS(struct settings, targets.files), .required = true},
-    {"type", 0, NULL, "The type that float outputs are saved as; steps always compute in f32",
-     OPTION_CHOICE(struct settings, targets.type, types)},
-    {"frames", 0, "N", "Write this many frames, each --steps further on",
-     OPTION_INTEGER(struct settings, targets.frames, 1, INT32_MAX)},
-    {0}};
+static const struct option options[] = {RUN_TARGET_OPTIONS(struct settings), {0}};
 
 static const struct example examples[] = {
     {"Combine two arrays", "fragma run -e 'a * b + 1.0' -i a=a.npy -i b=b.npy -o c.npy"},

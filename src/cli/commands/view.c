@@ -222,21 +222,13 @@ static bool is_picture(const struct arguments *arguments)
     return format && format != FRAGMA_FORMAT_CSV && format != FRAGMA_FORMAT_TSV;
 }
 
-static fragma_content content_of(const struct item *item)
-{
-    fragma_metadata_info info = {.size = sizeof info};
-    if (item && item->metadata)
-        (void)fragma_metadata_get_info(item->metadata, &info);
-    return info.content;
-}
-
 static fragma_status open_picture(struct session *session, const char *path, struct viewer *viewer)
 {
     const struct item *item;
     TRY(input_next(input_open(session, path, NULL), &item));
     viewer->extent = (struct extent){item->width, item->height};
-    viewer->linear = content_of(item) == FRAGMA_CONTENT_LINEAR;
-    viewer->fit_range = content_of(item) == FRAGMA_CONTENT_NUMBERS &&
+    viewer->linear = item_content(item) == FRAGMA_CONTENT_LINEAR;
+    viewer->fit_range = item_content(item) == FRAGMA_CONTENT_NUMBERS &&
                         viewer->settings->range.low == viewer->settings->range.high;
     return item_array(item, &viewer->still);
 }
@@ -250,7 +242,7 @@ static fragma_status open_shader(struct session *session, struct words files, st
     TRY(live_shader_open(session, &settings->run, files, inputs,
                          last && last < speed ? last : speed, &viewer->shader));
     viewer->extent = live_shader_extent(viewer->shader);
-    viewer->linear = content_of(inputs->like) == FRAGMA_CONTENT_LINEAR;
+    viewer->linear = item_content(inputs->like) == FRAGMA_CONTENT_LINEAR;
     return FRAGMA_OK;
 }
 

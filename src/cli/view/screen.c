@@ -1,5 +1,6 @@
 #include "cli/view/screen.h"
 
+#include "cli/elements.h"
 #include "cli/view/label.h"
 
 #include <cli_shaders.h>
@@ -57,11 +58,6 @@ fragma_status screen_create(struct session *session, fragma_context *context, GL
 int screen_bar_height(const struct screen *screen)
 {
     return LABEL_HEIGHT * screen->label_scale;
-}
-
-double type_unit(fragma_type type)
-{
-    return type == FRAGMA_U8 ? UINT8_MAX : type == FRAGMA_U16 ? UINT16_MAX : 1;
 }
 
 static fragma_status get_kernel(struct screen *screen, fragma_type type, fragma_kernel **kernel)

@@ -26,7 +26,4 @@ int screen_bar_height(const struct screen *screen);
 
 fragma_status screen_draw(struct screen *screen, const struct scene *scene);
 
-/* The value that a kernel reads as 1. */
-double type_unit(fragma_type type);
-
 #endif
