@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* For MADV_HUGEPAGE. */
 #include "base/os.h"
 
 #include "base/numbers.h"
@@ -46,6 +47,7 @@ bool os_seek(FILE *file, uint64_t offset)
 
 #else
 
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -64,6 +66,15 @@ uint64_t os_memory_bytes(void)
 
 void *os_allocate_aligned(size_t size)
 {
+#ifdef MADV_HUGEPAGE
+    /* First touching small pages takes longer than a pass over them. */
+    const size_t huge_page = (size_t)2 << 20;
+    void *memory = NULL;
+    if (size >= 2 * huge_page && posix_memalign(&memory, huge_page, size) == 0) {
+        (void)madvise(memory, size - size % huge_page, MADV_HUGEPAGE);
+        return memory;
+    }
+#endif
     return aligned_alloc(64, round_up(size, 64));
 }
 

@@ -5,6 +5,7 @@
 #include "cli/frame_writer.h"
 #include "cli/interrupt.h"
 #include "cli/paths.h"
+#include "cli/progress.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -373,6 +374,7 @@ static fragma_status complete(struct output *output)
     if (output->sink)
         return fragma_sink_commit(output->sink);
     output_end(output);
+    progress_follow("Writing");
     return commit_await(&output->commit);
 }
 

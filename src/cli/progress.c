@@ -95,6 +95,12 @@ void progress_count(int64_t done, int64_t total, const char *unit)
     draw();
 }
 
+void progress_follow(const char *activity)
+{
+    if (!progress.unit && progress.start_ms > 0 && now_ms() > progress.start_ms + FIRST_DRAW_MS)
+        console_set_status(activity);
+}
+
 int progress_report(void *user, double fraction)
 {
     (void)user;

@@ -8,6 +8,9 @@
  * total of 0 is unknown. `unit` is a static plural. Without this, the bar shows the running job. */
 void progress_count(int64_t done, int64_t total, const char *unit);
 
+/* Puts a word in place of a single job's bar, for work that follows it. */
+void progress_follow(const char *activity);
+
 /* A fragma_progress_callback. */
 int progress_report(void *user, double fraction);
 

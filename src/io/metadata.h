@@ -31,6 +31,7 @@ struct note {
 struct fragma_metadata {
     fragma_metadata_info info; /* Without the pointers. */
     double dots_per_inch[2];   /* Zero where unknown. */
+    bool is_mask;              /* The values were bool, and are 0 and 1. */
     struct note *notes, *last_note;
 };
 

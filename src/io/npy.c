@@ -233,6 +233,7 @@ fragma_status decode_npy(struct decoding *decoding)
     TRY(read_header(decoding->source, &layout));
     TRY(check_length(&layout, source_bytes_left(decoding->source)));
     decoding->metadata->info.rank = layout.rank;
+    decoding->metadata->is_mask = layout.is_mask;
     if (is_narrowed(&layout))
         notify(&decoding->notices, "long double values were rounded to f64");
     if (shape_bytes(layout.shape) > decoding->options.max_memory / 4 &&

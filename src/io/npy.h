@@ -13,6 +13,7 @@ struct npy_layout {
     size_t stored_size; /* Of a value in the file. Only long double differs from its type's size. */
     bool swapped;       /* Not in the host's byte order. */
     bool fortran;
+    bool is_mask; /* Of bool. */
 };
 
 /* Parses the Python dictionary that follows the header's length. */

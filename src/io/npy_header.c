@@ -9,13 +9,14 @@
 
 enum { PREAMBLE_BYTES = 10, MOST_DIMENSIONS = 3 };
 
+/* Bool is not u8, in which 1 would stand for 1/255. */
 static const struct {
     const char *code;
     fragma_type type;
 } dtypes[] = {
     {"u1", FRAGMA_U8},  {"u2", FRAGMA_U16}, {"u4", FRAGMA_U32}, {"u8", FRAGMA_U64},
     {"i1", FRAGMA_I8},  {"i2", FRAGMA_I16}, {"i4", FRAGMA_I32}, {"i8", FRAGMA_I64},
-    {"f2", FRAGMA_F16}, {"f4", FRAGMA_F32}, {"f8", FRAGMA_F64}, {"b1", FRAGMA_U8},
+    {"f2", FRAGMA_F16}, {"f4", FRAGMA_F32}, {"f8", FRAGMA_F64}, {"b1", FRAGMA_I8},
 };
 
 static fragma_status fail_damaged(const char *key)
@@ -64,6 +65,7 @@ static fragma_status parse_type(struct bytes text, struct npy_layout *layout)
         if (strcmp(code, dtypes[i].code) == 0) {
             layout->shape.type = dtypes[i].type;
             layout->stored_size = fragma_type_size(dtypes[i].type);
+            layout->is_mask = code[0] == 'b';
             return FRAGMA_OK;
         }
     /* As NumPy does, take long double to be this machine's. */

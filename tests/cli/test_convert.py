@@ -48,6 +48,15 @@ def test_only_linear_pictures_get_the_curve(fragma):
     assert pixels("numbers.png").tolist() in ([[[127, 64, 0]]], [[[128, 64, 0]]])
 
 
+def test_true_is_one_as_a_number_and_white_in_a_picture(fragma):
+    np.save("mask.npy", [[False, True]])
+    fragma("convert", "mask.npy", "--type", "f32", "-o", "a.npy")
+    assert np.load("a.npy").tolist() == [[0, 1]]
+    for kind, white in ("u8", 255), ("u16", 65535):
+        assert fragma("convert", "mask.npy", "--type", kind, "-o", "a.png").stderr == ""
+        assert pixels("a.png").tolist() == [[0, white]]
+
+
 def test_losses_into_png_are_named(fragma):
     cases = {
         "bright": (np.float32([[-1, 0.2, 2]]), [[0, 51, 255]], "outside 0-1"),

@@ -143,7 +143,7 @@ def test_npy_types_orders_and_ranks(fragma):
     arrays += [np.arange(6, dtype="f4").reshape(3, 2).T, values[0, 0], values[..., :1],
                values[0, :, :1], np.array(2.5)]
     cases = {f"array{i}": (npy(array), array) for i, array in enumerate(arrays)}
-    cases["bool"] = npy(values > 9), np.uint8(values > 9)
+    cases["bool"] = npy(values > 9), np.int8(values > 9)
     cases["long"] = npy(values.astype(np.longdouble) / 4), values / 4
     assert "long.in: long double" in check_reading(fragma, cases)
 

@@ -77,7 +77,7 @@ def test_png_suite_matches_ffmpeg(fragma, data):
 def test_npy_matches_numpy(fragma, data):
     for path, got in read_all(fragma, sorted((data / "npy").iterdir())):
         wanted = np.load(path)
-        assert got.dtype == (np.uint8 if wanted.dtype == bool else wanted.dtype), path
+        assert got.dtype == (np.int8 if wanted.dtype == bool else wanted.dtype), path
         assert got.shape == wanted.shape, path
         assert np.array_equal(got, wanted, equal_nan=True), path
 
