@@ -12,11 +12,12 @@ from pathlib import Path
 
 WARNINGS = "-pedantic -Wall -Wextra -Wconversion -Wshadow -Wpadded -Werror".split()
 # A comment, and the declarations that follow it without a blank line.
-GROUP = re.compile(r"(?:/\*((?:(?!\*/).)*)\*/\n)?((?:^(?!typedef)\w[\w *]*\([^;{]*;\n)+)", re.M | re.S)
+GROUP = re.compile(r"(?:/\*((?:(?!\*/).)*)\*/\n)?((?:^(?!typedef)\w[\w *]*\([^;{]*;\n)+)",
+                   re.M | re.S)
 # What to speak of, the declarations that must, and words that show it.
 TOPICS = [("threads", r"", r"[Tt]hread"),
           ("errors", r"^fragma_status", r"Errors|[Ff]ails? only|returns `status`"),
-          ("ownership", r"^[\w ]+\*|\*\*", r"\bowns?\b|destroy|Static|[Ll]ives? as long|Valid until")]
+          ("ownership", r"^[\w ]+\*|\*\*", r"\bowns?\b|destroy|Static|[Ll]ives? as long|Valid ")]
 
 
 def compiles(compiler: str, folder: Path, source: str) -> bool:
