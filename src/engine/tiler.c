@@ -129,8 +129,9 @@ static uint32_t hash_bindings(const struct draw_bindings *bindings)
         /* llvmpipe also specialises on sides that are powers of two. */
         const int powers =
             !(shape.width & (shape.width - 1)) + 2 * !(shape.height & (shape.height - 1));
-        const int sampling =
-            input ? powers * !texture->spec.uneven + 4 * bindings->inputs[i].linear : 0;
+        const int sampling = input ? powers * !(texture->spec.uneven || texture->buffer) +
+                                         4 * bindings->inputs[i].linear
+                                   : 0;
         hash =
             (hash ^ (texture->format.internal << 8 | (uint32_t)(sampling << 3 | shape.channels))) *
             16777619U;

@@ -29,7 +29,9 @@ static void pin(const GladGLContext *gl, struct texture *texture, const void *me
     const GLsizeiptr size = (GLsizeiptr)texture->spec.shape.width * WORD_BYTES;
     gl->GenBuffers(1, &texture->buffer);
     gl->BindBuffer(target, texture->buffer);
-    gl->BufferData(target, lead + size, (const char *)memory - lead, GL_STREAM_READ);
+    /* As for `uneven`. The byte lies outside the texture's range, so nothing touches it. */
+    const bool longer = !((lead + size) & (lead + size - 1));
+    gl->BufferData(target, lead + size + longer, (const char *)memory - lead, GL_STREAM_READ);
     gl->BindBuffer(target, 0);
     gl->GenTextures(1, &texture->name);
     gl->BindTexture(GL_TEXTURE_BUFFER, texture->name);

@@ -13,12 +13,14 @@ struct shader *resize_shader(struct op *op, const struct resize *resize, const c
 {
     const bool enters = from == resize->source, leaves = to == resize->target;
     const fragma_alpha alpha = enters || leaves ? resize->alpha : FRAGMA_ALPHA_NONE;
+    /* Passes that would be the same share a shader. */
+    const bool has_light = resize->alpha || resize->linear;
     return op_shader(op, file,
                      "#define SOURCE %d\n#define TARGET %d\n#define ENTERS %d\n#define LEAVES %d\n"
                      "#define LINEAR %d\n#define ALPHA %d\n#define ALPHA_CHANNEL %d\n%s",
                      enters ? store_shape(from).type : FRAGMA_F32,
-                     leaves ? store_shape(to).type : FRAGMA_F32, enters, leaves,
-                     resize->linear && (enters || leaves), alpha,
+                     leaves ? store_shape(to).type : FRAGMA_F32, enters && has_light,
+                     leaves && has_light, resize->linear && (enters || leaves), alpha,
                      alpha ? store_shape(resize->source).channels - 1 : 0, more);
 }
 

@@ -15,8 +15,11 @@ enum {
     BATCH_DOWN = 2,
     /* Rounding in a sum of this many taps stays far below a level of 8 bits, or of 16. */
     MAX_BYTE_TAPS = 2000,
-    MAX_TAPS = 400
+    MAX_TAPS = 400,
+    FEW_PIXELS = 1 << 18 /* They take far less time than compiling other passes would. */
 };
+
+_Static_assert(2 * MAX_BYTE_TAPS <= MAX_FRAGMENT_ITERATIONS, "four lanes span under two windows");
 
 struct plan {
     /* Samples in a word of a column. Two of 16 bits do for bytes, unless premultiplying or linear
@@ -46,7 +49,8 @@ static bool suits(const struct op *op, const struct resize *resize)
     return op->limits.software && op->limits.max_outputs >= COLUMNS_PER_FRAGMENT &&
            has_words(from.type) && has_words(to.type) &&
            taps <= (to.type == FRAGMA_U8 ? MAX_BYTE_TAPS : MAX_TAPS) &&
-           (double)from.width * to.height <= 4 * ends && MAX(from.width, to.width) < INT32_MAX / 8;
+           (double)from.width * to.height <= MAX(4 * ends, FEW_PIXELS) &&
+           MAX(from.width, to.width) < INT32_MAX / 8;
 }
 
 /* Three channels do not fill a cell evenly, so a fragment also computes the two pixels that it

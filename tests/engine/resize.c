@@ -38,13 +38,18 @@ static fragma_resize_desc random_desc(uint64_t *seed, struct kind kind, int widt
     return desc;
 }
 
-static void check_kinds(fragma_context *context, const struct kind *kinds, size_t count)
+/* llvmpipe compiles the pixel passes again for each mix of sides that are powers of two, so most
+ * kinds that take them keep to `odd` sides from 3 up. */
+static void check_kinds(fragma_context *context, const struct kind *kinds, size_t count, bool odd)
 {
     uint64_t seed = count;
     for (const struct kind *kind = kinds; kind < kinds + count; kind++)
-        for (int round = 0; round < 25; round++) {
-            const int width = random_side(&seed, 60), height = random_side(&seed, 60);
-            const fragma_resize_desc desc = random_desc(&seed, *kind, width, height);
+        for (int round = 0; round < 40; round++) {
+            int32_t width = random_side(&seed, 60), height = random_side(&seed, 60);
+            fragma_resize_desc desc = random_desc(&seed, *kind, width, height);
+            int32_t *sides[] = {&width, &height, &desc.width, &desc.height};
+            for (size_t i = 0; odd && i < COUNT_OF(sides); i++)
+                *sides[i] = MAX(*sides[i] | 1, 3);
             check_noise(context, &seed, *kind, width, height, &desc);
         }
 }
@@ -55,9 +60,11 @@ static void every_type_and_channel_count_matches_the_reference(void **state)
         {.type = FRAGMA_U8, .channels = 1},  {.type = FRAGMA_U8, .channels = 2},
         {.type = FRAGMA_U8, .channels = 3},  {.type = FRAGMA_U8, .channels = 4},
         {.type = FRAGMA_U16, .channels = 3}, {.type = FRAGMA_F16, .channels = 4},
-        {.type = FRAGMA_F32, .channels = 1}, {.type = FRAGMA_F32, .channels = 3},
-        {.type = FRAGMA_I16, .channels = 1}, {.type = FRAGMA_U32, .channels = 1}};
-    check_kinds(*state, kinds, COUNT_OF(kinds));
+        {.type = FRAGMA_F32, .channels = 1}, {.type = FRAGMA_F32, .channels = 3}};
+    static const struct kind integers[] = {{.type = FRAGMA_I16, .channels = 1},
+                                           {.type = FRAGMA_U32, .channels = 1}};
+    check_kinds(*state, kinds, COUNT_OF(kinds), false);
+    check_kinds(*state, integers, COUNT_OF(integers), true);
 }
 
 static void alpha_and_linear_light_match_the_reference(void **state)
@@ -66,13 +73,13 @@ static void alpha_and_linear_light_match_the_reference(void **state)
                                         {FRAGMA_U8, 3, FRAGMA_ALPHA_NONE, true, false},
                                         {FRAGMA_U16, 2, FRAGMA_ALPHA_STRAIGHT, true, false},
                                         {FRAGMA_F32, 4, FRAGMA_ALPHA_PREMULTIPLIED, true, false}};
-    check_kinds(*state, kinds, COUNT_OF(kinds));
+    check_kinds(*state, kinds, COUNT_OF(kinds), false);
 }
 
 static void the_passes_for_gpus_match_the_reference(void **state)
 {
-    const struct kind kinds[] = {{FRAGMA_U8, 4, FRAGMA_ALPHA_STRAIGHT, true, true}, floats_on_gpu};
-    check_kinds(*state, kinds, COUNT_OF(kinds));
+    check_kinds(*state, &floats_on_gpu, 1, false);
+    check_kinds(*state, &(struct kind){FRAGMA_U8, 4, FRAGMA_ALPHA_STRAIGHT, true, true}, 1, true);
 }
 
 static void expect_row(fragma_context *context, struct kind kind, int width, const double *values,
@@ -196,6 +203,21 @@ static void paging_changes_nothing(void **state)
     close_context(small);
 }
 
+static void new_sizes_and_filters_compile_nothing(void **state)
+{
+    uint64_t seed = 8;
+    fragma_counters before = {.size = sizeof before}, after = before;
+    check_noise(*state, &seed, rgb, 50, 40, FRAGMA_DESC(resize, .width = 30, .height = 20));
+    assert_ok(fragma_context_get_counters(*state, &before));
+    for (int filter = FRAGMA_FILTER_BOX; filter <= FRAGMA_FILTER_LANCZOS3; filter++)
+        check_noise(
+            *state, &seed, rgb, random_between(&seed, 30, 400), random_between(&seed, 20, 99),
+            FRAGMA_DESC(resize, .width = random_between(&seed, 30, 400),
+                        .height = random_between(&seed, 20, 99), .filter = (fragma_filter)filter));
+    assert_ok(fragma_context_get_counters(*state, &after));
+    assert_int_equal(after.programs_compiled, before.programs_compiled);
+}
+
 static void a_job_resizes_into_borrowed_rows(void **state)
 {
     uint8_t rows[2][7];
@@ -252,6 +274,7 @@ int main(void)
         cmocka_unit_test(nan_and_infinity_stay_within_the_filter),
         cmocka_unit_test(extreme_ratios_are_right),
         cmocka_unit_test(paging_changes_nothing),
+        cmocka_unit_test(new_sizes_and_filters_compile_nothing),
         cmocka_unit_test(a_job_resizes_into_borrowed_rows),
         cmocka_unit_test(bad_requests_are_refused),
     };
