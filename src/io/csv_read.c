@@ -34,8 +34,9 @@ struct table {
     struct row header; /* The last row above the numbers. */
     struct row all;    /* The first row of numbers, with what the others showed added. */
     size_t rows, last_line;
-    struct text values; /* Of double. */
-    struct text doubts; /* Of struct doubt. */
+    bool has_empty_corner; /* The first row of numbers starts in the second column. */
+    struct text values;    /* Of double. */
+    struct text doubts;    /* Of struct doubt. */
 };
 
 struct doubt {
@@ -153,6 +154,7 @@ static fragma_status add_numbers(struct table *table)
         all->line = row->line;
         all->cells = row->cells;
         all->first_used = row->first_used;
+        table->has_empty_corner = row->first_used == 2;
     }
     if (row->cells != all->cells) {
         const bool fractions =
@@ -273,29 +275,72 @@ static fragma_status settle_marks(struct table *table)
     return FRAGMA_OK;
 }
 
-/* Columns at either side that have neither a heading nor a value are not part of the table. */
-static fragma_status make_image(const struct table *table, fragma_image *image)
+/* Whether values that lie `step` apart go up by one from `start`. */
+static bool counts_up(const double *values, size_t count, size_t step, double start)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i * step] != start + (double)i)
+            return false;
+    return count > 0;
+}
+
+/* What is left of the cells without their labels and margins. Columns count from 1. */
+struct body {
+    size_t top, first, last;
+    bool numbered;
+};
+
+/* pandas and R number the rows under an empty heading, and pandas numbers nameless columns too.
+ * Columns at either side that have neither a heading nor a value are not part of the table. */
+static struct body find_body(const struct table *table)
 {
     const struct row *all = &table->all, *header = &table->header;
-    size_t first = all->first_used, last = all->last_used;
+    const double *values = (const double *)table->values.data;
+    struct body body = {.first = all->first_used, .last = all->last_used};
     if (header->cells == all->cells) {
-        first = MIN(first, header->first_used);
-        last = MAX(last, header->last_used);
+        body.numbered =
+            header->first_used == 2 && counts_up(values, table->rows, all->cells, values[0] == 1);
+        body.first = MIN(body.first, header->first_used);
+        body.last = MAX(body.last, header->last_used);
+    } else if (table->has_empty_corner && counts_up(values + 1, all->cells - 1, 1, 0)) {
+        body.numbered = counts_up(values + all->cells, table->rows - 1, all->cells, 0);
+        body.top = body.numbered;
     }
-    const size_t width = last - first + 1;
-    TRY(decoding_check_size(table->decoding, width, table->rows, false));
-    TRY(image_allocate(image, (struct shape){(int)width, (int)table->rows, 1, FRAGMA_F64}));
-    image_fill(image, table->values.data + (first - 1) * sizeof(double),
-               all->cells * sizeof(double));
+    body.first += body.numbered;
+    return body;
+}
+
+static void report_omissions(const struct table *table, struct body body)
+{
+    const struct row *all = &table->all, *header = &table->header;
     const struct notices *notices = &table->decoding->notices;
-    const size_t empty = all->empty - (all->cells - width) * table->rows;
+    const size_t margins = body.first - 1 - body.numbered + all->cells - body.last;
+    const size_t empty = all->empty - margins * table->rows - body.top;
     if (empty)
         notify(notices, "%zu empty %s read as NaN", empty, empty == 1 ? "cell was" : "cells were");
+    if (body.numbered)
+        notify(notices, "the numbers of the rows%s were skipped", body.top ? " and columns" : "");
     if (all->cells == 1 && table->last_line - all->line >= table->rows)
         notify(notices, "lines without a value were skipped; write nan to keep their place");
     if (all->text.line)
         notify(notices, "line %zu was skipped as a heading, since \"%s\" is not a number",
                all->text.line, all->text.text);
+    if (table->delimiter != ' ' && header->line + 1 == all->line && header->last_used > 1 &&
+        header->cells != all->cells && header->last_used != all->last_used)
+        notify(notices, "line %zu has %zu headings, but the numbers have %zu %s", header->line,
+               header->last_used, all->last_used, all->last_used == 1 ? "column" : "columns");
+}
+
+static fragma_status make_image(const struct table *table, fragma_image *image)
+{
+    const struct body body = find_body(table);
+    const size_t width = body.last - body.first + 1, height = table->rows - body.top;
+    const size_t cells = table->all.cells;
+    TRY(decoding_check_size(table->decoding, width, height, false));
+    TRY(image_allocate(image, (struct shape){(int)width, (int)height, 1, FRAGMA_F64}));
+    image_fill(image, table->values.data + (body.top * cells + body.first - 1) * sizeof(double),
+               cells * sizeof(double));
+    report_omissions(table, body);
     return FRAGMA_OK;
 }
 
