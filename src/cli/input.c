@@ -3,8 +3,12 @@
 #include "cli/console.h"
 #include "cli/queue.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+
+/* With the decoder's margin of 1.5 each way, this leaves it 0.75 megapixels. */
+enum { LEAST_TARGET_PIXELS = 333333 };
 
 /* The reading thread may be blocked on a pipe when the input is closed, so nobody waits for it: it
  * uses nothing outside this struct, and whichever thread is last frees that. */
@@ -49,12 +53,16 @@ static void leave(struct input *input)
     free(input);
 }
 
-/* A size that is wrong leaves zeros here, and is reported by the resize itself. */
+/* A reduced decode is slightly softer, and saves no time worth having once the decoded picture is
+ * small. A size that is wrong leaves zeros here, and is reported by the resize itself. */
 static void choose_target(void *user, int32_t width, int32_t height, int32_t *target_width,
                           int32_t *target_height)
 {
     const struct input *input = user;
-    (void)fragma_resize_get_size(width, height, &input->hints.resize, target_width, target_height);
+    if (fragma_resize_get_size(width, height, &input->hints.resize, target_width, target_height))
+        return;
+    const double least_scale = fmin(sqrt(LEAST_TARGET_PIXELS / ((double)width * height)), 1);
+    *target_width = (int32_t)fmax(*target_width, width * least_scale);
 }
 
 static fragma_status read_file(struct input *input)

@@ -65,7 +65,7 @@ def test_large_files_go_in_bands(fragma):
 
 
 def test_reduced_jpeg_decoding_keeps_the_picture_in_place(fragma, assets):
-    photo = Image.open(assets / "sample.jpg").resize((1003, 629))
+    photo = Image.open(assets / "sample.jpg").resize((2211, 1391))
     exif = Image.Exif()
     exif.update({0x0112: 7, 0x010F: "Maker"})
     photo.save("in.jpg", quality=95, exif=exif)
@@ -79,6 +79,11 @@ def test_reduced_jpeg_decoding_keeps_the_picture_in_place(fragma, assets):
     assert full < 0.6 and full < reduced < 1.5
     assert Image.open("full.png").getexif()[0x010F] == "Maker"
     assert not Image.open("reduced.png").getexif()
+
+
+def test_a_small_jpeg_is_decoded_in_full(fragma, assets):
+    words = "resize", assets / "sample.jpg", "--size", "40x", "--format", "npy", "-o", "-"
+    assert fragma(*words).stdout == fragma(*words, "--full-decode").stdout
 
 
 @pytest.fixture
