@@ -1,6 +1,8 @@
 /* Pages, folds and tiles never change a result. */
 #include "support/kernels.h"
 
+#include "engine/context.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -121,7 +123,9 @@ static void a_chain_of_kernels_runs_from_stream_to_stream_in_bands(void **state)
         FRAGMA_DESC(run, .into = arrays[1], .inputs = INPUTS({"state", arrays[0]}),
                     .then = (fragma_kernel *[]){kernel, NULL});
     assert_ok(fragma_run(kernel, desc, NULL));
-    assert_int_equal(counters_of(context).downloaded_bytes, shape_bytes(shape));
+    /* Only the result comes back, which GLES gives as four channels. */
+    assert_int_equal(counters_of(context).downloaded_bytes,
+                     shape_bytes(shape) * (context->device.can.es ? 4 : 1));
     assert_true(files[0].largest < 64 << 10 && files[1].largest < 64 << 10);
     for (int pass = 0; pass < 2; pass++)
         stencil_reference((uint32_t *)files[0].bytes, shape.width, shape.height,
