@@ -38,6 +38,8 @@ target_include_directories(fragma_settings SYSTEM INTERFACE ${generated}/include
 target_compile_definitions(fragma_settings INTERFACE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
 target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
   $<$<BOOL:${FRAGMA_WERROR}>:-Werror> $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+# Zero is every field's default.
+target_compile_options(fragma_settings INTERFACE -Wno-missing-field-initializers)
 if(MINGW)
   # Its isnan() and isinf() convert a double to float, in a branch that is never taken.
   target_compile_options(fragma_settings INTERFACE -Wno-float-conversion)

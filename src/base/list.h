@@ -39,9 +39,11 @@ static inline void list_move_to_end(struct node *head, struct node *node)
 }
 
 /* From the first item to the last. The body may remove the item that it is given. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOR_EACH(type, item, head)                                                                 \
     for (type *item = (type *)(head)->next, *item##_next;                                          \
          (struct node *)item != (head) && (item##_next = (type *)((struct node *)item)->next, 1);  \
          item = item##_next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif
