@@ -30,6 +30,7 @@ endif()
 find_package(Threads REQUIRED)
 include(tools/cmake/generate.cmake)
 include(tools/cmake/library.cmake)
+include(tools/cmake/fragma-tests.cmake)
 
 # How the project's own sources are compiled.
 add_library(fragma_settings INTERFACE)

@@ -44,4 +44,9 @@ foreach(folder unit engine cli window packaging compat)
   endforeach()
 endforeach()
 
+# The shader helpers, tested in GLSL by the program.
+foreach(api gl gles)
+  fragma_add_tests(shaders PREFIX ${api}/ OPTIONS --api ${api} LABELS engine TIMEOUT 600)
+endforeach()
+
 add_subdirectory(fuzz)

@@ -13,14 +13,15 @@ fragma_embed_shaders(${PROJECT_SOURCE_DIR}/shaders/cli ${generated}/include/cli_
 
 # The released archives hide their internals, so the program can use only the public API.
 add_executable(fragma_program ${sources} ${generated}/include/cli_shaders.h)
-set_target_properties(fragma_program PROPERTIES
+add_executable(fragma::program ALIAS fragma_program)
+set_target_properties(fragma_program PROPERTIES EXPORT_NAME program
   OUTPUT_NAME fragma RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(fragma_program PRIVATE FRAGMA_USE_GLFW=$<BOOL:${FRAGMA_USE_GLFW}>)
 target_link_libraries(fragma_program PRIVATE
   fragma_settings fragma::io_static PkgConfig::fragma_program Threads::Threads m)
 
 if(FRAGMA_INSTALL)
-  install(TARGETS fragma_program)
+  install(TARGETS fragma_program EXPORT fragma)
 endif()
 
 # The program writes its own manual and completion, so a cross build goes without them.

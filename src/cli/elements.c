@@ -40,17 +40,23 @@ static double from_half(uint16_t bits)
     return copysign(exponent < 31 ? finite : fraction ? NAN : INFINITY, bits >> 15 ? -1 : 1);
 }
 
+/* printf() would show the sign of a NaN. */
+static void append_real(char **text, int digits, double value)
+{
+    append_text(text, " %.*g", digits, isnan(value) ? fabs(value) : value);
+}
+
 static void append_channel(char **text, const union element *element, fragma_type type, int i)
 {
     switch (type) {
     case FRAGMA_F16:
-        append_text(text, " %.4g", from_half(element->u16[i]));
+        append_real(text, 4, from_half(element->u16[i]));
         break;
     case FRAGMA_F32:
-        append_text(text, " %.7g", element->f32[i]);
+        append_real(text, 7, element->f32[i]);
         break;
     case FRAGMA_F64:
-        append_text(text, " %.15g", element->f64[i]);
+        append_real(text, 15, element->f64[i]);
         break;
     case FRAGMA_U64:
         append_text(text, " %" PRIu64, element->u64[i]);

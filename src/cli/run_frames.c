@@ -223,8 +223,8 @@ static fragma_status note_nan(const struct runner *runner, const struct result *
     TRY(fragma_compare(array, array, FRAGMA_DESC(compare, .skip_ssim = 1), &found, NULL));
     if (found.differing)
         *runner->first_nan =
-            format_text("%s is NaN at [%d, %d], and in %" PRIu64 " pixels in all",
-                        result->variable.name, found.worst[0], found.worst[1], found.differing);
+            format_text("%s is NaN at [%d, %d] (%" PRIu64 " in all)", result->variable.name,
+                        found.worst[0], found.worst[1], found.differing);
     return FRAGMA_OK;
 }
 

@@ -50,14 +50,7 @@ static fragma_status list_uniforms(fragma_kernel *kernel, const struct compiled 
         bool supplied = kernel_find(kernel, FRAGMA_ROLE_UNIFORM, declared->name) >= 0;
         for (int a = 0; a < program->uniform_count && !supplied; a++) {
             const struct uniform *active = &program->uniforms[a];
-            if (!belongs_to(active->name, declared->name))
-                continue;
-            if (!active->type && source->tests)
-                return FAIL(FRAGMA_ERROR_SHADER,
-                            "%s: a test reads %s, but an input must be one sampler2D, isampler2D "
-                            "or usampler2D",
-                            kernel->shader->name, declared->name);
-            if (!active->type)
+            if (!active->type || !belongs_to(active->name, declared->name))
                 continue;
             supplied = compiled->suppliers[a].supply != SUPPLY_PASS;
             if (!supplied && kernel_find(kernel, FRAGMA_ROLE_UNIFORM, active->name) < 0)

@@ -179,7 +179,6 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
         add_input(reading, declarator->name, type_of(type));
     } else if ((sampler || opaque) && reading->desc->testing) {
         /* It is refused only if the linker finds that a test reads it. */
-        add_uniform(reading, name, 0);
         declare(walker, "uniform highp", declaration->type, declarator->named);
     } else if (reading->desc->testing) {
         declare_assignable(walker, declaration->type, declarator->named, declarator->value);

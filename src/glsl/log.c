@@ -43,10 +43,12 @@ static struct message parse_message(const char *text)
     return message;
 }
 
+/* Leaves out what fragma added to the user's text, and the heading of a list that is dropped. */
 static void add_cause(struct text *report, const char *cause)
 {
     while (*cause)
-        if (!skip(&cause, "fg_own_") && !skip(&cause, "fg_toy_"))
+        if (!skip(&cause, "fg_own_") && !skip(&cause, "fg_toy_") && !skip(&cause, "fg_unset_") &&
+            !skip(&cause, ", fg_tolerance") && !skip(&cause, "; candidates are:"))
             text_append(report, cause++, 1);
 }
 

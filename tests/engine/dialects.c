@@ -255,40 +255,6 @@ static void every_half_converts_exactly(void **state)
     free(values);
 }
 
-static void helpers_give_known_values(void **state)
-{
-    const struct fixture *fixture = *state;
-    const char *text =
-        "#include <fragma/words.glsl>\n#include <fragma/color.glsl>\nout vec4 o;\n"
-        "void main() { uint w = 0x80ff017fu ^ uint(fg_zero); float z = float(fg_zero);"
-        "vec4 special = vec4(uintBitsToFloat(uvec2(0x7fc00000u, 0xff800000u)), 3e38, z);"
-        "o = vec4[](vec4(fg_unpack_u8(w)), vec4(fg_unpack_i8(w)),"
-        "  vec4(fg_unpack_u16(w), fg_unpack_i16(w)),"
-        "  vec4(fg_unpack_u8(fg_pack_unorm8(vec4(-1, 0.5, 2, 0.2) + z))),"
-        "  vec4(equal(uvec4(w), uvec4(fg_pack_i8(fg_unpack_i8(w)), fg_pack_i16(fg_unpack_i16(w)),"
-        "    fg_pack_unorm8(fg_unpack_unorm8(w)), fg_pack_unorm16(fg_unpack_unorm16(w))))),"
-        "  vec4(fg_unpack_u16(fg_pack_f16(vec2(65519.0, 65520.0) + z)),"
-        "    fg_unpack_u16(fg_pack_f16(vec2(1e-30, -1e30) + z))),"
-        "  fg_srgb_to_linear(vec4(0.02, 0.5, 1, 0.5) + z),"
-        "  fg_linear_to_srgb(vec4(0.002, 0.5, 1, 0.5) + z),"
-        "  vec4(fg_isnan(special)), vec4(fg_isinf(special)))[fg_pos().x]; }";
-    const double wanted[][4] = {{127, 1, 255, 128},
-                                {127, 1, -1, -128},
-                                {383, 33023, 383, -32513},
-                                {0, 128, 255, 51},
-                                {1, 1, 1, 1},
-                                {0x7bff, 0x7c00, 0, 0xfc00},
-                                {0.02 / 12.92, pow(0.555 / 1.055, 2.4), 1, 0.5},
-                                {0.002 * 12.92, 1.055 * pow(0.5, 1 / 2.4) - 0.055, 1, 0.5},
-                                {1, 0, 0, 0},
-                                {0, 1, 0, 0}};
-    double *values =
-        run_on(fixture->whole, text, (struct shape){.width = COUNT_OF(wanted), .height = 1}, NULL);
-    for (size_t i = 0; i < 4 * COUNT_OF(wanted); i++)
-        assert_near(values[i], wanted[i / 4][i % 4], 1e-5);
-    free(values);
-}
-
 /* A count of 100,000 is right or refused, however the shader ends. */
 static void no_ending_escapes_the_loop_guard(void **state)
 {
@@ -339,7 +305,6 @@ int main(void)
         cmocka_unit_test(accessors_follow_the_border_rule),
         cmocka_unit_test(wrapping_is_exact_at_any_distance),
         cmocka_unit_test(every_half_converts_exactly),
-        cmocka_unit_test(helpers_give_known_values),
         cmocka_unit_test(no_ending_escapes_the_loop_guard),
         cmocka_unit_test(the_drivers_errors_name_the_users_line),
     };

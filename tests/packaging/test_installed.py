@@ -1,6 +1,7 @@
 """The libraries as `cmake --install` leaves them."""
 import os
 import re
+import subprocess
 
 import pytest
 from conftest import build_hosts, check_host, run
@@ -70,3 +71,27 @@ def test_pkg_config(libraries, hosts, tmp_path, static):
     run("cc", "-std=c99", hosts.parent / "host/host.c",
         *(hosts / "CMakeFiles/own.dir").rglob("*.o"), *flags, "-o", tmp_path / "host")
     check_host(tmp_path / "host")
+
+
+def test_shader_tests_join_ctest(prefix, tmp_path):
+    files = {
+        "CMakeLists.txt": """cmake_minimum_required(VERSION 3.21)
+            project(game C)
+            find_package(fragma REQUIRED)
+            enable_testing()
+            fragma_add_tests("my [shaders]" PREFIX gpu/
+                INCLUDE_DIRS lib DEFINES TWO=2 LABELS gpu)""",
+        "lib/two.glsl": "int two() { return TWO; }",
+        "my [shaders]/good.test.glsl":
+            "#include <two.glsl>\nvoid test_a() { fg_expect(two(), 2); }",
+        "my [shaders]/deep/bad.test.run": "run -e 1.0 --size 1x1 -o missing.png"}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    build = tmp_path / "build"
+    run("cmake", "-S", tmp_path, "-B", build, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+    result = subprocess.run(["ctest", "-L", "gpu"], cwd=build, capture_output=True, text=True)
+    assert re.findall(r"#\d: (gpu/.*?) \.*[ *]*(Passed|Failed)", result.stdout) == [
+        ("gpu/my [shaders]/deep/bad.test.run", "Failed"),
+        ("gpu/my [shaders]/good.test.glsl", "Passed")]
+    assert len(list(build.glob("fragma-results/*/report.html"))) == 1

@@ -1,6 +1,8 @@
 # Gives fragma::fragma and fragma::fragma_static and, where libfragma-io was built, fragma::io and
-# fragma::io_static. Each target's name is also a component.
+# fragma::io_static; fragma::program, where that was built; and fragma_add_tests(). Each target's
+# name is also a component.
 include("${CMAKE_CURRENT_LIST_DIR}/fragma-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/fragma-tests.cmake")
 
 foreach(_fragma_component IN LISTS fragma_FIND_COMPONENTS)
   if(TARGET fragma::${_fragma_component})

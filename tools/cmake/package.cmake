@@ -5,6 +5,7 @@ install(EXPORT fragma NAMESPACE fragma:: FILE fragma-targets.cmake DESTINATION $
 # Every release runs the programs of the releases before it.
 write_basic_package_version_file(fragma-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/fragma-config.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/fragma-tests.cmake
   ${PROJECT_BINARY_DIR}/fragma-config-version.cmake DESTINATION ${folder})
 
 if(NOT PROJECT_IS_TOP_LEVEL)
