@@ -88,6 +88,16 @@ void op_resize(struct op *op, struct store *source, struct store *target, fragma
         resize_pixels(op, &resize);
 }
 
+fragma_status resize_shape(const fragma_array *array, fragma_resize_desc desc, struct shape *shape)
+{
+    if (desc.into && !desc.width && !desc.height && desc.scale == 0) {
+        desc.width = array_shape(desc.into).width;
+        desc.height = array_shape(desc.into).height;
+    }
+    *shape = array_shape(array);
+    return resize_size(*shape, &desc, shape);
+}
+
 fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
                             fragma_array **result)
 {
@@ -96,12 +106,8 @@ fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
     REQUIRE(array);
     fragma_resize_desc wanted;
     TRY(READ_DESC(wanted, desc));
-    if (wanted.into && !wanted.width && !wanted.height && wanted.scale == 0) {
-        wanted.width = array_shape(wanted.into).width;
-        wanted.height = array_shape(wanted.into).height;
-    }
-    struct shape shape = array_shape(array);
-    TRY(resize_size(shape, &wanted, &shape));
+    struct shape shape;
+    TRY(resize_shape(array, wanted, &shape));
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(array), wanted.job));

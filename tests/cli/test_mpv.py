@@ -123,6 +123,13 @@ def test_a_bad_shader_names_its_line_and_writes_nothing(fragma, directives, valu
     assert not Path("out.png").exists()
 
 
+def test_gles_refuses_a_uniform_that_it_would_read_as_zero(fragma):
+    Image.fromarray(noise(2, 2, 3)).save("in.png")
+    shader = write_shader("a.glsl", "MAIN", "vec4(level)", "uniform float level = 0.5;\n")
+    assert "make level a const" in fragma.fails(
+        2, "resize", "in.png", "--scale", 1, "--api", "gles", "--shader", shader, "-o", "out.png")
+
+
 def test_a_bad_parameter_is_refused(fragma, assets):
     Image.fromarray(noise(2, 2, 3)).save("in.png")
     command = ["resize", "in.png", "--scale", 2, "--shader", assets / "crisp.glsl", "-o", "out.png"]

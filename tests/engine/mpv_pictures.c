@@ -293,6 +293,33 @@ static void a_large_image_needs_a_reach(void **state)
     close_context(small);
 }
 
+static void what_cannot_be_paged_is_refused(void **state)
+{
+    (void)state;
+    struct text table = {0};
+    text_add(&table, "//!HOOK LUMA\n//!BIND T\n" RETURNS(
+                         texture(T, 0.5)) "//!TEXTURE T\n//!SIZE 1025\n//!FORMAT r8\n");
+    for (int i = 0; i < 1025; i++)
+        text_add(&table, "00");
+    const char *const cases[][2] = {
+        {table.data, "a.glsl:4: TEXTURE T does not fit"},
+        {HOOK(LUMA) "vec4 own(sampler2D from) { return texture(from, vec2(0)); }\n" RETURNS(
+             own(HOOKED_raw)),
+         "hands the sampler to code that cannot be paged"}};
+    fragma_context *small = open_context(FRAGMA_DESC(context, .max_texture = 32));
+    fragma_array *array = make_ramp(small, (struct shape){33, 2, 1, FRAGMA_F32}, 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        fragma_mpv *mpv = make_shaders(cases[i][0], NULL);
+        fragma_array *result = NULL;
+        assert_fails(
+            fragma_mpv_resize(mpv, array, SAME_SIZE, FRAGMA_DESC(mpv_frame, .reach = 1), &result),
+            FRAGMA_ERROR_UNSUPPORTED, cases[i][1]);
+        fragma_mpv_destroy(mpv);
+    }
+    close_context(small);
+    free(table.data);
+}
+
 static void a_job_outlives_its_shaders(void **state)
 {
     fragma_job *job = NULL;
@@ -343,6 +370,7 @@ int main(void)
         cmocka_unit_test(wrong_arguments_are_named),
         cmocka_unit_test(frames_compile_once_and_report_once),
         cmocka_unit_test(a_large_image_needs_a_reach),
+        cmocka_unit_test(what_cannot_be_paged_is_refused),
         cmocka_unit_test(a_job_outlives_its_shaders),
         cmocka_unit_test(intermediates_are_freed_after_their_last_use),
     };

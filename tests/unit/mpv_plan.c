@@ -120,6 +120,8 @@ static void impossible_sizes_are_errors(void **state)
         {"//!HOOK MAIN\n//!WIDTH 0\n" BODY, "a.glsl:2: '0' gives 0, which is not a size"},
         {"//!HOOK MAIN\n//!HEIGHT 1e9\n" BODY, "a.glsl:2: '1e9' gives 1e+09"},
         {"//!HOOK MAIN\n//!WHEN 0 0 /\n" BODY, "a.glsl:2: '0 0 /' does not give a finite"},
+        {"//!HOOK MAIN\n//!OFFSET 9 -1\n" BODY "//!HOOK MAIN\n//!OFFSET 9 -1\n" BODY,
+         "a.glsl:4: OFFSET adds up to 18 and -2 pixels"},
         {"//!HOOK SCALED\n//!WIDTH 3\n" BODY, "a.glsl:1: a pass may not resize or shift SCALED"},
         {"//!HOOK LINEAR\n//!OFFSET 1 0\n" BODY, "a.glsl:1: a pass may not resize or shift"}};
     (void)state;

@@ -29,6 +29,9 @@ static struct shader *compile(struct op *op, const struct mpv_step *step)
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
     struct shader *shader =
         op_user_shader(op, &(struct source_desc){.path = name.data, .text = text.data});
+    if (shader && op->limits.glsl->es && shader->source->default_count)
+        op_check(op, MPV_FAIL(place, "GLES has no initializers for uniforms: make %s a const",
+                              shader->source->defaults[0].name));
     free(name.data);
     free(text.data);
     return shader;
@@ -42,7 +45,12 @@ static void fill_table(const void *key, void *rows)
 
 static struct pass_input table_input(struct op *op, const struct mpv_table *table)
 {
-    const bool folded = mpv_is_folded(table, op->context->limits.max_texture);
+    const int side = op->context->limits.max_texture;
+    const bool folded = mpv_is_folded(table, side);
+    if (!op->status && (int64_t)table->shape.width * table->shape.height > (int64_t)side * side)
+        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                          "%s:%d: TEXTURE %s does not fit the device's textures of %dx%d",
+                          table->place.path, table->place.line, table->name, side, side));
     return (struct pass_input){.name = joined(op, table->name, folded ? "_folded" : ""),
                                .store =
                                    op_table(op, table->shape, fill_table, table->texels,

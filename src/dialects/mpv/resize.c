@@ -1,4 +1,5 @@
 /* The public calls: they check the arrays, and describe them to the planner. */
+#include "ops/resize.h"
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "dialects/mpv/lower.h"
@@ -122,23 +123,18 @@ fragma_status fragma_mpv_resize(fragma_mpv *mpv, fragma_array *array,
     REQUIRE(array);
     struct call call;
     TRY(read_descs(&call, mpv, resize, frame));
-    fragma_resize_desc *wanted = &call.resize;
-    if (wanted->into && !wanted->width && !wanted->height && wanted->scale == 0) {
-        wanted->width = array_shape(wanted->into).width;
-        wanted->height = array_shape(wanted->into).height;
-    }
-    struct shape shape = array_shape(array);
-    TRY(resize_size(shape, wanted, &shape));
+    struct shape shape;
+    TRY(resize_shape(array, call.resize, &shape));
     TRY(describe_sizes(&call, array_shape(array), shape));
     const fragma_alpha alpha = array_alpha(array);
     call.request.channels[0] = shape.channels;
     call.request.transparent = alpha && shape.channels % 2 == 0;
 
     struct op *op = &call.op;
-    TRY(op_begin(op, fragma_array_context(array), wanted->job));
+    TRY(op_begin(op, fragma_array_context(array), call.resize.job));
     call.sources[0] = op_narrow(op, op_input(op, array), "resize");
     shape.type = store_shape(call.sources[0]).type;
-    call.targets[0] = op_result(op, shape, alpha, wanted->into, result);
+    call.targets[0] = op_result(op, shape, alpha, call.resize.into, result);
     if (call.request.transparent && alpha == FRAGMA_ALPHA_PREMULTIPLIED)
         add_premultiplied_passes(&call);
     else

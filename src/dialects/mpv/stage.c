@@ -1,6 +1,8 @@
 /* Plans the passes that hook one stage: whether each runs, on what, and at what size. */
 #include "dialects/mpv/plan.h"
 
+#include "plan/weights.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -178,6 +180,12 @@ static bool find_grid(const struct scope *scope, struct mpv_grid *grid)
     }
     if (pass->align && is_resizable(scope->stage))
         *grid = mpv_whole_grid(grid->width, grid->height);
+    if (fmax(fabs(grid->picture.x), fabs(grid->picture.y)) > MAX_OVERHANG) {
+        scope->plan->status = MPV_FAIL(
+            pass->place, "OFFSET adds up to %g and %g pixels, and at most %d can be undone",
+            grid->picture.x, grid->picture.y, MAX_OVERHANG);
+        return false;
+    }
     return true;
 }
 
