@@ -23,3 +23,7 @@ foreach(target IN LISTS targets)
   add_test(NAME fuzz/${name} COMMAND fuzz_${name} ${seeds})
   set_tests_properties(fuzz/${name} PROPERTIES LABELS fuzz TIMEOUT 600)
 endforeach()
+
+set(cli ${PROJECT_SOURCE_DIR}/src/cli)
+target_sources(fuzz_script PRIVATE
+  ${cli}/testing/script.c ${cli}/common.c ${cli}/console.c ${cli}/interrupt.c)

@@ -38,7 +38,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = string_copy_part((const char *)data, size);
     require(text != NULL, "out of memory");
     /* The folder does not exist, so only an absolute path could reach a file on disk. */
-    const struct source_desc desc = {.path = "no such folder/input", .text = text};
+    const struct source_desc desc = {.path = "no such folder/input",
+                                     .text = text,
+                                     .testing =
+                                         strstr(text, "test_") ? TESTING_OPERANDS : TESTING_NONE};
     const bool leaves_folder = strstr(text, "\"/") || strstr(text, "</") || strstr(text, "./");
     for (int es = 0; es < 2 && !leaves_folder; es++) {
         const struct glsl_target target = {es, es ? 310 : 330, has_extension, NULL};

@@ -23,7 +23,7 @@ static const char head[] = OPENING
     "figcaption { font-weight: 600; }\n"
     "figure p { margin: 4px 0; font-size: 13px; }\n"
     ".frame { position: relative; }\n"
-    ".frame img { display: block; width: 100%; min-height: 24px; max-height: 80vh;"
+    ".frame img { display: block; width: 100%; min-height: 24px; max-height: 120vh;"
     " image-rendering: pixelated; outline: 1px solid var(--faint);"
     " background: repeating-conic-gradient(#999 0 25%, #666 0 50%) 0 0 / 16px 16px; }\n"
     ".frame i { position: absolute; width: 20px; height: 20px; margin: -12px; border-radius: 50%;"
