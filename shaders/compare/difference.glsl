@@ -1,10 +1,10 @@
-// For each pixel: the largest difference of a channel, the length of all of them as a vector,
+// Four floats for each pixel: the largest difference of a channel, the length of all of them as a vector,
 // 1 if it is beyond the tolerance, and the first again if that is finite.
 #include <fragma/compare/values.glsl>
 
 uniform float tolerance;
 
-out vec4 result;
+out uvec4 result;
 
 const uint INFINITE = 0x7f800000u, NOT_A_NUMBER = 0x7fc00000u, LEAST_NORMAL = 0x00800000u;
 
@@ -36,6 +36,6 @@ void main()
     const float FAR = 1180591620717411303424.0;
     float gain = largest > 1e15 ? 1.0 / FAR : largest < 1e-15 ? FAR : 1.0;
     float norm = length(uintBitsToFloat(sizes) * gain) / gain;
-    result = vec4(largest, finite && CHANNELS > 1 ? norm : largest,
-                  float(most > floatBitsToUint(tolerance)), finite ? largest : 0.0);
+    result = uvec4(most, finite && CHANNELS > 1 ? floatBitsToUint(norm) : most,
+                   floatBitsToUint(float(most > floatBitsToUint(tolerance))), finite ? most : 0u);
 }

@@ -1,7 +1,7 @@
 // Paints the result of difference.glsl over a dim copy of the first array.
 #include <fragma/compare/values.glsl>
 
-uniform sampler2D differences;
+uniform usampler2D differences;
 uniform sampler2D largest; // One value: the largest finite difference.
 uniform float per_peak;
 
@@ -9,7 +9,7 @@ out vec3 color;
 
 void main()
 {
-    vec4 difference = fg_at(differences, fg_pos());
+    vec4 difference = uintBitsToFloat(fg_at(differences, fg_pos()));
     Value value = a_at(fg_pos());
     vec3 shown = (value.high + value.low).rgb;
     float level = (CHANNELS >= 3 ? dot(shown, vec3(0.3, 0.6, 0.1)) : shown.r) * per_peak;

@@ -7,7 +7,7 @@
 uniform float per_peak;
 uniform int windows_down;
 
-out float loss;
+out uvec4 loss; // The first word is the float.
 
 struct Moments {
     vec4 s_mean, d_mean;
@@ -63,7 +63,7 @@ vec4 window_loss()
 
 void main()
 {
-    int top = fg_pos().y * ROWS, count = min(ROWS, windows_down - top) + TALL - 1, row = 0;
+    int top = fg_pos().y * ROWS, count = clamp(windows_down - top, 0, ROWS) + TALL - 1, row = 0;
     FG_UNROLL(i, TALL, rows[i] = Moments(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0)))
     float sum = 0.0;
     do {
@@ -72,5 +72,5 @@ void main()
         vec4 lost = window_loss();
         FG_UNROLL(c, CHANNELS, sum += row >= TALL - 1 ? lost[c] : 0.0)
     } while (++row < count);
-    loss = sum;
+    loss = uvec4(floatBitsToUint(sum), 0u, 0u, 0u);
 }

@@ -1,5 +1,6 @@
 // Finds the bins of one channel of 32 pixels, within a band of up to 2048 bins. The result is bit
 // planes: word p holds bit p of all 32 bin numbers, and the last word says which values count.
+#define HELD_CELLS 16
 #include <fragma/lines/items.glsl>
 
 const int PLANES = 12;
@@ -12,26 +13,30 @@ uniform int band, width;
 out uvec4 planes[3];
 
 uint first_key, last_key;
-int last_bin, first_stride;
+int last_bin, first_stride, row;
 float origin, scale, margin;
 
 // The group of pixels at hand, and a bit for each that is too near an edge to trust the guess.
+#define QUADS 4
 const int PIXELS = 4 * QUADS;
 uvec4 keys[QUADS];
 ivec4 bins[QUADS];
 uint doubts;
 
-#define CHANNEL_AT(q, c) QUAD_AT(TYPE, 4 * q * CHANNELS + c, CHANNELS, 0)
+const int SIZE = SIZE_OF(TYPE);
+#define CHANNEL_AT(q, c) QUAD_AT(SIZE, (4 * q * CHANNELS + c) * SIZE, CHANNELS * SIZE)
 
 void guess(int q, uvec4 bits)
 {
+    bits = EXTEND(TYPE, bits);
 #if IS_FLOAT(TYPE)
     bits = TYPE == F16 ? widen_halves(bits) : bits;
     keys[q] = bits ^ ORDERING_BITS(F32, bits);
     vec4 place = (uintBitsToFloat(bits) - origin) * scale;
 #else
-    keys[q] = EXTEND(TYPE, bits) ^ (IS_SIGNED(TYPE) ? 0x80000000u : 0u);
-    vec4 place = (vec4(keys[q] - first_key) - origin) * scale;
+    keys[q] = bits ^ (IS_SIGNED(TYPE) ? 0x80000000u : 0u);
+    uvec4 steps = keys[q] - first_key;
+    vec4 place = ((SIZE < 4 ? vec4(ivec4(steps)) : vec4(steps)) - origin) * scale;
 #endif
     bins[q] = BY_VALUE != 0 ? ivec4(bits) : clamp(ivec4(place - margin), 0, last_bin);
     uvec4 doubt = uvec4(notEqual(bins[q], clamp(ivec4(place + margin), 0, last_bin)));
@@ -55,23 +60,43 @@ void settle_doubt()
     int bin = guessed, stride = first_stride;
     do {
         int next = min(bin + stride, last_bin);
-        bin = key >= fg_at(thresholds, ivec2(next, band)).x ? next : bin;
+        uvec4 cell = fg_at(thresholds, ivec2(next >> 2, row));
+        uvec2 pair = (next & 2) != 0 ? cell.zw : cell.xy;
+        bin = key >= ((next & 1) != 0 ? pair.y : pair.x) ? next : bin;
         stride >>= 1;
     } while (stride > 0);
     FG_UNROLL(q, QUADS, bins[q] += bin - guessed & PLACE_OF(bit, q))
 }
 
-// Order does not matter to a count, so the pixels go in two at a time, one to each half of a word.
-void add_quad(int q, int remaining)
+// Exchanges the bits of `high` under the mask with those of `low` that lie `shift` further up.
+#define SWAP_BITS(type, low, high, shift, mask)                                                    \
+    {                                                                                              \
+        type changes = (low >> shift ^ high) & mask;                                               \
+        high ^= changes;                                                                           \
+        low ^= changes << shift;                                                                   \
+    }
+
+uvec4 codes_of(int q)
 {
-    uvec4 counts = uvec4(lessThan(ivec4(0, 1, 2, 3), ivec4(remaining - 4 * q))) &
-                   uvec4(greaterThanEqual(keys[q], uvec4(first_key))) &
+    uvec4 counts = uvec4(greaterThanEqual(keys[q], uvec4(first_key))) &
                    uvec4(lessThanEqual(keys[q], uvec4(last_key)));
-    uvec4 codes = uvec4(bins[q]) | counts << (PLANES - 1);
-    uvec2 pairs = codes.xz | codes.yw << 16;
-    FG_UNROLL(c, 3, uvec4 shifts = uvec4(0, 1, 2, 3) + uint(4 * c);
-              planes[c] = planes[c] << 2 | pairs.xxxx >> shifts & 0x10001u |
-                          (pairs.yyyy >> shifts & 0x10001u) << 1)
+    return uvec4(bins[q]) | counts << (PLANES - 1);
+}
+
+// Eight words, with a pixel in each half, are four 8x8 matrices of bits to transpose.
+void add_group(int remaining)
+{
+    uvec4 a = codes_of(0) | codes_of(2) << 16, b = codes_of(1) | codes_of(3) << 16;
+    SWAP_BITS(uvec4, a, b, 4, 0x0f0f0f0fu)
+    SWAP_BITS(uvec2, a.xy, a.zw, 2, 0x33333333u)
+    SWAP_BITS(uvec2, b.xy, b.zw, 2, 0x33333333u)
+    SWAP_BITS(uvec2, a.xz, a.yw, 1, 0x55555555u)
+    SWAP_BITS(uvec2, b.xz, b.yw, 1, 0x55555555u)
+    uint inside = (1u << clamp(remaining, 0, PIXELS)) - 1u;
+    a.w &= 0x00ff00ffu | inside << 8 & 0xff00u | inside >> 8 << 24;
+    planes[0] = planes[0] << 8 | a & 0x00ff00ffu;
+    planes[1] = planes[1] << 8 | b & 0x00ff00ffu;
+    planes[2] = planes[2] << 8 | a >> 8 & 0x00ff00ffu;
 }
 
 void main()
@@ -85,10 +110,11 @@ void main()
     origin = line.x;
     scale = line.y;
     margin = line.z;
+    row = band + fg_zero;
 
     const int GROUPS = 32 / PIXELS;
     int channel = fg_pos().x % CHANNELS, group = fg_pos().x / CHANNELS * GROUPS;
-    int end = group + GROUPS + fg_zero;
+    int end = group + GROUPS + fg_zero, remaining = width - group * PIXELS;
     do {
         FETCH_ITEM(source, (16 * CELLS), CELLS, ivec2(group, fg_pos().y))
         doubts = 0u;
@@ -100,6 +126,7 @@ void main()
             settle_doubt();
         while (doubts != 0u);
 #endif
-        FG_UNROLL(q, QUADS, add_quad(q, width - group * PIXELS))
+        add_group(remaining);
+        remaining -= PIXELS;
     } while (++group < end);
 }

@@ -19,14 +19,15 @@
 #define HAS_TWO_BYTES(type) (type == U16 || type == I16 || type == F16)
 #define HAS_EIGHT_BYTES(type) (type >= I64)
 #define SIZE_OF(type) (HAS_ONE_BYTE(type) ? 1 : HAS_TWO_BYTES(type) ? 2 : type < I64 ? 4 : 8)
-#define MASK_OF(type) (HAS_ONE_BYTE(type) ? 0xffu : HAS_TWO_BYTES(type) ? 0xffffu : 0xffffffffu)
+#define SPARE_BITS(type) (HAS_ONE_BYTE(type) ? 24 : HAS_TWO_BYTES(type) ? 16 : 0)
 #define IS_FLOAT(type) (type == F16 || type == F32)
 #define IS_SIGNED(type) (type == I8 || type == I16 || type == I32 || type == I64)
 
-// The item that was last fetched, from its first byte on.
-uvec4 cells[8];
-
-#define WORD(index) cells[(index) / 4 & 7][(index) & 3]
+// What was last fetched, from its first byte on. A quad may run past its end.
+#ifndef HELD_CELLS
+#define HELD_CELLS 8
+#endif
+uvec4 cells[HELD_CELLS + 2];
 
 // Moves an item that starts `offset` bytes into its first cell to the front.
 void align_item(int stride, int offset)
@@ -54,24 +55,22 @@ void align_item(int stride, int offset)
             align_item(stride, place.x * stride & 15);                                             \
     }
 
-// Values first, first + step and so on of the item, widened with zeros; or a word of each, if they
-// have two.
-#define BITS_AT(type, index, word)                                                                 \
-    (WORD((index) * SIZE_OF(type) / 4 + word) >> ((index) * SIZE_OF(type) % 4 * 8))
-#define QUAD_AT(type, first, step, word)                                                           \
-    (uvec4(BITS_AT(type, first, word), BITS_AT(type, first + step, word),                          \
-           BITS_AT(type, first + 2 * step, word), BITS_AT(type, first + 3 * step, word)) &         \
-     MASK_OF(type))
+// Four values of `size` bytes, up to 4, that lie `step` bytes apart. Each is at the top of its
+// word, above bits that mean nothing.
+#define TOP_AT(size, offset)                                                                       \
+    (cells[(offset) / 16][(offset) / 4 & 3] << 8 * (4 - size - (offset) % 4))
+#define QUAD_AT(size, offset, step)                                                                \
+    uvec4(TOP_AT(size, offset), TOP_AT(size, offset + step), TOP_AT(size, offset + 2 * step),      \
+          TOP_AT(size, offset + 3 * step))
 
-// Integers of up to 32 bits, widened after their sign.
-#define SPARE_BITS(type) (HAS_ONE_BYTE(type) ? 24 : HAS_TWO_BYTES(type) ? 16 : 0)
+// Such values moved down, and integers widened after their sign.
 #define EXTEND(type, bits)                                                                         \
-    (IS_SIGNED(type) ? uvec4(ivec4((bits) << SPARE_BITS(type)) >> SPARE_BITS(type)) : (bits))
+    (IS_SIGNED(type) ? uvec4(ivec4(bits) >> SPARE_BITS(type)) : (bits) >> SPARE_BITS(type))
 
-// What to flip in values' bits so that they compare, unsigned, as the values do.
+// What to flip in such values so that they compare, unsigned, as the numbers do.
 #define ORDERING_BITS(type, bits)                                                                  \
-    (uvec4(ivec4((bits) << SPARE_BITS(type)) >> 31) & (IS_FLOAT(type) ? MASK_OF(type) : 0u) |      \
-     (IS_FLOAT(type) || IS_SIGNED(type) ? MASK_OF(type) ^ MASK_OF(type) >> 1 : 0u))
+    ((IS_FLOAT(type) ? uvec4(ivec4(bits) >> 31) : uvec4(0u)) |                                     \
+     (IS_FLOAT(type) || IS_SIGNED(type) ? 0x80000000u : 0u))
 
 // The bits of the same numbers as f32.
 uvec4 widen_halves(uvec4 bits)

@@ -4,7 +4,6 @@
 
 uniform usampler2D source, coarse;
 uniform bool exclusive;
-uniform bool carries; // Whether `coarse` counts.
 
 Quad sums[QUADS];
 
@@ -41,21 +40,21 @@ Quad advance(inout Quad sum, int item, Quad quad)
 #if VERTICAL
 #define FETCH(item)                                                                                \
     FETCH_ITEM(source, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(FRAGMENT * BLOCK + item))
-#define FIRST_VALUE(item) 0
+#define FIRST_BYTE(item) 0
 #else
 #define FETCH(item)
-#define FIRST_VALUE(item) item * (SOURCE_STRIDE / BLOCK / SIZE_OF(SOURCE_TYPE))
+#define FIRST_BYTE(item) item * (SOURCE_STRIDE / BLOCK)
 #endif
 
-#define ADVANCE(item, q) advance(sums[q], item, DECODE(SOURCE_TYPE, FIRST_VALUE(item) + 4 * q))
+#define ADVANCE(item, q) advance(sums[q], item, SOURCE_AT(FIRST_BYTE(item) + 4 * q * SOURCE_SIZE))
 
 void main()
 {
-#if TOTALS
-    FG_UNROLL(q, QUADS, sums[q] = NOTHING)
-#else
+#ifdef COARSE_TYPE
     FETCH_ITEM(coarse, COARSE_STRIDE, COARSE_CELLS, fg_pos())
-    FG_UNROLL(q, QUADS, sums[q] = only_if(carries, DECODE(COARSE_TYPE, 4 * q)))
+    FG_UNROLL(q, QUADS, sums[q] = COARSE_AT(q))
+#else
+    FG_UNROLL(q, QUADS, sums[q] = NOTHING)
 #endif
 #if !VERTICAL
     FETCH_ITEM(source, SOURCE_STRIDE, SOURCE_CELLS, fg_pos())

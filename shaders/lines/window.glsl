@@ -1,118 +1,139 @@
-// BLOCK neighbouring windows along a line. Their head and tail are read item by item. What lies
-// between is the same for all of them, and is read as totals of BLOCK items each, so that the cost
-// hardly depends on the size. Items beyond the line's ends count for nothing, except in the last
-// pass of a mean (DIVIDES), where they repeat the edge.
+// BLOCK neighbouring windows of SIZE items along a line; or with TOTALS, the total of one block.
+//
+// The windows come in groups of GROUP. Each is a suffix of its group's first items, MIDDLE items
+// that the whole group shares, and a prefix of those that follow, so an item is combined about
+// three times whatever the size. A longer window also holds whole blocks after the first, which are
+// read as totals from `coarse`. Items beyond the line's ends repeat its edges.
+#define HELD_CELLS (8 * FETCHED_EIGHTS)
 #include <fragma/lines/numbers.glsl>
 
 uniform usampler2D head, tail, coarse, first, last;
 
-// A fragment's first window starts at item FRAGMENT * spacing + start.
-uniform int spacing, start, size;
-uniform int tail_start;
-uniform int coarse_start, coarse_count, length_of_coarse;
+// The items from which fragment 0 reads `head` and `tail`, and along a row their cells.
+uniform ivec2 starts, start_cells;
+uniform int coarse_start, coarse_count;
 
-// A power of two that scales a source of floats, so that its sums cannot overflow.
-uniform float gain;
+Quad common_part[QUADS], run[QUADS], suffixes[GROUP * QUADS], edges[2 * QUADS];
 
-Quad sums[BLOCK * QUADS], item[QUADS];
-
-void read_item()
-{
-    FG_UNROLL(q, QUADS, item[q] = DECODE(SOURCE_TYPE, 4 * q))
-#if COMBINER == PAIRS && IS_FLOAT(SOURCE_TYPE)
-    FG_UNROLL(q, QUADS, item[q].first = floatBitsToUint(HIGH(item[q]) * gain))
-#endif
-}
-
-#if DIVIDES
-uniform ivec2 excess; // Items that were cut from either end of the window, all beyond the line.
-uniform float divisor;
-uniform vec2 reciprocal; // Of the divisor and the gain, as a pair.
-
-Quad edges[2 * QUADS];
-
-Quad multiply(Quad a, Quad b)
-{
-#if COMBINER == FLOATS
-    return PAIR(HIGH(a) * HIGH(b), vec4(0.0));
+#ifdef COARSE_TYPE
+const int TAIL_ITEM = BLOCK;
+#define TAIL tail
 #else
-    vec4 low, high = fg_two_product(HIGH(a), HIGH(b), low);
-    return PAIR(high, low + (HIGH(a) * LOW(b) + LOW(a) * HIGH(b)));
-#endif
-}
-
-// Keeps the fetched item as an edge, and adds it for so many items that all the windows hold.
-void add_edge(int side, int count)
-{
-    Quad times = pair_of_integers(uvec4(count), true);
-    read_item();
-    FG_UNROLL(q, QUADS, edges[side * QUADS + q] = item[q])
-    FG_UNROLL(q, QUADS, add(sums[q], only_if(count > 0, multiply(item[q], times))))
-}
-
-Quad divide(Quad sum)
-{
-#if COMBINER == FLOATS
-    // Whole numbers, so the remainder is exact and mends the rounding.
-    vec4 mean = floor(HIGH(sum) * reciprocal.x);
-    return PAIR(mean + step(0.5 * divisor, HIGH(sum) - mean * divisor), vec4(0.0));
-#else
-    return multiply(sum, PAIR(reciprocal.xxxx, reciprocal.yyyy));
-#endif
-}
-#else
-#define divide(sum) sum
+const int TAIL_ITEM = 1000;
+#define TAIL head
 #endif
 
-// Adds the fetched item to the windows that hold it.
-void add_item(int origin, int offset)
-{
-    int width = size;
-    read_item();
-    if (!INSIDE(origin + offset, length_of_source)) {
-#if DIVIDES
-        FG_UNROLL(q, QUADS, item[q] = offset < -origin ? edges[q] : edges[QUADS + q])
+#define INDEX_OF(item) FRAGMENT * BLOCK + (item < TAIL_ITEM ? starts.x + item : starts.y + item - BLOCK)
+
+// Clamping repeats the edge by itself where an item is a whole cell. A key loses nothing without.
+#define KEYS (COMBINER == GREATEST || COMBINER == LEAST)
+#define MENDS_EDGES (!VERTICAL && SOURCE_STRIDE != 16)
+
+#if !MENDS_EDGES
+#define bounded(index, quad) quad
+#elif KEYS
+#define bounded(index, quad) only_if(INSIDE(index, length_of_source), quad)
 #else
-        width = 0;
+Quad bounded(int index, Quad quad)
+{
+    Quad before = edges[0], after = edges[1];
+    if (index < 0)
+        quad = before;
+    if (index >= length_of_source)
+        quad = after;
+    return quad;
+}
 #endif
+
+#if VERTICAL
+#define ADD_ITEM(name, number)                                                                     \
+    {                                                                                              \
+        const int item = number;                                                                   \
+        FETCH_ITEM(name, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(INDEX_OF(item)))                    \
+        FG_UNROLL(q, QUADS, add(run[q], SOURCE_AT(4 * q * SOURCE_SIZE)))                           \
     }
-    FG_UNROLL(i, BLOCK, bool holds = INSIDE(offset - i, width);
-              FG_UNROLL(q, QUADS, add(sums[i * QUADS + q], only_if(holds, item[q]))))
+#else
+// A row's items are fetched at once: HEAD_CELLS and then the tail, each SKEW bytes into a cell.
+#define ADD_ITEM(name, number)                                                                     \
+    {                                                                                              \
+        const int item = number;                                                                   \
+        const int at = SKEW + item * SOURCE_STRIDE + (item >= TAIL_ITEM && SKEW > 0 ? 16 : 0);     \
+        add(run[0], bounded(INDEX_OF(item), SOURCE_AT(at)));                                       \
+    }
+
+void fetch_row()
+{
+    ivec2 from = FRAGMENT * (BLOCK * SOURCE_STRIDE / 16) + start_cells;
+    FG_UNROLL(eight, FETCHED_EIGHTS, FG_UNROLL(k, 8,
+        const int c = 8 * eight + k;
+        if (c < HEAD_CELLS)
+            cells[c] = fg_at(head, PLACE_OF(from.x + c));
+        else if (c < FETCHED_CELLS)
+            cells[c] = fg_at(TAIL, PLACE_OF(from.y + (c - HEAD_CELLS)))))
+}
+#endif
+
+#include <fragma/lines/mean.glsl>
+
+void fetch_edges()
+{
+#if EXCESS || (MENDS_EDGES && !KEYS)
+    FETCH_ITEM(first, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(0))
+    FG_UNROLL(q, QUADS, edges[q] = SOURCE_AT(4 * q * SOURCE_SIZE))
+    FETCH_ITEM(last, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(length_of_source - 1))
+    FG_UNROLL(q, QUADS, edges[QUADS + q] = SOURCE_AT(4 * q * SOURCE_SIZE))
+#endif
 }
 
-// The loops test at their ends, since llvmpipe runs the rest of a body after leaving it.
-void main()
+void find_common_part()
 {
-    int origin = FRAGMENT * spacing + start;
-    FG_UNROLL(q, QUADS, sums[q] = NOTHING)
-#if DIVIDES
-    FETCH_ITEM(first, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(0))
-    add_edge(0, excess.x + clamp(-origin, BLOCK, tail_start) - BLOCK);
-    FETCH_ITEM(last, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(length_of_source - 1))
-    uint to_end = uint(length_of_source - origin);
-    add_edge(1, excess.y + tail_start - int(clamp(to_end, uint(BLOCK), uint(tail_start))));
+    FG_UNROLL(q, QUADS, common_part[q] = NOTHING)
+#if EXCESS
+    FG_UNROLL(side, 2, FG_UNROLL(q, QUADS,
+        add(common_part[q], repeated(edges[side * QUADS + q], excess[side]))))
 #endif
 #ifdef COARSE_TYPE
-    int block = 0;
+    // The loop tests at its end, since llvmpipe runs the rest of a body after leaving it.
+    int block = FRAGMENT + coarse_start, end = block + coarse_count;
     do {
-        int index = FRAGMENT + coarse_start + block;
-        bool wanted = INSIDE(index, length_of_coarse);
-        FETCH_ITEM(coarse, COARSE_STRIDE, COARSE_CELLS, PLACE_OF(index))
-        FG_UNROLL(q, QUADS, add(sums[q], only_if(wanted, DECODE(COARSE_TYPE, 4 * q))))
-    } while (++block < coarse_count);
+        FETCH_ITEM(coarse, COARSE_STRIDE, COARSE_CELLS, PLACE_OF(block))
+        FG_UNROLL(q, QUADS, add(common_part[q], COARSE_AT(q)))
+    } while (++block < end);
 #endif
-    FG_UNROLL(i, BLOCK, FG_UNROLL(q, QUADS, sums[i * QUADS + q] = sums[q]))
+}
 
-    int offset = fg_zero;
-    do {
-        FETCH_ITEM(head, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(origin + offset))
-        add_item(origin, offset);
-    } while (++offset < BLOCK);
-    offset = tail_start;
-    do {
-        FETCH_ITEM(tail, SOURCE_STRIDE, SOURCE_CELLS, PLACE_OF(origin + offset))
-        add_item(origin, offset);
-    } while (++offset - (BLOCK - 1) < size);
+#if MIDDLE
+#define ADD_MIDDLE(base) FG_UNROLL(i, MIDDLE, ADD_ITEM(TAIL, base + GROUP + i))
+#else
+#define ADD_MIDDLE(base)
+#endif
 
-    FG_UNROLL(i, BLOCK, FG_UNROLL(q, QUADS, PUT(i, q, divide(sums[i * QUADS + q]))))
+#define FIND_SUFFIXES(base)                                                                        \
+    FG_UNROLL(q, QUADS, run[q] = common_part[q])                                                   \
+    ADD_MIDDLE(base)                                                                               \
+    FG_UNROLL(i, GROUP, ADD_ITEM(head, base + GROUP - 1 - i)                                       \
+              FG_UNROLL(q, QUADS, suffixes[(GROUP - 1 - i) * QUADS + q] = run[q]))
+
+#define ADD_PREFIXES(base)                                                                         \
+    FG_UNROLL(q, QUADS, run[q] = NOTHING)                                                          \
+    FG_UNROLL(i, GROUP,                                                                            \
+        if (i > 0) {                                                                               \
+            ADD_ITEM(TAIL, base + GROUP + MIDDLE + (i > 0 ? i - 1 : 0))                            \
+            FG_UNROLL(q, QUADS, add(suffixes[i * QUADS + q], run[q]))                              \
+        }                                                                                          \
+        FG_UNROLL(q, QUADS, PUT(base + i, q, divide(suffixes[i * QUADS + q]))))
+
+void main()
+{
+    fetch_edges();
+    find_common_part();
+#if !VERTICAL
+    fetch_row();
+#endif
+#if TOTALS
+    FIND_SUFFIXES(0)
+    FG_UNROLL(q, QUADS, PUT(0, q, run[q]))
+#else
+    FG_UNROLL(group, GROUPS, FIND_SUFFIXES(group * GROUP) ADD_PREFIXES(group * GROUP))
+#endif
 }

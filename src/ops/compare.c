@@ -10,7 +10,10 @@
 
 enum {
     SSIM_WINDOW = 7,
-    SSIM_ROWS = 24 /* Windows in a fragment, which then reads 7 x 30 pixels. */
+    SSIM_ROWS = 24, /* Windows in a fragment, which then reads 7 x 30 pixels. */
+    /* SSIM needs only the sum, but asking for the same spares compiling other shaders. */
+    STATISTICS =
+        FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_VAR | FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX
 };
 
 /* The channels that difference.glsl writes. */
@@ -75,14 +78,11 @@ static struct store *add_differences(struct op *op, struct comparer *comparer, d
         op, (struct shape){comparer->shape.width, comparer->shape.height, 4, FRAGMA_F32});
     struct pass_desc pass =
         pass_over(op, comparer, "compare/difference.glsl", footprint_blocks(1, 1));
-    pass.outputs[0].store = differences;
+    pass.outputs[0] = (struct pass_output){differences, .layout = LAYOUT_WORDS};
     pass.uniforms[2] = (struct pass_uniform){"tolerance", &limit, 1};
     op_pass(op, &pass);
     comparer->differences.size = sizeof comparer->differences;
-    op_statistics(op, differences,
-                  FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_VAR | FRAGMA_STAT_MAX |
-                      FRAGMA_STAT_ARGMAX,
-                  false, &comparer->differences);
+    op_statistics(op, differences, STATISTICS, false, &comparer->differences);
     return differences;
 }
 
@@ -96,14 +96,14 @@ static void add_ssim(struct op *op, struct comparer *comparer)
     const struct footprint footprint = {{FOLLOWS_X, 1, 0, SSIM_WINDOW - 1},
                                         {FOLLOWS_Y, SSIM_ROWS, 0, SSIM_WINDOW - 1}};
     struct store *losses =
-        op_scratch(op, (struct shape){across, divide_up(down, SSIM_ROWS), 1, FRAGMA_F32});
+        op_scratch(op, (struct shape){across, divide_up(down, SSIM_ROWS), 4, FRAGMA_F32});
     struct pass_desc pass = pass_over(op, comparer, "compare/ssim.glsl", footprint);
-    pass.outputs[0].store = losses;
+    pass.outputs[0] = (struct pass_output){losses, .layout = LAYOUT_WORDS};
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};
     pass.uniforms[3] = (struct pass_uniform){"windows_down", &down, 1};
     op_pass(op, &pass);
     comparer->losses.size = sizeof comparer->losses;
-    op_statistics(op, losses, FRAGMA_STAT_SUM, false, &comparer->losses);
+    op_statistics(op, losses, STATISTICS, false, &comparer->losses);
     comparer->windows = (double)across * down * shape.channels;
 }
 
@@ -121,8 +121,8 @@ static void add_heat_map(struct op *op, struct comparer *comparer, struct store 
     struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F32});
     op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}});
     struct pass_desc pass = pass_over(op, comparer, "compare/heat.glsl", footprint_blocks(1, 1));
-    pass.inputs[2] =
-        (struct pass_input){"differences", differences, .footprint = footprint_blocks(1, 1)};
+    pass.inputs[2] = (struct pass_input){"differences", differences, LAYOUT_WORDS,
+                                         .footprint = footprint_blocks(1, 1)};
     pass.inputs[3] = (struct pass_input){"largest", .store = largest};
     pass.outputs[0].store = target;
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};

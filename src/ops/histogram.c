@@ -12,10 +12,11 @@
 #include <string.h>
 
 enum {
-    MAX_BAND = 2048,  /* Bins that eleven planes tell apart. */
-    BATCH = 32,       /* Pixels in a word of a plane. */
-    PLANE_CELLS = 3,  /* Cells that hold the planes of a batch. */
-    MAX_BATCHES = 128 /* In the chunk that one fragment counts. */
+    MAX_BAND = 2048,         /* Bins that eleven planes tell apart. */
+    BATCH = 32,              /* Pixels in a word of a plane. */
+    PLANE_CELLS = 3,         /* Cells that hold the planes of a batch. */
+    MAX_BATCHES = 384,       /* In the chunk that one fragment counts. */
+    MAX_HOST_BYTES = 1 << 20 /* Of partial counts, which the host adds up as the last level. */
 };
 
 struct histogram {
@@ -33,7 +34,8 @@ struct tally {
     struct histogram *histogram;
     int band, bins;
     int cells, groups;
-    int short_chunks;
+    int parts;   /* Chunks whose counts reach the host. */
+    bool narrow; /* Those counts are u16, and not u64. */
 };
 
 static fragma_status check_range(double low, double high)
@@ -85,19 +87,20 @@ static fragma_status plan_bands(const struct host_call *call)
     return FRAGMA_OK;
 }
 
-/* Adds up the chunks of the short axis. */
 static fragma_status collect_band(const struct host_call *call)
 {
     const struct tally *tally = call->data;
     const struct histogram *histogram = tally->histogram;
     const size_t channels = (size_t)histogram->channels;
     const size_t padded_bins = (size_t)tally->groups * (size_t)tally->cells * 8;
-    const uint64_t *sums = call->inputs[0];
+    const uint16_t *narrow = call->inputs[0];
+    const uint64_t *wide = call->inputs[0];
     uint64_t *counts = histogram->counts + (size_t)(tally->band * histogram->band_size) * channels;
     memset(counts, 0, (size_t)tally->bins * channels * sizeof *counts);
-    for (size_t part = 0; part < (size_t)tally->short_chunks * channels; part++)
+    for (size_t part = 0; part < (size_t)tally->parts * channels; part++)
         for (size_t bin = 0; bin < (size_t)tally->bins; bin++)
-            counts[bin * channels + part % channels] += sums[part * padded_bins + bin];
+            counts[bin * channels + part % channels] +=
+                tally->narrow ? narrow[part * padded_bins + bin] : wide[part * padded_bins + bin];
     return FRAGMA_OK;
 }
 
@@ -118,27 +121,41 @@ static struct store *add_planes(struct op *op, const struct histogram *histogram
 {
     const struct shape shape = store_shape(source);
     const int size = (int)fragma_type_size(shape.type);
-    const int group = size == 1 ? 16 : 8; /* Pixels that the shader takes at once. */
     const int fragments = divide_up(shape.width, BATCH) * shape.channels;
     const double batch_cells = 2.0 * size * shape.channels, slack = batch_cells - 2.0 * size;
     const struct footprint band_row = {.y = {FOLLOWS_Y, 0, -band, band + 1}};
     struct store *planes =
         op_scratch(op, (struct shape){fragments * PLANE_CELLS, shape.height, 4, FRAGMA_U32});
-    op_pass(op,
-            &(struct pass_desc){
-                .shader = op_shader(op, "histogram/bins.glsl",
-                                    "#define TYPE %d\n#define CHANNELS %d\n#define QUADS %d\n"
-                                    "#define CELLS %d\n#define BY_VALUE %d\n",
-                                    (int)shape.type, shape.channels, group / 4,
-                                    group * size * shape.channels / 16, histogram->by_value),
-                .inputs = {{"source", source, LAYOUT_WORDS,
-                            .footprint = {{FOLLOWS_X, 2.0 * size, slack, slack}, {FOLLOWS_Y, 1}}},
-                           {"thresholds", histogram->thresholds, .footprint = band_row},
-                           {"bands", histogram->bands, .footprint = band_row}},
-                .outputs = {{planes, LAYOUT_WORDS, PLANE_CELLS, 1}},
-                .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width)},
-                .work = BATCH + batch_cells});
+    op_pass(
+        op,
+        &(struct pass_desc){
+            .shader = op_shader(op, "histogram/bins.glsl",
+                                "#define TYPE %d\n#define CHANNELS %d\n"
+                                "#define CELLS %d\n#define BY_VALUE %d\n",
+                                (int)shape.type, shape.channels, size * shape.channels,
+                                histogram->by_value),
+            .inputs = {{"source", source, LAYOUT_WORDS,
+                        .footprint = {{FOLLOWS_X, 2.0 * size, slack, slack}, {FOLLOWS_Y, 1}}},
+                       {"thresholds", histogram->thresholds, LAYOUT_WORDS, .footprint = band_row},
+                       {"bands", histogram->bands, LAYOUT_WORDS, .footprint = band_row}},
+            .outputs = {{planes, LAYOUT_WORDS, PLANE_CELLS, 1}},
+            .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width)},
+            .work = BATCH + batch_cells});
     return planes;
+}
+
+/* `counts` has so many chunks in each row. */
+static void collect_counts(struct op *op, struct tally *tally, struct store *counts, int chunks)
+{
+    const struct shape shape = store_shape(counts);
+    tally->narrow = shape_bytes(shape) <= MAX_HOST_BYTES;
+    tally->parts = tally->narrow ? chunks * shape.height : chunks;
+    struct store *sums = counts;
+    if (!tally->narrow) {
+        sums = op_scratch(op, (struct shape){shape.width, 1, 4, FRAGMA_U64});
+        op_reduce(op, counts, FRAGMA_STAT_SUM, false, FRAGMA_COLLAPSE_Y, sums);
+    }
+    op_host(op, &(struct host_desc){collect_band, tally, .inputs = {sums}});
 }
 
 static void add_counts(struct op *op, struct tally *tally, struct store *planes)
@@ -152,7 +169,7 @@ static void add_counts(struct op *op, struct tally *tally, struct store *planes)
     const bool long_is_x = chunks_across > chunks_down;
     tally->cells = op->limits.max_outputs >= 8 ? 8 : 4;
     tally->groups = divide_up(tally->bins, 8 * tally->cells);
-    tally->short_chunks = MIN(chunks_across, chunks_down);
+    const int short_chunks = MIN(chunks_across, chunks_down);
 
     const int slots = tally->groups * channels;
     const double long_cells = long_is_x ? wide * batch_cells : tall;
@@ -160,7 +177,7 @@ static void add_counts(struct op *op, struct tally *tally, struct store *planes)
     const struct span long_span = {FOLLOWS_Y, long_cells, 0, 0};
     const struct span short_span = {FOLLOWS_X, short_cells / slots, short_cells, short_cells};
     struct store *counts =
-        op_scratch(op, (struct shape){tally->short_chunks * slots * tally->cells * 2,
+        op_scratch(op, (struct shape){short_chunks * slots * tally->cells * 2,
                                       MAX(chunks_across, chunks_down), 4, FRAGMA_U16});
     op_pass(
         op,
@@ -174,10 +191,7 @@ static void add_counts(struct op *op, struct tally *tally, struct store *planes)
                          UNIFORM_INTS("chunk", wide, tall), UNIFORM_INTS("batches", across, down),
                          UNIFORM_INTS("long_is_x", long_is_x)},
             .work = 8.0 * wide * tall});
-    struct store *sums =
-        op_scratch(op, (struct shape){store_shape(counts).width, 1, 4, FRAGMA_U64});
-    op_reduce(op, counts, FRAGMA_STAT_SUM, false, FRAGMA_COLLAPSE_Y, sums);
-    op_host(op, &(struct host_desc){collect_band, tally, .inputs = {sums}});
+    collect_counts(op, tally, counts, short_chunks);
 }
 
 /* Order does not matter, and one long row leaves no batch part empty. */

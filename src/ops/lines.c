@@ -2,12 +2,10 @@
 
 #include "base/numbers.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    MAX_BLOCK = 16,
-    MAX_SUMS = 64 /* Values that a fragment works on. More take long to compile. */
-};
+enum { MAX_BLOCK = 16 };
 
 static int value_bytes(const struct store *store)
 {
@@ -28,9 +26,7 @@ int line_lanes(const struct lines *lines, const struct line_pass *pass)
     return pass->totals ? CLAMP(16 / value_bytes(pass->source), cell, 4 * cell) : cell;
 }
 
-/* The bytes from one item of a row to the next. */
-static int stride_of(const struct lines *lines, const struct line_pass *pass,
-                     const struct store *store)
+int line_stride(const struct lines *lines, const struct line_pass *pass, const struct store *store)
 {
     const int values = lines->vertical ? line_lanes(lines, pass) : store_shape(store).channels;
     return values * value_bytes(store);
@@ -39,9 +35,9 @@ static int stride_of(const struct lines *lines, const struct line_pass *pass,
 int line_block(const struct lines *lines, struct store *target, int max_cells)
 {
     const struct line_pass pass = {.target = target};
-    const int stride = stride_of(lines, &pass, target);
+    const int stride = line_stride(lines, &pass, target);
     int block = MAX_BLOCK;
-    while (block * stride > max_cells * 16 || block * line_lanes(lines, &pass) > MAX_SUMS)
+    while (block * stride > max_cells * 16)
         block /= 2;
     return MAX(block, 1);
 }
@@ -50,8 +46,12 @@ struct store *line_totals(const struct lines *lines, const struct store *source,
 {
     struct shape shape = store_shape(source);
     const bool wide = lines->combiner == COMBINE_PAIRS || lines->combiner == COMBINE_LONGS;
-    if (lines->combiner != COMBINE_KEYS)
-        shape.type = wide ? FRAGMA_U64 : FRAGMA_F32;
+    if (wide)
+        shape.type = FRAGMA_U64;
+    else if (lines->combiner == COMBINE_INTS) /* A block of bytes adds up to less than 2^16. */
+        shape.type = lines->vertical && shape.type == FRAGMA_U8 ? FRAGMA_U16 : FRAGMA_I32;
+    else if (!lines->vertical)
+        shape.type = FRAGMA_U32;
     if (lines->vertical) {
         shape.height = length;
         return op_scratch(lines->op, shape);
@@ -59,8 +59,6 @@ struct store *line_totals(const struct lines *lines, const struct store *source,
     /* A total fills whole cells, so that one fragment can write it. */
     shape.width = length;
     shape.channels = wide && lines->channels <= 2 ? 2 : 4;
-    if (lines->combiner == COMBINE_KEYS)
-        shape.type = FRAGMA_U32;
     return op_scratch(lines->op, shape);
 }
 
@@ -68,7 +66,7 @@ struct pass_input line_input(const struct lines *lines, const struct line_pass *
                              const char *name, struct store *store, int spacing, double first,
                              double count)
 {
-    const double cells = stride_of(lines, pass, store) / 16.0;
+    const double cells = line_stride(lines, pass, store) / 16.0;
     const double after = first + count - spacing;
     struct footprint footprint = {{FOLLOWS_X, spacing * cells, -first * cells, after * cells},
                                   {FOLLOWS_Y, 1, 0, 0}};
@@ -81,7 +79,7 @@ struct pass_input line_input(const struct lines *lines, const struct line_pass *
 
 struct pass_output line_output(const struct lines *lines, const struct line_pass *pass)
 {
-    const int stride = stride_of(lines, pass, pass->target);
+    const int stride = line_stride(lines, pass, pass->target);
     const int items = pass->totals ? 1 : pass->block;
     if (lines->vertical)
         return (struct pass_output){pass->target, LAYOUT_WORDS, stride / 16, items};
@@ -110,11 +108,16 @@ static struct definitions define_input(const char *name, const struct store *sto
 }
 
 struct shader *line_shader(const struct lines *lines, const struct line_pass *pass,
-                           const char *file, const char *more)
+                           const char *file, const char *more, ...)
 {
+    char own[512];
+    va_list arguments;
+    va_start(arguments, more);
+    (void)vsnprintf(own, sizeof own, more, arguments);
+    va_end(arguments);
     const struct pass_output output = line_output(lines, pass);
     const int lanes = line_lanes(lines, pass);
-    const int source_stride = stride_of(lines, pass, pass->source) * pass->fetched;
+    const int source_stride = line_stride(lines, pass, pass->source) * pass->fetched;
     return op_shader(
         lines->op, file,
         "#define VERTICAL %d\n#define COMBINER %d\n#define LANES %d\n"
@@ -122,9 +125,9 @@ struct shader *line_shader(const struct lines *lines, const struct line_pass *pa
         "#define BLOCK %d\n%s%s%s%s",
         lines->vertical, (int)lines->combiner, lanes, divide_up(lanes, 4), MIN(lanes, 4),
         pass->block, define_input("SOURCE", pass->source, source_stride).text,
-        define_input("COARSE", pass->coarse, stride_of(lines, pass, pass->coarse)).text,
-        define_store("TARGET", pass->target, stride_of(lines, pass, pass->target),
+        define_input("COARSE", pass->coarse, line_stride(lines, pass, pass->coarse)).text,
+        define_store("TARGET", pass->target, line_stride(lines, pass, pass->target),
                      output.block_x * output.block_y)
             .text,
-        more);
+        own);
 }

@@ -9,10 +9,11 @@
 
 /* As in shaders/lines/numbers.glsl. */
 enum combiner {
-    COMBINE_KEYS,   /* The greatest, or least, of values of any type. */
-    COMBINE_FLOATS, /* Sums that are known to be whole numbers up to 2^24. */
-    COMBINE_PAIRS,  /* Compensated sums. */
-    COMBINE_LONGS   /* 64-bit integer sums. */
+    COMBINE_GREATEST,
+    COMBINE_LEAST,
+    COMBINE_INTS,  /* Sums that are known to fit an i32. */
+    COMBINE_PAIRS, /* Compensated sums. */
+    COMBINE_LONGS  /* 64-bit integer sums. */
 };
 
 struct lines {
@@ -32,6 +33,9 @@ struct line_pass {
 
 int line_length(const struct lines *lines, const struct store *store);
 
+/* The bytes from one item of a row of `store` to the next. */
+int line_stride(const struct lines *lines, const struct line_pass *pass, const struct store *store);
+
 /* The values in an item. */
 int line_lanes(const struct lines *lines, const struct line_pass *pass);
 
@@ -47,8 +51,8 @@ struct pass_input line_input(const struct lines *lines, const struct line_pass *
                              double count);
 struct pass_output line_output(const struct lines *lines, const struct line_pass *pass);
 
-/* A file of shaders/, after the pass's own definitions and then `more`. */
+/* A file of shaders/, after the pass's own definitions and then more. */
 struct shader *line_shader(const struct lines *lines, const struct line_pass *pass,
-                           const char *file, const char *more);
+                           const char *file, const char *more, ...) FRAGMA_PRINTF(4, 5);
 
 #endif

@@ -1,5 +1,5 @@
-/* A scan totals each block of a line, scans those totals, and runs through the blocks again. Sums
- * are 64-bit integers or compensated pairs until they are written. */
+/* A scan totals each block of a line, scans those totals in a tree, and runs through the blocks
+ * again. Sums are 64-bit integers or compensated pairs until they are written. */
 #include <fragma/scan.h>
 
 #include "base/numbers.h"
@@ -9,6 +9,12 @@
 #include "ops/reduce.h"
 
 #include <math.h>
+
+enum {
+    FAN_IN = 8, /* Of the tree. */
+    /* More totals than this are scanned in blocks, which is faster but has more to compile. */
+    MAX_TREE_BYTES = 1 << 20
+};
 
 struct sweep {
     struct lines lines;
@@ -65,7 +71,7 @@ static void check_flags(struct op *op, struct store *flags, fragma_type type)
     op_host(op, &(struct host_desc){.function = report_overflow, .data = check});
 }
 
-static void add_pass(const struct sweep *sweep, const struct line_pass *pass, bool carries)
+static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
 {
     const struct lines *lines = &sweep->lines;
     const struct shape target = store_shape(pass->target);
@@ -74,15 +80,13 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass, bo
     const int32_t highest = fragma_type_size(target.type) == 8 ? 1 << 30 : 0;
     const int lanes = line_lanes(lines, pass);
     const int64_t values = (int64_t)target.width * target.channels;
-    const char *mode = pass->totals ? "#define TOTALS 1\n#define CHECKS 0\n"
-                       : checks     ? "#define TOTALS 0\n#define CHECKS 1\n"
-                                    : "#define TOTALS 0\n#define CHECKS 0\n";
     struct pass_desc desc = {
-        .shader = line_shader(lines, pass, "lines/scan.glsl", mode),
+        .shader = line_shader(lines, pass, "lines/scan.glsl",
+                              "#define TOTALS %d\n#define CHECKS %d\n", pass->totals, checks),
         .inputs = {line_input(lines, pass, "source", pass->source, pass->block, 0, pass->block)},
         .outputs = {line_output(lines, pass)},
         .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, pass->source)),
-                     UNIFORM_INTS("exclusive", sweep->exclusive), UNIFORM_INTS("carries", carries),
+                     UNIFORM_INTS("exclusive", sweep->exclusive), UNIFORM_FLOATS("gain", 1),
                      UNIFORM_UINTS("bias", target.type == FRAGMA_I32 ? 0x80000000U : 0),
                      UNIFORM_INTS("high_words", is_signed(target.type) ? -highest : 0, highest),
                      UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
@@ -96,6 +100,61 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass, bo
         check_flags(lines->op, desc.outputs[1].store, target.type);
 }
 
+/* Writes `target` from a level of totals: `upwards` the next level, and otherwise the sums
+ * before each total, on top of those of `parents`, which may be NULL. */
+static void add_carry(const struct lines *lines, struct store *source, struct store *parents,
+                      struct store *target, bool upwards)
+{
+    const int cells = lines->vertical ? 1 : store_shape(source).channels / 2;
+    const int spill = cells - 1; /* An item's second cell lies between its first and the next. */
+    const enum follows follows = lines->vertical ? FOLLOWS_Y : FOLLOWS_X;
+    const struct span items = upwards
+                                  ? (struct span){follows, FAN_IN, spill * FAN_IN, spill * FAN_IN}
+                                  : (struct span){follows, 1, cells * FAN_IN, 0};
+    struct footprint of_source = footprint_blocks(1, 1), of_parents = of_source;
+    *(lines->vertical ? &of_source.y : &of_source.x) = items;
+    *(lines->vertical ? &of_parents.y : &of_parents.x) =
+        (struct span){follows, 1.0 / FAN_IN, spill, spill};
+
+    /* The shader sees any level as columns of single cells. */
+    const struct lines columns = {lines->op, true, lines->combiner, 1};
+    const struct line_pass pass = {source, target, .block = 1, .fetched = 1};
+    op_pass(
+        lines->op,
+        &(struct pass_desc){
+            .shader =
+                line_shader(&columns, &pass, "lines/carry.glsl", "#define FAN_IN %d\n", FAN_IN),
+            /* The source stands in for missing parents, which spares a variant of the shader. */
+            .inputs = {{"source", source, LAYOUT_WORDS, of_source},
+                       {"parents", parents ? parents : source, LAYOUT_WORDS,
+                        parents ? of_parents : of_source}},
+            .outputs = {{target, LAYOUT_WORDS}},
+            .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, source)),
+                         UNIFORM_INTS("along", lines->vertical ? 0 : cells, lines->vertical),
+                         UNIFORM_INTS("upwards", upwards),
+                         UNIFORM_INTS("has_parent", parents != NULL)},
+            .work = FAN_IN});
+}
+
+/* The sum before each total. Each level is shorter than the last, which bounds the recursion. */
+static struct store *add_tree(struct lines lines, bool flat, struct store *totals)
+{
+    if (flat && line_length(&lines, totals) == 1) {
+        lines.vertical = true;
+        flat = false;
+    }
+    const int length = line_length(&lines, totals);
+    struct store *parents = NULL;
+    if (length > FAN_IN || (flat && store_shape(totals).height > 1)) {
+        struct store *coarser = line_totals(&lines, totals, divide_up(length, FAN_IN));
+        add_carry(&lines, totals, NULL, coarser, true);
+        parents = add_tree(lines, flat, coarser);
+    }
+    struct store *sums = line_totals(&lines, totals, length);
+    add_carry(&lines, totals, parents, sums, false);
+    return sums;
+}
+
 /* Each level is coarser than the last, which bounds the recursion. */
 static void add_sweep(struct sweep sweep, struct store *source, struct store *target)
 {
@@ -104,23 +163,23 @@ static void add_sweep(struct sweep sweep, struct store *source, struct store *ta
         return;
     const int block = line_block(lines, target, lines->op->limits.max_outputs - sweep.checks);
     const int blocks = divide_up(line_length(lines, source), block);
-    const bool carries = blocks > 1 || (sweep.flat && store_shape(source).height > 1);
-    /* Where nothing is carried, the source stands in, which spares a variant of the shader. */
-    struct line_pass pass = {source, target, source, .block = block,
+    struct line_pass pass = {source, target, .block = block,
                              .fetched = lines->vertical ? 1 : block};
-    if (carries) {
+    if (blocks > 1 || (sweep.flat && store_shape(source).height > 1)) {
         struct line_pass totals = pass;
         totals.target = line_totals(lines, source, blocks);
-        totals.coarse = NULL;
         totals.totals = true;
-        add_pass(&sweep, &totals, false);
-
-        struct sweep coarser = {*lines, .exclusive = true, .flat = sweep.flat && blocks > 1};
-        coarser.lines.vertical = lines->vertical || blocks == 1;
-        pass.coarse = line_totals(lines, source, blocks);
-        add_sweep(coarser, totals.target, pass.coarse);
+        add_pass(&sweep, &totals);
+        if (shape_bytes(store_shape(totals.target)) <= MAX_TREE_BYTES) {
+            pass.coarse = add_tree(*lines, sweep.flat, totals.target);
+        } else {
+            struct sweep coarser = {*lines, .exclusive = true, .flat = sweep.flat && blocks > 1};
+            coarser.lines.vertical = lines->vertical || blocks == 1;
+            pass.coarse = line_totals(lines, source, blocks);
+            add_sweep(coarser, totals.target, pass.coarse);
+        }
     }
-    add_pass(&sweep, &pass, carries);
+    add_pass(&sweep, &pass);
 }
 
 static void add_scan(struct op *op, struct store *source, struct store *target,

@@ -1,4 +1,5 @@
-/* A window is one along rows and then one down columns. */
+/* A window is one down columns and then one along rows. In that order no pass along a row widens
+ * its values, so every block starts at the same byte of a cell. */
 #include <fragma/window.h>
 
 #include "base/numbers.h"
@@ -8,16 +9,18 @@
 
 #include <math.h>
 
-/* Longer runs of totals get a window of their own. */
-enum { MAX_COARSE_COUNT = 24 };
+enum {
+    MAX_COARSE_COUNT = 12, /* Longer runs of totals get a window of their own. */
+    MAX_BLOCK_CELLS = 8    /* That a block of a row should read. More take long to compile. */
+};
 
 /* One axis of the operation. */
 struct sweep {
     struct lines lines;
-    bool minimum;
-    int size;       /* As asked for. */
-    double divisor; /* Of a mean. */
-    float gain;     /* As in the shader. */
+    int size;      /* As asked for. */
+    int divisor;   /* Of a mean, or 0 for none. */
+    int excess[2]; /* These two are as in the shaders. */
+    float gain;
 };
 
 /* Item i of the target combines `size` items of the source, from item i + start. With `totals`, it
@@ -27,66 +30,104 @@ struct slide {
     int start, size;
     int skipped; /* Items after the first block that `coarse` stands for. */
     int coarse_start, coarse_count;
-    bool divides;
+    bool finishes; /* The last pass of its axis. */
 };
+
+/* The items that a fragment reads from its head and its tail. */
+static int head_count(const struct slide *slide)
+{
+    const int block = slide->pass.block;
+    return slide->pass.totals || slide->skipped ? block : block + slide->size - 1;
+}
+
+static int tail_count(const struct slide *slide)
+{
+    return slide->skipped ? slide->size - slide->skipped - 1 : 0;
+}
+
+static struct shader *slide_shader(const struct sweep *sweep, const struct slide *slide)
+{
+    const struct lines *lines = &sweep->lines;
+    const struct line_pass *pass = &slide->pass;
+    const int size = slide->size - slide->skipped;
+    int group = pass->block;
+    while (group > size)
+        group /= 2;
+    const int stride = line_stride(lines, pass, pass->source);
+    const int skew = lines->vertical ? 0 : (int)((unsigned)slide->start * (unsigned)stride % 16);
+    const int head = divide_up(skew + head_count(slide) * stride, 16);
+    const int tail = slide->skipped ? divide_up(skew + tail_count(slide) * stride, 16) : 0;
+    return line_shader(lines, pass, "lines/window.glsl",
+                       "#define TOTALS %d\n#define GROUP %d\n#define GROUPS %d\n#define MIDDLE %d\n"
+                       "#define SKEW %d\n#define HEAD_CELLS %d\n#define FETCHED_CELLS %d\n"
+                       "#define FETCHED_EIGHTS %d\n#define DIVIDES %d\n#define EXCESS %d\n",
+                       pass->totals, group, pass->block / group, size - group, skew, head,
+                       head + tail, lines->vertical ? 1 : divide_up(head + tail, 8),
+                       slide->finishes && sweep->divisor,
+                       slide->finishes && (sweep->excess[0] || sweep->excess[1]));
+}
 
 static void add_pass(const struct sweep *sweep, const struct slide *slide)
 {
     const struct lines *lines = &sweep->lines;
     const struct line_pass *pass = &slide->pass;
-    const int length = line_length(lines, pass->source);
-    const int spacing = pass->totals ? slide->size : pass->block;
-    const int tail_start = pass->block + slide->skipped;
-    const int tail_count = slide->size - 1 - slide->skipped;
-    const double scale = 1 / (sweep->divisor * sweep->gain);
+    const int length = line_length(lines, pass->source), block = pass->block;
+    const int tail_start = slide->start + block + slide->skipped;
+    const double cells = lines->vertical ? 0 : line_stride(lines, pass, pass->source) / 16.0;
+    const double halved = type_is_float(store_shape(pass->target).type) ? 0.5 : 1;
+    const double scale = halved / (MAX(sweep->divisor, 1) * (double)sweep->gain);
     struct pass_desc desc = {
-        .shader = line_shader(lines, pass, "lines/window.glsl",
-                              slide->divides ? "#define DIVIDES 1\n" : "#define DIVIDES 0\n"),
-        .inputs = {line_input(lines, pass, "head", pass->source, spacing, slide->start,
-                              pass->block),
-                   line_input(lines, pass, "tail", pass->source, spacing,
-                              (double)slide->start + tail_start, tail_count),
+        .shader = slide_shader(sweep, slide),
+        .inputs = {line_input(lines, pass, "head", pass->source, block, slide->start,
+                              head_count(slide)),
+                   line_input(lines, pass, "tail", pass->source, block, tail_start,
+                              tail_count(slide)),
                    line_input(lines, pass, "first", pass->source, 0, 0, 1),
                    line_input(lines, pass, "last", pass->source, 0, length - 1, 1)},
         .outputs = {line_output(lines, pass)},
-        .uniforms = {UNIFORM_INTS("length_of_source", length), UNIFORM_INTS("spacing", spacing),
-                     UNIFORM_INTS("start", slide->start), UNIFORM_INTS("size", slide->size),
-                     UNIFORM_INTS("tail_start", tail_start),
+        .uniforms = {UNIFORM_INTS("length_of_source", length),
+                     UNIFORM_INTS("starts", slide->start, tail_start),
+                     UNIFORM_INTS("start_cells", (int32_t)floor(slide->start * cells),
+                                  (int32_t)floor(tail_start * cells)),
                      UNIFORM_INTS("coarse_start", slide->coarse_start),
                      UNIFORM_INTS("coarse_count", slide->coarse_count),
-                     UNIFORM_INTS("length_of_coarse", line_length(lines, pass->coarse)),
-                     UNIFORM_UINTS("reverse", sweep->minimum ? UINT32_MAX : 0),
                      UNIFORM_FLOATS("gain", sweep->gain),
-                     UNIFORM_FLOATS("divisor", (float)sweep->divisor),
+                     UNIFORM_INTS("divisor", sweep->divisor),
                      UNIFORM_FLOATS("reciprocal", (float)scale, (float)(scale - (float)scale)),
-                     UNIFORM_INTS("excess", MAX(sweep->size / 2 - (length - 1), 0),
-                                  MAX((sweep->size - 1) / 2 - (length - 1), 0))},
-        .work = 4.0 * (pass->block + tail_count) + slide->coarse_count};
+                     {"excess", sweep->excess, 2}},
+        .work = 2.0 * (head_count(slide) + tail_count(slide)) + slide->coarse_count};
     if (pass->coarse)
         desc.inputs[4] = line_input(lines, pass, "coarse", pass->coarse, 1, slide->coarse_start,
                                     slide->coarse_count);
     op_pass(lines->op, &desc);
 }
 
+static int choose_block(const struct lines *lines, const struct line_pass *pass)
+{
+    int block = line_block(lines, pass->target, lines->op->limits.max_outputs);
+    while (!lines->vertical &&
+           block * line_stride(lines, pass, pass->source) > MAX_BLOCK_CELLS * 16 &&
+           block * line_stride(lines, pass, pass->target) % 32 == 0)
+        block /= 2;
+    return block;
+}
+
 /* Each level is at least twice as coarse as the last, which bounds the recursion. */
 static void add_slide(const struct sweep *sweep, struct store *source, struct store *target,
-                      int start, int size, bool divides)
+                      int start, int size, bool finishes)
 {
     const struct lines *lines = &sweep->lines;
     if (lines->op->status)
         return;
-    const int block = line_block(lines, target, lines->op->limits.max_outputs);
-    struct slide slide = {
-        .pass = {.source = source, .target = target, .block = block, .fetched = 1},
-        .start = start,
-        .size = size,
-        .divides = divides};
-    /* All windows of a block hold this many of the following blocks, and the tail is not empty. */
+    struct slide slide = {{source, target, .fetched = 1}, start, size, .finishes = finishes};
+    const int block = slide.pass.block = choose_block(lines, &slide.pass);
+    const int blocks = divide_up(line_length(lines, target), block);
+    /* All windows of a block hold this many of the following blocks. */
     const int whole = (size - block) / block;
-    if (whole > 1) {
-        const int64_t blocks = ((int64_t)line_length(lines, source) - start + block - 1) / block;
-        struct store *totals = line_totals(lines, source, (int)MIN(blocks, INT32_MAX));
-        const struct line_pass pass = {source, totals, .totals = true, .block = 1, .fetched = 1};
+    if (whole > 0) {
+        struct store *totals = line_totals(lines, source, blocks + whole);
+        const struct line_pass pass = {source, totals, .totals = true, .block = block,
+                                       .fetched = 1};
         add_pass(sweep, &(struct slide){.pass = pass, .start = start, .size = block});
         slide.skipped = whole * block;
         slide.pass.coarse = totals;
@@ -95,8 +136,7 @@ static void add_slide(const struct sweep *sweep, struct store *source, struct st
     }
     if (whole > MAX_COARSE_COUNT) {
         struct store *totals = slide.pass.coarse;
-        slide.pass.coarse =
-            line_totals(lines, source, divide_up(line_length(lines, target), block));
+        slide.pass.coarse = line_totals(lines, totals, blocks);
         slide.coarse_start = 0;
         slide.coarse_count = 1;
         add_slide(sweep, totals, slide.pass.coarse, 1, whole, false);
@@ -106,63 +146,71 @@ static void add_slide(const struct sweep *sweep, struct store *source, struct st
 
 static void add_sweep(struct sweep sweep, struct store *source, struct store *target)
 {
-    /* The shader accounts for what overhangs the line, so that part can be left out. */
+    /* What overhangs the line from every item is cut off, and a mean makes up for it. */
+    const struct shape shape = store_shape(source);
     const int length = line_length(&sweep.lines, source);
     const int before = MIN(sweep.size / 2, length - 1);
     const int after = MIN((sweep.size - 1) / 2, length - 1);
-    const bool mean = sweep.lines.combiner != COMBINE_KEYS;
-    const bool may_overflow =
-        sweep.lines.combiner == COMBINE_PAIRS && type_is_float(store_shape(source).type);
-    sweep.gain = may_overflow ? ldexpf(1, -1 - ilogb(sweep.size)) : 1;
-    add_slide(&sweep, source, target, -before, before + 1 + after, mean);
+    const enum combiner combiner = sweep.lines.combiner;
+    if (combiner == COMBINE_INTS || combiner == COMBINE_PAIRS) {
+        sweep.excess[0] = sweep.size / 2 - before;
+        sweep.excess[1] = (sweep.size - 1) / 2 - after;
+    }
+    sweep.gain = type_is_float(shape.type) ? ldexpf(1, -1 - ilogb(sweep.size)) : 1;
+    /* Shaders count items and cells in an int, some blocks beyond the last window. */
+    const double cells = sweep.lines.vertical ? 1 : fmax((double)shape_pixel_bytes(shape) / 16, 1);
+    if (((double)length + after + 64) * cells > INT32_MAX)
+        op_check(sweep.lines.op,
+                 FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                      "a window of %d along %d elements reaches too far to be counted in 32 bits",
+                      sweep.size, length));
+    add_slide(&sweep, source, target, -before, before + 1 + after, true);
 }
 
-static enum combiner choose_combiner(fragma_type type, const fragma_window_desc *desc)
+static enum combiner choose_combiner(fragma_type type, int width, int height, fragma_window_op op)
 {
-    if (desc->op != FRAGMA_WINDOW_MEAN)
-        return COMBINE_KEYS;
-    const double largest_sum =
-        ldexp((double)desc->width * desc->height, 8 * (int)fragma_type_size(type));
-    return !type_is_float(type) && largest_sum <= 0x1p24 ? COMBINE_FLOATS : COMBINE_PAIRS;
+    if (op != FRAGMA_WINDOW_MEAN)
+        return op == FRAGMA_WINDOW_MIN ? COMBINE_LEAST : COMBINE_GREATEST;
+    const double largest_sum = ldexp((double)width * height, 8 * (int)fragma_type_size(type));
+    return !type_is_float(type) && largest_sum <= 0x1p31 ? COMBINE_INTS : COMBINE_PAIRS;
 }
 
-/* The narrowest type that hands the rows' results on without loss. */
-static fragma_type type_between(fragma_type type, enum combiner combiner, int width)
+/* The narrowest type that hands the columns' results on without loss. */
+static fragma_type type_between(fragma_type type, enum combiner combiner, int height)
 {
-    if (combiner == COMBINE_KEYS)
-        return type;
     if (combiner == COMBINE_PAIRS)
         return type_is_float(type) ? FRAGMA_F32 : FRAGMA_U64;
-    return type == FRAGMA_U8 && width <= UINT16_MAX / UINT8_MAX ? FRAGMA_U16 : FRAGMA_F32;
+    if (combiner == COMBINE_INTS)
+        return type == FRAGMA_U8 && height <= UINT16_MAX / UINT8_MAX ? FRAGMA_U16 : FRAGMA_I32;
+    return type;
 }
 
 static void add_window(struct op *op, struct store *source, struct store *target,
                        const fragma_window_desc *desc)
 {
     struct shape shape = store_shape(source);
-    const enum combiner combiner = choose_combiner(shape.type, desc);
-    struct sweep across = {.lines = {op, false, combiner, shape.channels},
-                           .minimum = desc->op == FRAGMA_WINDOW_MIN,
-                           .size = shape.width > 1 ? desc->width : 1};
-    struct sweep down = across;
-    down.lines.vertical = true;
-    down.size = shape.height > 1 ? desc->height : 1;
-    across.divisor = across.size;
-    down.divisor = down.size;
+    const int width = shape.width > 1 ? desc->width : 1,
+              height = shape.height > 1 ? desc->height : 1;
+    const enum combiner combiner = choose_combiner(shape.type, width, height, desc->op);
+    const bool mean = desc->op == FRAGMA_WINDOW_MEAN;
+    struct sweep down = {
+        {op, true, combiner, shape.channels}, height, .divisor = mean ? height : 0};
+    struct sweep across = {
+        {op, false, combiner, shape.channels}, width, .divisor = mean ? width : 0};
 
-    if (across.size == 1 && down.size == 1) {
+    if (width == 1 && height == 1) {
         op_copy(op, source, target);
-    } else if (across.size == 1 || down.size == 1) {
-        add_sweep(down.size == 1 ? across : down, source, target);
+    } else if (width == 1 || height == 1) {
+        add_sweep(height == 1 ? across : down, source, target);
     } else {
-        if (combiner == COMBINE_FLOATS) {
-            down.divisor *= across.divisor;
-            across.divisor = 1;
+        if (combiner == COMBINE_INTS) {
+            across.divisor *= height;
+            down.divisor = 0;
         }
-        shape.type = type_between(shape.type, combiner, across.size);
-        struct store *rows = op_scratch(op, shape);
-        add_sweep(across, source, rows);
-        add_sweep(down, rows, target);
+        shape.type = type_between(shape.type, combiner, height);
+        struct store *columns = op_scratch(op, shape);
+        add_sweep(down, source, columns);
+        add_sweep(across, columns, target);
     }
 }
 

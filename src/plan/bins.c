@@ -52,28 +52,49 @@ static double key_at(fragma_type type, double edge, bool upper)
     return signbit(value) ? ~bits : bits | 0x80000000U;
 }
 
+/* How far, in bins, the shader's guess may stray. A key rounds its edge to f32, and the shader
+ * rounds the origin and each step. */
+static double float_margin(const struct bins *bins, int first, int count, double scale)
+{
+    const double start = bins_edge(bins, first);
+    double margin = 0;
+    for (int bin = 0; bin <= count; bin++) {
+        const double edge = bins_edge(bins, first + bin);
+        const double rounding = (fabs(edge) + fabs(start)) * scale + 4 * count;
+        margin = fmax(margin, fabs((edge - start) * scale - bin) + rounding * 0x1p-23);
+    }
+    return margin;
+}
+
+/* Only the integers on either side of an edge matter, and they seldom need any margin. */
+static double integer_margin(const struct bins *bins, int first, int count, double zero,
+                             double scale, double rounding)
+{
+    double margin = 0;
+    for (int bin = 1; bin < count; bin++) {
+        const double place = (ceil(bins_edge(bins, first + bin)) - zero) * scale;
+        margin = fmax(margin, fmax(bin - place, place - scale - bin) + rounding);
+    }
+    return margin;
+}
+
 /* Fits the line that guesses a bin. Edges that rounding has moved or merged widen its margin, and
  * numbers that a driver would flush leave it of no use. */
 static void fit_guess(const struct bins *bins, int first, int count, struct band *band)
 {
-    const double start = bins_edge(bins, first);
-    const double scale = bins->count / (bins->high - bins->low);
+    const double scale = bins->count / (bins->high - bins->low), rounding = count * 0x1p-21;
     const bool floats = has_float_keys(bins->type);
-    const double origin = floats ? start : start + key_of_zero(bins->type) - band->first_key;
+    /* An integer that lies on an edge is moved just clear of it. */
+    const double zero = bins_edge(bins, first) - (floats ? 0 : 1.01 * rounding / scale);
+    const double origin = floats ? zero : zero + key_of_zero(bins->type) - band->first_key;
     double margin = count;
-    if (scale > 0x1p-100 && scale < 0x1p100 && fabs(origin) < 0x1p120) {
+    if (scale > 0x1p-100 && scale < 0x1p100 && fabs(origin) < 0x1p120)
+        margin = floats ? float_margin(bins, first, count, scale)
+                        : integer_margin(bins, first, count, zero, scale, rounding);
+    if (margin < count) {
         band->origin = (float)origin;
         band->scale = (float)scale;
-        margin = 0;
-        for (int bin = 0; bin <= count; bin++) {
-            const double edge = bins_edge(bins, first + bin);
-            /* A key rounds its edge to f32, and the shader rounds the origin and each step. */
-            const double rounding = (floats ? fabs(edge) + fabs(start) : 0) * scale + 4 * count;
-            margin = fmax(margin, fabs((edge - start) * scale - bin) + rounding * 0x1p-23);
-        }
     }
-    if (margin >= count)
-        band->origin = band->scale = 0;
     band->margin = (float)fmin(margin, count);
     while (2 * band->first_stride - 1 < fmin(ceil(2.001 * margin), count))
         band->first_stride *= 2;

@@ -31,6 +31,23 @@ def test_window_narrows_f64_and_keeps_the_rank(fragma):
     assert np.allclose(got, ndimage.uniform_filter(values, 6, mode="nearest"), rtol=3e-7, atol=0)
 
 
+@pytest.mark.parametrize("values, op, size, wanted", [
+    ([[-7] * 5, [-7] * 5, [-7] * 4 + [-2]], "max", "15x15", -2),
+    ([1, np.nan, -np.nan, np.nan, 1], "max", "3x1", np.nan),
+    ([1, np.nan, -np.nan, np.nan, 1], "min", "3x1", np.nan),
+    ([np.finfo("f4").min] * 3, "mean", "7x1", np.finfo("f4").min)])
+def test_window_of_awkward_values(fragma, values, op, size, wanted):
+    np.save("a.npy", np.array(values, "f4"))
+    fragma("window", "a.npy", "-o", "b.npy", "--op", op, "--size", size)
+    assert np.array_equal(np.load("b.npy"), np.full(np.shape(values), wanted), equal_nan=True)
+
+
+def test_scan_keeps_small_terms(fragma):
+    np.save("a.npy", np.array([16777216, 1, 1], "f4"))
+    fragma("scan", "a.npy", "-o", "b.npy")
+    assert np.load("b.npy")[-1] == 16777218
+
+
 def test_scan_gives_a_summed_area_table(fragma, photo):
     fragma("scan", "photo.png", "-o", "table.npy", "--axis", "xy")
     got = np.load("table.npy")
@@ -61,6 +78,8 @@ def test_histogram_finds_the_range_of_the_numbers(fragma):
     rows = [line.split() for line in result.stdout.decode().splitlines()]
     assert rows[1] == ["1.5", "2", "0"] and rows[2][:3] == ["2", "2.5", "2"]
     assert set(rows[2][3]) == {"█"}
+    np.save("a.npy", np.array([2, np.inf, 1], "f4"))
+    assert "1:inf" in fragma.fails(2, "histogram", "a.npy")
 
 
 def test_histogram_counts_past_24_bits(fragma):
@@ -77,8 +96,10 @@ def test_histogram_plots_each_channel(fragma, photo):
     for channel in range(3):
         others = np.delete(plot, channel, 2).max(2)
         assert (plot[..., channel] > others + 80).sum() > 500
-    for labels in (plot[-60:, 100:], plot[:, :55]):
-        assert (labels.max(2) < 100).sum() > 100
+    ink = plot.max(2) < 100
+    left, base = ink.sum(0).argmax(), ink.sum(1).argmax()
+    for labels in (ink[base + 8:base + 30, left:], ink[50:base, :left - 8]):
+        assert labels.sum() > 100
 
 
 def ssim(a, b):

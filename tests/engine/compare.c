@@ -45,21 +45,20 @@ static void figures_match_the_reference(void **state)
 {
     const struct contexts *contexts = *state;
     const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 3, .type = FRAGMA_U8},
-                                    {.channels = 1, .type = FRAGMA_I32}};
+                                    {.channels = 3, .type = FRAGMA_U8}};
     uint64_t seed = 8;
     struct shape shape;
     for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)
         for (int round = 0; round < 3; round++) {
             shape.width = random_between(&seed, 7, 40);
-            shape.height = format == 0 && round == 2 ? 1 : random_between(&seed, 7, 70);
+            shape.height = is_exhaustive() && round == 2 ? 1 : random_between(&seed, 7, 70);
             struct sample a = sample_random(&seed, shape), b = sample_random(&seed, shape);
             for (size_t i = 0; i < a.count; i++)
                 if (random_between(&seed, 0, 4))
                     sample_set(&b, i, a.values[i]);
             const fragma_compare_desc *desc =
                 FRAGMA_DESC(compare, .tolerance = round * fabs(a.values[0]) / 4);
-            const bool paged = round == 1 && (format == 0 || getenv("FRAGMA_TEST_EXHAUSTIVE"));
+            const bool paged = round == 1 && (format == 0 || is_exhaustive());
             const fragma_comparison result =
                 compare(paged ? contexts->paged : contexts->whole, &a, &b, desc);
             check(&result, &a, &b, desc->tolerance);

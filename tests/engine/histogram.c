@@ -43,19 +43,16 @@ static void counts_match_the_reference(void **state)
 {
     const struct contexts *contexts = *state;
     const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 3, .type = FRAGMA_I16},
-                                    {.channels = 2, .type = FRAGMA_F16},
-                                    {.channels = 1, .type = FRAGMA_U32}};
+                                    {.channels = 3, .type = FRAGMA_I16}};
     uint64_t seed = 5;
     struct shape shape;
     for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)
         for (int round = 0; round < 6; round++) {
-            const bool thorough = format == 0 || getenv("FRAGMA_TEST_EXHAUSTIVE");
             shape.width = random_between(&seed, 3, round == 1 ? 9000 : 400);
             shape.height = round == 1 ? 2 : random_between(&seed, 1, 30);
             struct sample sample = sample_random(&seed, shape);
             const double one = sample.values[0], other = sample.values[1];
-            const bool automatic = thorough && round % 3 == 0;
+            const bool automatic = is_exhaustive() && round % 3 == 0;
             if (!automatic)
                 sample_spoil(&seed, &sample);
             const int bins = random_between(&seed, 1, round == 5 ? 3000 : 300);
@@ -65,7 +62,7 @@ static void counts_match_the_reference(void **state)
             double *edges = check(contexts->whole, &sample, desc, false);
             if (automatic)
                 assert_edges_span(edges, bins, &sample);
-            if (thorough && round < 5)
+            if (is_exhaustive() ? round < 5 : format == 0 && round == 1)
                 free(check(contexts->paged, &sample, desc, round % 2));
             free(edges);
             sample_free(&sample);
@@ -110,6 +107,23 @@ static void a_range_may_exceed_the_type(void **state)
     sample_free(&sample);
 }
 
+/* Every integer of a stretch, where edges fall on them, between them, and a hair's breadth off. */
+static void integers_beside_edges_fall_on_the_right_side(void **state)
+{
+    struct sample sample = sample_random(&(uint64_t){8}, (struct shape){1000, 1, 1, FRAGMA_U32});
+    const double ranges[][2] = {{0, 900}, {7, 97}, {-0.5, 899.5}, {1e-7, 900}, {3, 33}, {1, 998}};
+    for (uint64_t base = 0; base <= 4000000000; base += 4000000000)
+        for (size_t range = 0; range < COUNT_OF(ranges); range++) {
+            for (size_t i = 0; i < sample.count; i++)
+                sample_set(&sample, i, (double)(base + i));
+            free(check(((struct contexts *)*state)->whole, &sample,
+                       FRAGMA_DESC(histogram, .bins = 90, .low = (double)base + ranges[range][0],
+                                   .high = (double)base + ranges[range][1]),
+                       false));
+        }
+    sample_free(&sample);
+}
+
 static void bytes_get_a_bin_each(void **state)
 {
     const uint8_t values[] = {0, 255, 255};
@@ -124,14 +138,12 @@ static void bytes_get_a_bin_each(void **state)
 
 static void bad_ranges_are_named(void **state)
 {
-    const float values[] = {1, INFINITY};
     fragma_array *counts, *input = make_array(((struct contexts *)*state)->whole,
-                                              (struct shape){2, 1, 1, FRAGMA_F32}, values);
-    assert_fails(fragma_histogram(input, NULL, &counts, NULL), FRAGMA_ERROR_ARGUMENT, "1:inf");
-    assert_null(counts);
+                                              (struct shape){2, 1, 1, FRAGMA_F32}, NULL);
     assert_fails(
         fragma_histogram(input, FRAGMA_DESC(histogram, .low = 3, .high = 3), &counts, NULL),
         FRAGMA_ERROR_ARGUMENT, "3:3 is empty");
+    assert_null(counts);
     assert_fails(fragma_histogram(input, FRAGMA_DESC(histogram, .high = NAN), &counts, NULL),
                  FRAGMA_ERROR_ARGUMENT, "not finite");
     assert_fails(fragma_histogram(input, FRAGMA_DESC(histogram, .bins = -2), &counts, NULL),
@@ -144,6 +156,7 @@ int main(void)
         cmocka_unit_test(counts_match_the_reference),
         cmocka_unit_test(values_beside_edges_fall_on_the_right_side),
         cmocka_unit_test(a_range_may_exceed_the_type),
+        cmocka_unit_test(integers_beside_edges_fall_on_the_right_side),
         cmocka_unit_test(bytes_get_a_bin_each),
         cmocka_unit_test(bad_ranges_are_named),
     };

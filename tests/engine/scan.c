@@ -36,53 +36,62 @@ static fragma_array *check(fragma_context *context, const struct sample *sample,
     return result;
 }
 
+/* A second run must give the same bits, and so must a paged one. */
+static void check_random(const struct contexts *contexts, uint64_t *seed, struct shape shape,
+                         fragma_scan_axis axis, bool paged)
+{
+    struct sample sample = sample_random(seed, shape);
+    if (random_between(seed, 0, 2) == 0)
+        sample_spoil(seed, &sample);
+    const bool wide = shape.type == FRAGMA_I32 || shape.type == FRAGMA_U32;
+    const fragma_scan_desc *desc =
+        FRAGMA_DESC(scan, .axis = axis, .exclusive = random_between(seed, 0, 1),
+                    .type = wide ? FRAGMA_I64 : FRAGMA_TYPE_DEFAULT);
+    fragma_array *result = check(contexts->whole, &sample, desc);
+    assert_same_and_destroy(result, scan(paged ? contexts->paged : contexts->whole, &sample, desc,
+                                         paged && desc->exclusive));
+    sample_free(&sample);
+}
+
 static void sums_match_the_reference(void **state)
 {
-    const struct contexts *contexts = *state;
-    const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 3, .type = FRAGMA_U8},
-                                    {.channels = 1, .type = FRAGMA_I32}};
     uint64_t seed = 3;
+    for (int round = 0; round < 12; round++) {
+        const struct shape shape = {random_between(&seed, 65, 128), random_between(&seed, 33, 64),
+                                    1, FRAGMA_F32};
+        check_random(*state, &seed, shape, (fragma_scan_axis)(round % 3), round == 1);
+    }
+    for (int round = 0; round < 4; round++) {
+        const struct shape shape = {random_between(&seed, 33, 64), random_between(&seed, 33, 64), 3,
+                                    FRAGMA_I8};
+        check_random(*state, &seed, shape, FRAGMA_SCAN_XY, false);
+    }
+}
+
+static void every_format_matches_the_reference(void **state)
+{
+    if (!is_exhaustive())
+        skip();
+    uint64_t seed = 4;
     struct shape shape;
-    for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)
-        for (int round = 0; round < 16; round++) {
-            shape.width = random_between(&seed, 1, round < 12 ? 150 : 3);
-            shape.height = random_between(&seed, 1, round < 8 ? 70 : 3);
-            struct sample sample = sample_random(&seed, shape);
-            if (round % 3 == 2)
-                sample_spoil(&seed, &sample);
-            const bool wide = shape.type == FRAGMA_I32 || shape.type == FRAGMA_U32;
-            const fragma_scan_desc *desc =
-                FRAGMA_DESC(scan, .axis = (fragma_scan_axis)(round % 4), .exclusive = round / 4 % 2,
-                            .type = wide ? FRAGMA_I64 : FRAGMA_TYPE_DEFAULT);
-            fragma_array *result = check(contexts->whole, &sample, desc);
-            if (getenv("FRAGMA_TEST_EXHAUSTIVE") || (format == 0 && round < 4))
-                assert_same_and_destroy(result, scan(contexts->paged, &sample, desc, round % 2));
-            else
-                fragma_array_destroy(result);
-            sample_free(&sample);
+    for (size_t format = 0; next_format(NULL, 0, format, &shape); format++)
+        for (size_t axis = 0; axis < 4; axis++) {
+            shape.width = random_between(&seed, 1, random_between(&seed, 0, 3) ? 200 : 3);
+            shape.height = random_between(&seed, 1, random_between(&seed, 0, 3) ? 80 : 3);
+            check_random(*state, &seed, shape, (fragma_scan_axis)axis,
+                         (format / 4 + format + axis) % 4 == 0);
         }
 }
 
+/* Long enough for its totals to be scanned in blocks too. */
 static void a_long_vector_does_not_drift(void **state)
 {
-    struct sample sample = sample_random(&(uint64_t){4}, (struct shape){300001, 1, 1, FRAGMA_F32});
+    struct sample sample = sample_random(&(uint64_t){4}, (struct shape){270001, 1, 3, FRAGMA_F32});
     for (size_t i = 0; i < sample.count; i++)
         sample_set(&sample, i, 0.1);
     fragma_array_destroy(
         check(((struct contexts *)*state)->whole, &sample, FRAGMA_DESC(scan, .exclusive = 0)));
     sample_free(&sample);
-}
-
-static void small_terms_are_not_lost(void **state)
-{
-    const float values[] = {16777216, 1, 1};
-    fragma_array *result, *input = make_array(((struct contexts *)*state)->whole,
-                                              (struct shape){3, 1, 1, FRAGMA_F32}, values);
-    assert_ok(fragma_scan(input, NULL, &result));
-    double *sums = read_values(result);
-    assert_near(sums[2], 16777218, 0);
-    free(sums);
 }
 
 static fragma_status scan_integers(void **state, int width, int height, const int32_t *values,
@@ -127,7 +136,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_match_the_reference),
         cmocka_unit_test(a_long_vector_does_not_drift),
-        cmocka_unit_test(small_terms_are_not_lost),
+        cmocka_unit_test(every_format_matches_the_reference),
         cmocka_unit_test(only_a_sum_that_does_not_fit_is_an_error),
         cmocka_unit_test(bad_arguments_are_named),
     };

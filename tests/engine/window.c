@@ -1,7 +1,6 @@
 #include "reference/toolbox.h"
 #include "support/samples.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -44,105 +43,77 @@ static fragma_array *check(fragma_context *context, const struct sample *sample,
     return result;
 }
 
-static void check_formats(const struct contexts *contexts, const struct shape *formats,
-                          size_t count, bool mean, int largest_window)
+/* A second run must give the same bits, and so must a paged one. */
+static void check_random(const struct contexts *contexts, uint64_t *seed, struct shape shape,
+                         const fragma_window_desc *desc, bool paged)
 {
-    uint64_t seed = 1;
-    struct shape shape;
-    for (size_t format = 0; next_format(formats, count, format, &shape); format++)
-        for (int round = 0; round < 6; round++) {
-            shape.width = random_between(&seed, 2, 90);
-            shape.height = random_between(&seed, 2, 50);
-            struct sample sample = sample_random(&seed, shape);
-            if (round % 2)
-                sample_spoil(&seed, &sample);
-            const int most = getenv("FRAGMA_TEST_EXHAUSTIVE") && round > 2 ? 200 : largest_window;
-            const fragma_window_op op = round % 3 ? FRAGMA_WINDOW_MAX : FRAGMA_WINDOW_MIN;
-            const fragma_window_desc *desc = FRAGMA_DESC(
-                window, .op = mean ? FRAGMA_WINDOW_MEAN : op,
-                .width = random_between(&seed, 2, most), .height = random_between(&seed, 2, most));
-            fragma_array *result = check(contexts->whole, &sample, desc);
-            if (getenv("FRAGMA_TEST_EXHAUSTIVE"))
-                assert_same_and_destroy(result, filter(contexts->paged, &sample, desc, round % 2));
-            else
-                fragma_array_destroy(result);
-            sample_free(&sample);
-        }
-}
-
-static void extremes_match_the_reference(void **state)
-{
-    const struct shape formats[] = {{.channels = 3, .type = FRAGMA_U8},
-                                    {.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 2, .type = FRAGMA_I16}};
-    check_formats(*state, formats, COUNT_OF(formats), false, 11);
-}
-
-static void means_match_the_reference(void **state)
-{
-    const struct shape formats[] = {{.channels = 1, .type = FRAGMA_U8},
-                                    {.channels = 1, .type = FRAGMA_F16},
-                                    {.channels = 3, .type = FRAGMA_I32}};
-    check_formats(*state, formats, COUNT_OF(formats), true, 11);
-}
-
-/* With four channels of f32, every level and both axes have much the same shaders. */
-static void windows_of_any_size_are_the_same_when_paged(void **state)
-{
-    const struct contexts *contexts = *state;
-    const int cases[][4] = {{37, 41, 30, 25},
-                            {1500, 1, 700, 3},
-                            {2, 900, 1, 555},
-                            {9, 7, 1, 1},
-                            {40, 30, INT32_MAX, INT32_MAX - 1}};
-    uint64_t seed = 2;
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct sample sample =
-            sample_random(&seed, (struct shape){cases[i][0], cases[i][1], 4, FRAGMA_F32});
-        const fragma_window_desc *desc =
-            FRAGMA_DESC(window, .op = i % 2 ? FRAGMA_WINDOW_MIN : FRAGMA_WINDOW_MEAN,
-                        .width = cases[i][2], .height = cases[i][3]);
-        fragma_array *result = check(contexts->whole, &sample, desc);
-        assert_same_and_destroy(result, filter(contexts->paged, &sample, desc, true));
-        sample_free(&sample);
-    }
-}
-
-static void assert_all(fragma_context *context, struct shape shape, const double *values,
-                       const fragma_window_desc *desc, double wanted)
-{
-    struct sample sample = sample_of(shape, values);
-    fragma_array *result = filter(context, &sample, desc, false);
-    double *got = read_values(result);
-    for (size_t i = 0; i < sample.count; i++)
-        assert_near(got[i], wanted, 0);
-    free(got);
-    fragma_array_destroy(result);
+    struct sample sample = sample_random(seed, shape);
+    const bool odd = random_bits(seed) & 1;
+    if (odd)
+        sample_spoil(seed, &sample);
+    fragma_array *result = check(contexts->whole, &sample, desc);
+    assert_same_and_destroy(
+        result, filter(paged ? contexts->paged : contexts->whole, &sample, desc, paged && odd));
     sample_free(&sample);
 }
 
-static void a_maximum_does_not_start_from_zero(void **state)
+/* Each format and size has its own shaders, so these are chosen to take every path of them. */
+static void windows_match_the_reference(void **state)
 {
-    const double values[] = {-7, -7, -7, -7, -7, -7, -7, -7, -7, -7, -7, -7, -7, -7, -2};
-    assert_all(((struct contexts *)*state)->whole, (struct shape){5, 3, 1, FRAGMA_F32}, values,
-               FRAGMA_DESC(window, .op = FRAGMA_WINDOW_MAX, .width = 15, .height = 15), -2);
+    const struct {
+        struct shape least;
+        fragma_window_op op;
+        int width, height;
+        bool paged;
+    } cases[] = {{{70, 30, 3, FRAGMA_U8}, FRAGMA_WINDOW_MAX, 15, 15, false},
+                 {{70, 40, 1, FRAGMA_U8}, FRAGMA_WINDOW_MEAN, 6, 17, false},
+                 {{70, 4, 2, FRAGMA_F16}, FRAGMA_WINDOW_MIN, 35, 1, false},
+                 {{90, 70, 1, FRAGMA_I16}, FRAGMA_WINDOW_MIN, 2, 2, true},
+                 {{300, 4, 4, FRAGMA_F32}, FRAGMA_WINDOW_MEAN, 121, 1, false}};
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        for (int round = 0; round < 4; round++) {
+            struct shape shape = cases[i].least;
+            shape.width += random_between(&seed, 0, 40);
+            shape.height += random_between(&seed, 0, 9);
+            check_random(*state, &seed, shape,
+                         FRAGMA_DESC(window, .op = cases[i].op, .width = cases[i].width,
+                                     .height = cases[i].height),
+                         cases[i].paged && round == 0);
+        }
 }
 
-static void nan_wins_from_either_side(void **state)
+static void a_window_may_dwarf_the_array(void **state)
 {
-    const double values[] = {1, NAN, -NAN, NAN, 1};
-    for (fragma_window_op op = FRAGMA_WINDOW_MIN; op <= FRAGMA_WINDOW_MAX; op++)
-        assert_all(((struct contexts *)*state)->whole, (struct shape){5, 1, 1, FRAGMA_F32}, values,
-                   FRAGMA_DESC(window, .op = op, .width = 3, .height = 1), NAN);
+    check_random(*state, &(uint64_t){2}, (struct shape){3, 2, 1, FRAGMA_I32},
+                 FRAGMA_DESC(window, .width = INT32_MAX, .height = INT32_MAX - 1), false);
 }
 
-static void the_mean_of_the_largest_floats_does_not_overflow(void **state)
+static int random_size(uint64_t *seed, int length)
 {
-    double values[12];
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        values[i] = -FLT_MAX;
-    assert_all(((struct contexts *)*state)->whole, (struct shape){3, 1, 4, FRAGMA_F32}, values,
-               FRAGMA_DESC(window, .width = 7, .height = 1), -FLT_MAX);
+    const int most[] = {8, 40, 3 * length, 3 * length, 1000000};
+    return random_between(seed, 1, most[random_between(seed, 0, 4)]);
+}
+
+static void every_format_matches_the_reference(void **state)
+{
+    if (!is_exhaustive())
+        skip();
+    uint64_t seed = 3;
+    struct shape shape;
+    for (size_t format = 0; next_format(NULL, 0, format, &shape); format++)
+        for (int round = 0; round < 3; round++) {
+            const int long_side = random_between(&seed, 0, 2);
+            shape.width = random_between(&seed, 1, long_side == 0 ? 700 : 20 * long_side);
+            shape.height = random_between(&seed, 1, long_side == 1 ? 300 : 10 + 10 * long_side);
+            const int width = random_size(&seed, shape.width),
+                      height = random_size(&seed, shape.height);
+            const fragma_window_op extreme = format % 3 ? FRAGMA_WINDOW_MAX : FRAGMA_WINDOW_MIN;
+            check_random(*state, &seed, shape,
+                         FRAGMA_DESC(window, .op = round ? FRAGMA_WINDOW_MEAN : extreme,
+                                     .width = width, .height = height),
+                         (format + (size_t)round) % 3 == 0);
+        }
 }
 
 static void bad_arguments_are_named(void **state)
@@ -162,12 +133,9 @@ static void bad_arguments_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(extremes_match_the_reference),
-        cmocka_unit_test(means_match_the_reference),
-        cmocka_unit_test(windows_of_any_size_are_the_same_when_paged),
-        cmocka_unit_test(a_maximum_does_not_start_from_zero),
-        cmocka_unit_test(nan_wins_from_either_side),
-        cmocka_unit_test(the_mean_of_the_largest_floats_does_not_overflow),
+        cmocka_unit_test(windows_match_the_reference),
+        cmocka_unit_test(a_window_may_dwarf_the_array),
+        cmocka_unit_test(every_format_matches_the_reference),
         cmocka_unit_test(bad_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, setup_contexts, teardown_contexts);

@@ -101,9 +101,14 @@ int teardown_contexts(void **state)
     return 0;
 }
 
+bool is_exhaustive(void)
+{
+    return getenv("FRAGMA_TEST_EXHAUSTIVE") != NULL; /* NOLINT(concurrency-mt-unsafe) */
+}
+
 bool next_format(const struct shape *formats, size_t count, size_t index, struct shape *shape)
 {
-    if (getenv("FRAGMA_TEST_EXHAUSTIVE")) {
+    if (is_exhaustive()) {
         *shape = (struct shape){.channels = (int)(index % 4 + 1), .type = index / 4 + FRAGMA_U8};
         return shape->type <= FRAGMA_U64;
     }

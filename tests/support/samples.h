@@ -30,8 +30,11 @@ struct contexts {
 int setup_contexts(void **state);
 int teardown_contexts(void **state);
 
+/* Whether FRAGMA_TEST_EXHAUSTIVE asks for the cases that take long to compile. */
+bool is_exhaustive(void);
+
 /* Entry `index` of a test's own types and channels, or false past the last. Each costs shaders to
- * compile, so all 44 are tried only where FRAGMA_TEST_EXHAUSTIVE is set. */
+ * compile, so only an exhaustive run tries all 44. */
 bool next_format(const struct shape *formats, size_t count, size_t index, struct shape *shape);
 
 /* The arrays hold the same values, of which any NaN counts as the same. Destroys both. */
