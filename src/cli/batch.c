@@ -3,6 +3,8 @@
 #include "cli/paths.h"
 #include "cli/progress.h"
 
+#include <fragma/convert.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +66,17 @@ static void finish_task(struct session *session, struct task *task)
     task->output = NULL;
 }
 
+/* A driver starts its compiler at the first draw, which takes as long as many later ones. A failure
+ * shows again in the real work. */
+static void warm_up(fragma_context *context)
+{
+    fragma_array *pixel = NULL, *result = NULL;
+    if (!fragma_array_create(context, FRAGMA_DESC(array, .width = 1), &pixel))
+        (void)fragma_convert(pixel, FRAGMA_DESC(convert, .type = FRAGMA_U8), &result);
+    fragma_array_destroy(result);
+    fragma_array_destroy(pixel);
+}
+
 static fragma_status run_tasks(struct session *session, const struct batch *batch,
                                const struct words *paths, struct task *tasks)
 {
@@ -75,6 +88,8 @@ static fragma_status run_tasks(struct session *session, const struct batch *batc
         TRY(session_context(session, &context));
         if (i == 0 && batch->prepare)
             TRY(batch->prepare(batch->user, context));
+        if (i == 0 && input_is_decoding(tasks[i].input))
+            warm_up(context);
         if (count > 1)
             progress_count(i, count, "files");
         const fragma_status status =
@@ -87,6 +102,9 @@ static fragma_status run_tasks(struct session *session, const struct batch *batc
             tasks[i].output = NULL;
         }
         input_close(tasks[i].input);
+        /* The last file is being encoded, so freeing its textures costs no time here. */
+        if (i == count - 1)
+            fragma_context_trim(context);
         if (i >= overlap)
             finish_task(session, &tasks[i - overlap]);
     }

@@ -14,6 +14,7 @@ enum { LEAST_TARGET_PIXELS = 333333 };
  * uses nothing outside this struct, and whichever thread is last frees that. */
 struct input {
     atomic_int users;
+    atomic_bool decoding;
     struct queue queue;
     char *path;
     struct shared_options options;
@@ -75,7 +76,10 @@ static fragma_status read_file(struct input *input)
                                    .log = console_log,
                                    .user = input,
                                    .decimal = (fragma_decimal)input->options.decimal};
-    TRY(fragma_image_decode(input->source, &desc, &input->image));
+    input->decoding = true;
+    const fragma_status status = fragma_image_decode(input->source, &desc, &input->image);
+    input->decoding = false;
+    TRY(status);
     fragma_source_destroy(input->source);
     input->source = NULL;
     queue_push(&input->queue);
@@ -157,6 +161,11 @@ void input_close(struct input *input)
 {
     if (input)
         session_release(input->session, input);
+}
+
+bool input_is_decoding(struct input *input)
+{
+    return input->decoding;
 }
 
 static fragma_status take_file(struct input *input)

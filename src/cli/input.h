@@ -31,6 +31,9 @@ struct input *input_open(struct session *session, const char *path,
                          const struct input_hints *hints);
 void input_close(struct input *input);
 
+/* Whether a file is being decoded at this moment. */
+bool input_is_decoding(struct input *input);
+
 /* Waits for the next item, which is NULL at the end. The first is never NULL: a stream without
  * frames is a failure. */
 fragma_status input_next(struct input *input, const struct item **item);
