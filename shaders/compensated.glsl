@@ -27,7 +27,7 @@
 /* The leading 12 bits, so that products of such parts are exact. */
 #define FG_LEADING(value) intBitsToFloat(floatBitsToInt(value) & (fg_held_zero - 4096))
 
-#define FG_DEFINE_COMPENSATED(T)                                                                   \
+#define FG_DEFINE_SUMS(T)                                                                          \
     T fg_two_sum(T a, T b, out T error)                                                            \
     {                                                                                              \
         FG_PRECISE T sum = FG_KEEP(a + b);                                                         \
@@ -36,18 +36,6 @@
         FG_PRECISE T rest = FG_KEEP(a - from_a) + FG_KEEP(b - from_b);                             \
         error = rest;                                                                              \
         return sum;                                                                                \
-    }                                                                                              \
-    T fg_two_product(T a, T b, out T error)                                                        \
-    {                                                                                              \
-        T a_high = FG_LEADING(a), b_high = FG_LEADING(b);                                          \
-        FG_PRECISE T a_low = FG_KEEP(a - a_high), b_low = FG_KEEP(b - b_high);                     \
-        FG_PRECISE T product = FG_KEEP(a * b);                                                     \
-        FG_PRECISE T rest = FG_KEEP(a_high * b_high - product);                                    \
-        rest = FG_KEEP(a_high * b_low + rest);                                                     \
-        rest = FG_KEEP(a_low * b_high + rest);                                                     \
-        rest = FG_KEEP(a_low * b_low + rest);                                                      \
-        error = rest;                                                                              \
-        return product;                                                                            \
     }                                                                                              \
     void fg_accumulate(inout T high, inout T low, T value)                                         \
     {                                                                                              \
@@ -59,6 +47,21 @@
     {                                                                                              \
         fg_accumulate(high, low, other_high);                                                      \
         high = fg_two_sum(high, FG_KEEP(low + other_low), low);                                    \
+    }
+
+#define FG_DEFINE_COMPENSATED(T)                                                                   \
+    FG_DEFINE_SUMS(T)                                                                              \
+    T fg_two_product(T a, T b, out T error)                                                        \
+    {                                                                                              \
+        T a_high = FG_LEADING(a), b_high = FG_LEADING(b);                                          \
+        FG_PRECISE T a_low = FG_KEEP(a - a_high), b_low = FG_KEEP(b - b_high);                     \
+        FG_PRECISE T product = FG_KEEP(a * b);                                                     \
+        FG_PRECISE T rest = FG_KEEP(a_high * b_high - product);                                    \
+        rest = FG_KEEP(a_high * b_low + rest);                                                     \
+        rest = FG_KEEP(a_low * b_high + rest);                                                     \
+        rest = FG_KEEP(a_low * b_low + rest);                                                      \
+        error = rest;                                                                              \
+        return product;                                                                            \
     }
 
 FG_DEFINE_COMPENSATED(float)

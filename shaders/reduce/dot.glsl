@@ -1,7 +1,10 @@
 // The first pass of a dot product: each fragment sums a series of products into a real.
 //
 // A_KIND, A_BYTES, B_KIND, B_BYTES   the arrays' types
+#define BYTES A_BYTES
+#include <fragma/reduce/quick.glsl>
 #include <fragma/reduce/series.glsl>
+#include <fragma/unroll.glsl>
 
 uniform usampler2D a;
 uniform usampler2D b;
@@ -11,35 +14,62 @@ uniform usampler2D b;
 out uvec4 sum_record;
 
 const ivec2 A_TYPE = ivec2(A_KIND, A_BYTES), B_TYPE = ivec2(B_KIND, B_BYTES);
-const bool QUICK = A_TYPE == ivec2(FLOAT, 4) && B_TYPE == A_TYPE;
 
-// Sums whole cells of f32, and returns how many values that took care of.
+#if QUICK && A_KIND == FLOAT && B_KIND == FLOAT && A_BYTES == B_BYTES && BYTES >= 4
+#if BYTES == 4
+#define TURN 4
+#else
+#define TURN 2
+#endif
+
+quick_sum products = QUICK_ZERO;
+bool flushed = false;
+
+void add_product(uvec2 left, uvec2 right)
+{
+    // A double's own rounding is within the bound.
+    NUMBER error = NUMBER(0);
+#if BYTES == 4
+    float product = fg_two_product(number_of(left), number_of(right), error);
+#else
+    precise double product = number_of(left) * number_of(right);
+#endif
+    fg_accumulate(products.high, products.low, product);
+    products.low += error;
+
+    // A product that underflows must still count as a term. A factor this small is, or splits
+    // into, a denormal, which is flushed even if the other factor is huge.
+    int smaller = min(magnitude_of(left), magnitude_of(right));
+    products.largest = max(products.largest, magnitude_of(value_of(product)) | min(smaller, 1));
+    flushed = flushed || uint(smaller - 1) < uint(NUMBER_DIGITS << NUMBER_EXPONENT_SHIFT);
+}
+
+// Sums whole cells, and returns how many values that took care of.
 int quick_dot(out uvec4 sum)
 {
-    int fours = down ? 0 : series_count / 4;
-    uvec4 term_bits = uvec4(0u), denormals = uvec4(0u);
-    for (int four = 0; four < fours; four++) {
-        ivec2 cell = ivec2((series_start.x >> 2) + four * weave, series_start.y);
+    int turns = down ? 0 : series_count / TURN, first = series_start.x / TURN;
+    for (int turn = 0; turn < turns; turn++) {
+        ivec2 cell = ivec2(first + (turn << series_weave_shift), series_start.y);
         uvec4 left = fg_at(a, cell), right = fg_at(b, cell);
-        vec4 error, product = fg_two_product(uintBitsToFloat(left), uintBitsToFloat(right), error);
-        fg_accumulate(quick_high, error, product);
-        quick_low += error;
-
-        // A product that underflows must still count as a term. A factor below 2^-103 is, or splits
-        // into, a denormal, which is flushed even if the other factor is huge.
-        uvec4 smaller = min(left & 0x7fffffffu, right & 0x7fffffffu);
-        term_bits |= floatBitsToUint(product) | min(smaller, 1u);
-        denormals |= uvec4(lessThan(smaller - 1u, uvec4(24u << 23)));
+        FG_UNROLL(i, TURN, add_product(value_in_cell(left, i * BYTES, A_TYPE),
+                                       value_in_cell(right, i * BYTES, B_TYPE)))
+        quick_settle(products);
     }
-    bool right = quick_total(term_bits.x | term_bits.y | term_bits.z | term_bits.w, sum);
-    return right && denormals == uvec4(0u) ? fours * 4 : 0;
+    return quick_total(products, sum) && !flushed ? turns * TURN : 0;
 }
+#else
+int quick_dot(out uvec4 sum)
+{
+    sum = REAL_ZERO;
+    return 0;
+}
+#endif
 
 void main()
 {
-    series_begin();
+    series_begin(fg_pos().x);
     uvec4 sum;
-    int done = QUICK ? quick_dot(sum) : 0;
+    int done = quick_dot(sum);
     sum = done > 0 ? sum : REAL_ZERO;
     for (int index = done; index < series_count; index++) {
         ivec3 in_a = series_place(index, A_BYTES), in_b = series_place(index, B_BYTES);

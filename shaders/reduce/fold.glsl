@@ -24,7 +24,8 @@ FG_RESULT fg_fold_term(ivec2 position)
 void main()
 {
     ivec2 start = fg_pos() * fg_fold_fan;
-    ivec2 block = min(fg_fold_fan, fg_extent(fg_fold_source) - start);
+    // Drivers also run fragments just past the target's edge, where nothing is left.
+    ivec2 block = clamp(fg_extent(fg_fold_source) - start, ivec2(1), fg_fold_fan);
     FG_RESULT result = fg_fold_term(start);
     for (int i = 1; i < block.x * block.y; i++) {
         int row = i / block.x;

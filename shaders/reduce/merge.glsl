@@ -1,94 +1,98 @@
 // Merges a block of records of one kind and channel. src/ops/reduce_records.h describes them.
+//
+// One of MERGE_SUMS, MERGE_SPREADS and MERGE_EXTREMES is defined. Counts merge as sums do.
+// SUM_KIND   FLOAT where sums are reals
 #include <fragma/reduce/value.glsl>
 
 uniform usampler2D records;
-uniform usampler2D sums; // These two go with SPREAD.
-uniform usampler2D counts;
-
-const int SUM = 0, COUNTS = 1, SPREAD = 2, LOWEST = 3, HIGHEST = 4;
-uniform int kind;
-uniform ivec2 type;
-uniform bool skip_nan;
+#pragma fragma border(records, none)
 uniform ivec2 extent; // In records of one channel.
 uniform ivec2 fan;
 uniform int channels;
 
 out uvec4 merged;
 
-ivec2 first, block;
+const ivec2 SUM_TYPE = ivec2(SUM_KIND, 8);
 
-ivec2 place(int index)
+ivec2 first, end;
+int stride;
+
+// In row order.
+#define FOR_EACH_PLACE                                                                             \
+    for (ivec2 place = first; place.y < end.y;                                                     \
+         place = place.x + stride < end.x ? place + ivec2(stride, 0) : ivec2(first.x, place.y + 1))
+
+const uvec4 NO_SUM = SUM_KIND == FLOAT ? REAL_ZERO : uvec4(0u);
+
+uvec4 add_sums(uvec4 a, uvec4 b)
 {
-    int row = index / block.x;
-    return first + ivec2((index - row * block.x) * channels, row);
+    return SUM_KIND == FLOAT ? real_add(a, b) : integer_add(a, b);
 }
 
-uvec4 add_sums(uvec4 a, uvec4 b, bool real)
+#ifdef MERGE_SUMS
+uvec4 merge()
 {
-    return real ? real_add(a, b) : integer_add(a, b);
-}
-
-uvec4 merge_sums(int count)
-{
-    bool real = kind == SUM && type.x == FLOAT;
-    uvec4 sum = real ? REAL_ZERO : uvec4(0u);
-    for (int i = 0; i < count; i++)
-        sum = add_sums(sum, fg_at(records, place(i)), real);
+    uvec4 sum = NO_SUM;
+    FOR_EACH_PLACE
+        sum = add_sums(sum, fg_at(records, place));
     return sum;
 }
+#endif
 
-uvec4 merge_extremes(int count)
+#ifdef MERGE_EXTREMES
+uniform ivec2 type;
+uniform bool highest, skip_nan;
+
+uvec4 merge()
 {
     uvec4 best = uvec4(0xffffffffu);
     uvec2 best_key = LAST_KEY;
-    for (int i = 0; i < count; i++) {
-        uvec4 record = fg_at(records, place(i));
-        uvec2 key = search_key(record.xy, type, kind == HIGHEST, skip_nan);
-        bool tie = !key_less(best_key, key, type);
-        if (key_less(key, best_key, type) || (tie && long_less(record.zw, best.zw))) {
+    ivec4 held = ivec4(type, highest, skip_nan) + fg_held_zero;
+    FOR_EACH_PLACE {
+        uvec4 record = fg_at(records, place);
+        uvec2 key = search_key(record.xy, held.xy, held.z != 0, held.w != 0);
+        bool tie = !key_less(best_key, key, held.xy);
+        if (key_less(key, best_key, held.xy) || (tie && long_less(record.zw, best.zw))) {
             best = record;
             best_key = key;
         }
     }
     return best;
 }
+#endif
 
-uvec4 mean_of(uvec4 sum, uvec2 count)
-{
-    uvec4 real = real_of_sum(sum, type);
-    return real_divide(real, real_of_long(count == uvec2(0u) ? uvec2(1u, 0u) : count));
-}
+#ifdef MERGE_SPREADS
+uniform usampler2D sums;
+uniform usampler2D counts;
+#pragma fragma border(sums, none)
+#pragma fragma border(counts, none)
 
 // Each part adds its own spread, and that of its mean about the mean of all.
-uvec4 merge_spreads(int count)
+uvec4 merge()
 {
-    uvec4 sum = type.x == FLOAT ? REAL_ZERO : uvec4(0u);
+    uvec4 sum = NO_SUM;
     uvec2 numbers = uvec2(0u);
-    for (int i = 0; i < count; i++) {
-        sum = add_sums(sum, fg_at(sums, place(i)), type.x == FLOAT);
-        numbers = long_add(numbers, fg_at(counts, place(i)).xy);
+    FOR_EACH_PLACE {
+        sum = add_sums(sum, fg_at(sums, place));
+        numbers = long_add(numbers, fg_at(counts, place).xy);
     }
-    uvec4 mean = mean_of(sum, numbers), spread = REAL_ZERO;
-    for (int i = 0; i < count; i++) {
-        uvec2 weight = fg_at(counts, place(i)).xy;
-        uvec4 distance = real_subtract(mean_of(fg_at(sums, place(i)), weight), mean);
+    uvec4 mean = real_mean(sum, numbers, SUM_TYPE), spread = REAL_ZERO;
+    FOR_EACH_PLACE {
+        uvec2 weight = fg_at(counts, place).xy;
+        uvec4 distance = real_subtract(real_mean(fg_at(sums, place), weight, SUM_TYPE), mean);
         uvec4 between = real_multiply(real_multiply(distance, distance), real_of_long(weight));
-        spread = real_add(spread, real_add(fg_at(records, place(i)), between));
+        spread = real_add(spread, real_add(fg_at(records, place), between));
     }
     return spread;
 }
+#endif
 
 void main()
 {
-    int column = fg_pos().x / channels, channel = fg_pos().x - column * channels;
-    ivec2 start = ivec2(column, fg_pos().y) * fan;
-    first = ivec2(start.x * channels + channel, start.y);
-    block = min(fan, extent - start);
-    int count = block.x * block.y;
-    if (kind == SPREAD)
-        merged = merge_spreads(count);
-    else if (kind >= LOWEST)
-        merged = merge_extremes(count);
-    else
-        merged = merge_sums(count);
+    ivec2 column = fg_divide(fg_pos().x, channels);
+    ivec2 start = ivec2(column.x, fg_pos().y) * fan;
+    first = ivec2(start.x * channels + column.y, start.y);
+    end = (start + min(fan, extent - start)) * ivec2(channels, 1);
+    stride = channels + fg_held_zero;
+    merged = merge();
 }

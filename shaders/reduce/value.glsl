@@ -1,5 +1,8 @@
 // Values of any array type, by their bits. A type is ivec2(kind, bytes). A value is a uvec2: the
 // two words of a 64-bit type, or else zero and a 32-bit integer or float.
+#ifndef FG_REDUCE_VALUE_GLSL
+#define FG_REDUCE_VALUE_GLSL
+
 #include <fragma/reduce/real.glsl>
 #include <fragma/words.glsl>
 
@@ -25,11 +28,16 @@ uvec2 value_in_cell(uvec4 cell, int offset, ivec2 type)
     return value_in_word(type.y == 4 ? word : word >> (offset & 3) * 8, type);
 }
 
+// In the order of floats' magnitudes, and zero only for zero.
+int magnitude_of(uvec2 value)
+{
+    return int(value.y & 0x7fffffffu | uint(value.x != 0u));
+}
+
 // Above zero for NaN, zero for an infinity, and below for every other value.
 int beyond_finite(uvec2 value, ivec2 type)
 {
-    int magnitude = int(value.y & 0x7fffffffu | uint(value.x != 0u));
-    return type.x != FLOAT ? -1 : magnitude - (type.y == 8 ? 0x7ff00000 : 0x7f800000);
+    return type.x != FLOAT ? -1 : magnitude_of(value) - (type.y == 8 ? 0x7ff00000 : 0x7f800000);
 }
 
 bool value_is_nan(uvec2 value, ivec2 type)
@@ -87,3 +95,12 @@ uvec4 real_of_sum(uvec4 record, ivec2 type)
 {
     return type.x == FLOAT ? record : real_of_integer(record);
 }
+
+// A count of zero stands for one.
+uvec4 real_mean(uvec4 sum_record, uvec2 count, ivec2 type)
+{
+    count.x |= uint(count == uvec2(0u));
+    return real_divide(real_of_sum(sum_record, type), real_of_long(count));
+}
+
+#endif

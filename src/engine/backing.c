@@ -32,10 +32,16 @@ fragma_status check_stride(size_t stride, struct shape shape)
     return FRAGMA_OK;
 }
 
+bool backing_pads_rows(struct shape shape)
+{
+    const uint64_t row = shape_row_bytes(shape);
+    return shape.height > 1 && row >= SHORTEST_PADDED_ROW && row % 16 != 0;
+}
+
 fragma_status backing_allocate(struct backing *backing, struct shape shape, bool padded)
 {
     const uint64_t row = shape_row_bytes(shape);
-    padded = padded && shape.height > 1 && row >= SHORTEST_PADDED_ROW;
+    padded = padded && backing_pads_rows(shape);
     const size_t stride = padded ? round_up((size_t)row, 16) : (size_t)row;
     size_t size;
     void *data = row <= SIZE_MAX / 2 && multiply_sizes(stride, (size_t)shape.height, &size)

@@ -30,7 +30,10 @@ struct strip strip_of_all(struct shape shape);
 /* Refuses a caller's stride that is neither 0 nor room for a row. */
 fragma_status check_stride(size_t stride, struct shape shape);
 
-/* Memory that is not cleared. With `padded`, long rows start on multiples of 16. */
+/* Whether the rows are long, and need padding to start on multiples of 16. */
+bool backing_pads_rows(struct shape shape);
+
+/* Memory that is not cleared. With `padded`, such rows get that padding. */
 fragma_status backing_allocate(struct backing *backing, struct shape shape, bool padded);
 fragma_status backing_open_temporary(struct backing *backing, struct shape shape);
 void backing_release(struct backing *backing);

@@ -172,6 +172,8 @@ struct store *op_reshape(struct op *op, struct store *store, struct shape shape)
     if (backing->kind == BACKING_MEMORY && store->shape.height > 1 &&
         backing->stride != backing->row_bytes)
         return NULL;
+    if (backing->kind == BACKING_STREAM && backing_pads_rows(store->shape))
+        return NULL;
     for (int i = 0; i < op->result_count; i++)
         if (op->results[i].store == store)
             return NULL;

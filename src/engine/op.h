@@ -181,7 +181,8 @@ struct store *op_table(struct op *op, struct shape shape, void (*fill)(const voi
 struct store *op_stream(struct op *op, struct shape shape, fragma_read_callback read, void *data);
 
 /* The same bytes under another shape of the same size, if that costs nothing: so where the caller
- * gave the store as unpadded memory or a stream. Otherwise NULL, which is no failure. */
+ * gave the store as unpadded memory or a stream. Otherwise NULL, which is no failure. A stream
+ * counts as padded where a copy is, so that a file gives the same bits streamed or loaded. */
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape);
 
 /* A file of shaders/ after a preamble, which is usually #define lines. Cached by both. Its cost

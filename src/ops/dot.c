@@ -33,7 +33,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     const struct shape shape = {a_shape.width * a_shape.channels, a_shape.height, 1,
                                 a_bytes > b_bytes ? a_shape.type : b_shape.type};
     const struct tree_series series =
-        tree_plan_series(shape, FRAGMA_COLLAPSE_ALL, op->limits.software, op->limits.max_footprint);
+        reduce_plan_series(op, shape, FRAGMA_COLLAPSE_ALL, 1);
     records.grid = series.records;
     records.stores[RECORD_SUM] = records_scratch(op, records.grid);
     const struct pass_desc pass = {

@@ -14,6 +14,13 @@ enum value_kind value_kind(fragma_type type)
     return type == FRAGMA_I64 || type_in_shader(type) == FRAGMA_I32 ? KIND_SIGNED : KIND_UNSIGNED;
 }
 
+struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis, int kinds)
+{
+    /* A spread, which comes with two other kinds, takes one lane. */
+    const int lanes = kinds > 2 ? 1 : op->limits.max_outputs / kinds;
+    return tree_plan_series(shape, axis, (struct tree_limits){op->limits.software, op->limits.max_footprint, lanes});
+}
+
 struct store *reduce_flat_view(struct op *op, struct store *store)
 {
     const struct shape shape = store_shape(store);
@@ -50,25 +57,32 @@ struct store *records_scratch(struct op *op, struct tree_grid grid)
     return op_scratch(op, (struct shape){grid.width * grid.channels, grid.height, 4, FRAGMA_U32});
 }
 
+static struct shader *merge_shader(struct op *op, fragma_type type, int kind)
+{
+    const bool reals = type_is_float(type) && (kind == RECORD_SUM || kind == RECORD_SPREAD);
+    const char *job = kind >= RECORD_LOWEST ? "EXTREMES" : kind == RECORD_SPREAD ? "SPREADS" : "SUMS";
+    return op_shader(op, "reduce/merge.glsl", "#define MERGE_%s\n#define SUM_KIND %d\n", job,
+                     reals ? KIND_FLOAT : KIND_SIGNED);
+}
+
 static struct store *merge_kind(struct op *op, const struct records *records, int kind,
                                 const struct tree_level *level)
 {
     struct store *const *stores = records->stores;
     struct store *merged = records_scratch(op, level->records);
-    const bool spread = kind == RECORD_SPREAD;
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce/merge.glsl", "%s", ""),
+        .shader = merge_shader(op, records->type, kind),
         .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
-                   {"sums", stores[spread ? RECORD_SUM : kind], LAYOUT_WORDS, level->footprint},
-                   {"counts", stores[spread ? RECORD_COUNTS : kind], LAYOUT_WORDS,
+                   {"sums", stores[RECORD_SUM], LAYOUT_WORDS, level->footprint},
+                   {"counts", stores[RECORD_COUNTS], LAYOUT_WORDS,
                     level->footprint}},
         .outputs = {{merged, LAYOUT_WORDS}},
-        .uniforms = {UNIFORM_INTS("kind", kind), UNIFORM_TYPE("type", records->type),
+        .uniforms = {UNIFORM_INTS("highest", kind == RECORD_HIGHEST), UNIFORM_TYPE("type", records->type),
                      UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("extent", records->grid.width, records->grid.height),
                      UNIFORM_INTS("fan", level->across, level->down),
                      UNIFORM_INTS("channels", records->grid.channels)},
-        .work = level->across * level->down * (spread ? 32 : 2)};
+        .work = level->across * level->down * (kind == RECORD_SPREAD ? 32 : 2)};
     op_pass(op, &pass);
     return merged;
 }
@@ -105,15 +119,17 @@ static unsigned kinds_for(uint32_t statistics, bool floats, bool skip_nan)
     return kinds;
 }
 
-static struct shader *first_shader(struct op *op, struct shape shape, bool down, unsigned kinds)
+static struct shader *first_shader(struct op *op, struct shape shape,
+                                   const struct tree_series *series, unsigned kinds)
 {
-    const size_t element_bytes = shape_pixel_bytes(shape);
     return op_shader(op, "reduce/first.glsl",
                      "#define KIND %d\n#define BYTES %zu\n#define ELEMENT_BYTES %zu\n"
+                     "#define BATCH %d\n#define LANES %d\n"
                      "#define SUM %u\n#define COUNTS %u\n#define SPREAD %u\n"
                      "#define LOWEST %u\n#define HIGHEST %u\n",
                      (int)value_kind(shape.type), fragma_type_size(shape.type),
-                     !down && 4 % element_bytes == 0 ? element_bytes : 0, kinds >> RECORD_SUM & 1,
+                     series->turn > 1 ? shape_pixel_bytes(shape) : 0, series->turn * series->lanes,
+                     series->lanes, kinds >> RECORD_SUM & 1,
                      kinds >> RECORD_COUNTS & 1, kinds >> RECORD_SPREAD & 1,
                      kinds >> RECORD_LOWEST & 1, kinds >> RECORD_HIGHEST & 1);
 }
@@ -122,22 +138,24 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
                        struct records *records)
 {
     const struct shape shape = store_shape(source);
-    const struct tree_series series =
-        tree_plan_series(shape, axis, op->limits.software, op->limits.max_footprint);
+    int outputs = 0;
+    for (int kind = 0; kind < RECORD_KINDS; kind++)
+        outputs += (int)(kinds >> kind & 1);
+    const struct tree_series series = reduce_plan_series(op, shape, axis, outputs);
     const int row_step = axis == FRAGMA_COLLAPSE_ALL ? shape.width : axis == FRAGMA_COLLAPSE_Y;
     struct pass_desc pass = {
-        .shader = first_shader(op, shape, series.down, kinds),
+        .shader = first_shader(op, shape, &series, kinds),
         .inputs = {{"source", source, LAYOUT_WORDS,
                     tree_series_footprint(&series, fragma_type_size(shape.type))}},
         .uniforms = {SERIES_UNIFORMS(shape, series), UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("index_steps", axis != FRAGMA_COLLAPSE_Y, row_step)},
-        .work = MIN(series.length, series.down ? shape.height : shape.width)};
+        .work = series.lanes * MIN(series.length, series.down ? shape.height : shape.width)};
     struct pass_output *output = pass.outputs;
     for (int kind = 0; kind < RECORD_KINDS; kind++) {
         if (kinds >> kind & 1) {
             records->stores[kind] = records_scratch(op, series.records);
             *output++ =
-                (struct pass_output){.store = records->stores[kind], .layout = LAYOUT_WORDS};
+                (struct pass_output){.store = records->stores[kind], .layout = LAYOUT_WORDS, .block_x = series.lanes};
         }
     }
     records->grid = series.records;

@@ -3,12 +3,15 @@
 #include "base/numbers.h"
 
 enum {
-    SHORT_ROW = 64,      /* Elements below which a series down a column is the better one. */
-    WOVEN_ROW = 1 << 18, /* Elements from which a row outgrows the caches. */
+    SHORT_ROW = 64,        /* Elements below which a series down a column is the better one. */
+    WOVEN_ARRAY = 1 << 18, /* Elements from which an array outgrows the caches. */
+    WOVEN_ROW = 2048,
     USUAL_LENGTH = 1024,
+    COLUMN_LENGTH = TREE_FOOTPRINT,
+    MOST_LANES = 4,
     GPU_WEAVE = 32,
     /* llvmpipe shades 4 x 2 fragments in step, and a CPU's prefetcher wants long runs. Longer ones
-     * would break the error bound of a compensated sum, and MAX_FRAGMENT_ITERATIONS. */
+     * would break MAX_FRAGMENT_ITERATIONS. */
     SOFTWARE_WEAVE = 4,
     SOFTWARE_WOVEN_LENGTH = 2560
 };
@@ -20,41 +23,66 @@ static struct span shared_span(double cells, int sharing)
     return (struct span){FOLLOWS_X, each, cells - each, cells - each};
 }
 
-struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis, bool software,
-                                    int max_footprint)
+static struct tree_series plan_down(struct shape shape, struct tree_limits limits)
 {
-    const int channels = shape.channels;
-    struct tree_series series = {.weave = 1, .records = {shape.width, shape.height, channels}};
-    series.down = axis == FRAGMA_COLLAPSE_Y ||
-                  (axis == FRAGMA_COLLAPSE_ALL && shape.width < MIN(SHORT_ROW, shape.height));
-    if (series.down) {
-        series.length = TREE_FOOTPRINT;
-        series.records.height = divide_up(shape.height, series.length);
-        return series;
-    }
+    struct tree_series series = {
+        .down = true,
+        .length = COLUMN_LENGTH,
+        .turn = 1,
+        .weave = 1,
+        .lanes = 1,
+        .records = {shape.width, divide_up(shape.height, COLUMN_LENGTH), shape.channels}};
+    const int in_cell = 16 / (int)fragma_type_size(shape.type);
+    while (shape.width >= SHORT_ROW && 2 * series.lanes <= MIN(limits.lanes, MIN(in_cell, MOST_LANES)))
+        series.lanes *= 2;
+    return series;
+}
 
+/* Larger elements leave a fetch no more than one value of a channel. */
+static int turn_of(int element_bytes)
+{
+    if (element_bytes == 3)
+        return 16;
+    return 8 % element_bytes == 0 ? 16 / element_bytes : 1;
+}
+
+static struct tree_series plan_along(struct shape shape, struct tree_limits limits)
+{
     /* Sixteen elements fill whole cells, whatever their size. */
-    const int element_bytes = (int)shape_pixel_bytes(shape);
+    const int channels = shape.channels, element_bytes = (int)shape_pixel_bytes(shape);
     const int cells = TREE_FOOTPRINT * channels / (2 * channels - 1);
-    series.length = MIN(cells / element_bytes * 16, USUAL_LENGTH);
-    const int weave = software ? SOFTWARE_WEAVE : GPU_WEAVE;
-    const int woven_length = software ? SOFTWARE_WOVEN_LENGTH : series.length;
+    struct tree_series series = {.length = MIN(cells / element_bytes * 16, USUAL_LENGTH),
+                                 .turn = turn_of(element_bytes),
+                                 .weave = 1,
+                                 .lanes = 1,
+                                 .records = {0, shape.height, channels}};
+    const int weave = limits.software ? SOFTWARE_WEAVE : GPU_WEAVE;
+    const int woven_length = limits.software ? SOFTWARE_WOVEN_LENGTH : series.length;
     if (channels == 1 && shape.width >= WOVEN_ROW &&
-        (2 * weave - 1) * (woven_length / 16 * element_bytes) <= max_footprint) {
+        (int64_t)shape.width * shape.height >= WOVEN_ARRAY &&
+        (2 * weave - 1) * (woven_length / 16 * element_bytes) <= limits.footprint) {
         series.weave = weave;
         series.length = woven_length;
     }
     const int bundle = series.length * series.weave;
-    series.records.width =
-        shape.width / bundle * series.weave + MIN(series.weave, divide_up(shape.width % bundle, 4));
+    series.records.width = shape.width / bundle * series.weave +
+                           MIN(series.weave, divide_up(shape.width % bundle, series.turn));
     return series;
+}
+
+struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis,
+                                    struct tree_limits limits)
+{
+    const bool down = axis == FRAGMA_COLLAPSE_Y ||
+                      (axis == FRAGMA_COLLAPSE_ALL && shape.width < MIN(SHORT_ROW, shape.height));
+    return down ? plan_down(shape, limits) : plan_along(shape, limits);
 }
 
 struct footprint tree_series_footprint(const struct tree_series *series, size_t value_bytes)
 {
     const double value_cells = (double)value_bytes / 16;
     if (series->down)
-        return footprint_blocks(value_cells, series->length);
+        return footprint_blocks(value_cells * series->lanes, series->length);
     const int sharing = series->records.channels * series->weave;
     struct footprint footprint = footprint_blocks(1, 1);
     footprint.x = shared_span(value_cells * series->length * sharing, sharing);

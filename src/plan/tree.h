@@ -15,18 +15,25 @@ struct tree_grid {
     int width, height, channels;
 };
 
-/* A fragment of the first pass reads a series of `length` values of one channel, down a column or
- * along a row. In a long row `weave` neighbours take turns, four elements at a time, so that their
- * fetches lie side by side in memory. */
+/* A record of the first pass sums up a series of `length` values of one channel, down a column or
+ * along a row. Along a row it is read a `turn` of elements at a time, which fill whole cells unless
+ * it is 1. In a long row `weave` neighbours take turns, so that their fetches lie side by side in
+ * memory. Down columns one fragment makes `lanes` records, of values that share a cell. Those three
+ * are powers of two. */
 struct tree_series {
     bool down;
-    int length, weave;
+    int length, turn, weave, lanes;
     struct tree_grid records;
 };
 
-/* `software` is the kind of device. Nothing is woven that would exceed `max_footprint`. */
-struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis, bool software,
-                                    int max_footprint);
+struct tree_limits {
+    bool software;
+    int footprint; /* Nothing is woven that would read more cells. */
+    int lanes;
+};
+
+struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis,
+                                    struct tree_limits limits);
 
 /* In 16-byte cells, of an array whose values have the planned size or less. */
 struct footprint tree_series_footprint(const struct tree_series *series, size_t value_bytes);

@@ -23,15 +23,14 @@ static struct rect window_of(const struct footprint *footprint, int x, int y, in
 static int walk_series(struct shape shape, const struct tree_series *series, int most_cells, int x,
                        int y)
 {
-    const int bytes = (int)fragma_type_size(shape.type), weave = series->weave;
+    const int bytes = (int)fragma_type_size(shape.type), weave = series->weave, turn = series->turn;
     const struct footprint footprint = tree_series_footprint(series, (size_t)bytes);
     const struct rect window = window_of(
-        &footprint, x, y, divide_up((int)shape_row_bytes(shape), 16), shape.height, most_cells);
+        &footprint, x / series->lanes, y, divide_up((int)shape_row_bytes(shape), 16), shape.height, most_cells);
     const int block = x / shape.channels;
     int count = 0;
     for (; count < series->length; count++) {
-        const int along = block / weave * weave * series->length + block % weave * 4 +
-                          count / 4 * 4 * weave + count % 4;
+        const int along = block / weave * weave * series->length + block % weave * turn + count / turn * turn * weave + count % turn;
         const int column = series->down ? block : along;
         const int row = series->down ? y * series->length + count : y;
         if (column >= shape.width || row >= shape.height)
@@ -56,7 +55,7 @@ static void series_cover_the_array(void **state)
         const int most_cells = TREE_FOOTPRINT << random_between(&seed, long_row ? 4 : 0, 7);
         const fragma_collapse axis = (fragma_collapse)random_between(&seed, 0, long_row ? 1 : 2);
         const struct tree_series series =
-            tree_plan_series(shape, axis, round % 40 == 0, most_cells);
+tree_plan_series(shape, axis, (struct tree_limits){round % 40 == 0, most_cells, random_between(&seed, 1, 8)});
         int read = 0;
         for (int y = 0; y < series.records.height; y++)
             for (int x = 0; x < series.records.width * shape.channels; x++)
