@@ -23,25 +23,29 @@ const ivec2 A_TYPE = ivec2(A_KIND, A_BYTES), B_TYPE = ivec2(B_KIND, B_BYTES);
 #endif
 
 quick_sum products = QUICK_ZERO;
-bool flushed = false;
+uint least_factor = 0xffffffffu; // One less than its magnitude, so that zero does not count.
+
+// A factor below this is, or splits into, a denormal, which is flushed even if the other is huge.
+const uint FLUSHED = BYTES == 8 ? 1u << 20 : 24u << 23;
 
 void add_product(uvec2 left, uvec2 right)
 {
+    NUMBER one = number_of_value(left, A_TYPE), other = number_of_value(right, B_TYPE);
+#if BYTES == 8 || ROOMY
     // A double's own rounding is within the bound.
-    NUMBER error = NUMBER(0);
-#if BYTES == 4
-    float product = fg_two_product(number_of(left), number_of(right), error);
+    precise double product = one * other;
 #else
-    precise double product = number_of(left) * number_of(right);
-#endif
-    fg_accumulate(products.high, products.low, product);
+    float error, product = fg_two_product(one, other, error);
     products.low += error;
+#endif
+    quick_add(products, product);
 
-    // A product that underflows must still count as a term. A factor this small is, or splits
-    // into, a denormal, which is flushed even if the other factor is huge.
+    // A product that underflows must still count as a term.
     int smaller = min(magnitude_of(left), magnitude_of(right));
+    least_factor = min(least_factor, uint(smaller - 1));
+#if !ROOMY
     products.largest = max(products.largest, magnitude_of(value_of(product)) | min(smaller, 1));
-    flushed = flushed || uint(smaller - 1) < uint(NUMBER_DIGITS << NUMBER_EXPONENT_SHIFT);
+#endif
 }
 
 // Sums whole cells, and returns how many values that took care of.
@@ -55,7 +59,7 @@ int quick_dot(out uvec4 sum)
                                        value_in_cell(right, i * BYTES, B_TYPE)))
         quick_settle(products);
     }
-    return quick_total(products, sum) && !flushed ? turns * TURN : 0;
+    return quick_total(products, sum) && least_factor >= FLUSHED ? turns * TURN : 0;
 }
 #else
 int quick_dot(out uvec4 sum)

@@ -1,13 +1,18 @@
-// Compensated sums in the device's own floating point. They are fast and mostly right, and tell
-// when they are not, so that the series can be summed again in reals.
+// Sums in the device's own floating point, of the type NUMBER. They are fast and mostly right, and
+// tell when they are not, so that the series can be summed again in reals.
 //
-// BYTES   the size of the values. Those of 8 bytes need doubles: QUICK is 0 where there are none.
+// BYTES      the size of the values
+// SOFTWARE   1 on a CPU, where doubles cost no more than floats
 #include <fragma/compensated.glsl>
 #include <fragma/reduce/value.glsl>
 
-#define QUICK (BYTES < 8 || (FG_ES == 0 && __VERSION__ >= 400))
+#define HAS_DOUBLES (FG_ES == 0 && __VERSION__ >= 400)
+// Whether a number can hold a value at all.
+#define QUICK (BYTES < 8 || HAS_DOUBLES)
+// Whether it has so many bits to spare that sums need no compensation.
+#define ROOMY (BYTES < 8 && HAS_DOUBLES && SOFTWARE == 1)
 
-#if BYTES == 8 && QUICK
+#if HAS_DOUBLES && (BYTES == 8 || ROOMY)
 #define NUMBER double
 FG_DEFINE_SUMS(double)
 
@@ -63,44 +68,58 @@ bool numbers_work()
 }
 #endif
 
-// What magnitude_of() gives for 2 to the power of `exponent`, or zero if that is too small.
-int magnitude_of_power(int exponent)
+// For a float, or with ROOMY any value.
+NUMBER number_of_value(uvec2 value, ivec2 type)
 {
-    return clamp(exponent + NUMBER_BIAS, 0, 2 * NUMBER_BIAS) << NUMBER_EXPONENT_SHIFT;
+    if (type.x != FLOAT)
+        return type.x == SIGNED ? NUMBER(int(value.y)) : NUMBER(value.y);
+    return BYTES == 8 ? number_of(value) : NUMBER(uintBitsToFloat(value.y));
 }
 
-// Where no term reaches this, the denormals that drivers flush could matter.
-#define TINY magnitude_of_power(4 * NUMBER_DIGITS - NUMBER_BIAS - 32)
-
-// A real as the sum of two numbers, which are zero if it is tiny.
-void split_real(uvec4 real, out NUMBER high, out NUMBER low)
+uvec4 real_of_number(NUMBER number)
 {
-    const int SPARE = 64 - NUMBER_DIGITS, REST = SPARE < NUMBER_DIGITS ? SPARE : NUMBER_DIGITS;
-    NUMBER scale = number_of(uvec2(0u, uint(magnitude_of_power(int(real.z) + 63)) | real.w << 31));
-    NUMBER unit = number_of(uvec2(0, magnitude_of_power(1 - NUMBER_DIGITS)));
-    uvec2 rest = long_right(long_left(real.xy, NUMBER_DIGITS), 64 - REST);
-    high = number_of_long(long_right(real.xy, SPARE)) * unit * scale;
-    low = number_of_long(rest) * (unit / float(1 << REST)) * scale;
+    return real_of_value(value_of(number), NUMBER_TYPE);
 }
+
+// Where no value reaches this magnitude, the denormals that drivers flush could matter.
+const int TINY = BYTES == 8 ? 128 << 20 : 64 << 23;
 
 struct quick_sum {
     NUMBER high, low;
-    int largest; // The largest magnitude_of() a term.
+    int largest; // The largest magnitude_of() a term, in the type of the values.
 };
 
 const quick_sum QUICK_ZERO = quick_sum(NUMBER(0), NUMBER(0), 0);
+
+void quick_add(inout quick_sum sum, NUMBER term)
+{
+#if ROOMY
+    sum.high += term;
+#else
+    fg_accumulate(sum.high, sum.low, term);
+#endif
+}
 
 // Call this at least every 16 terms. It keeps `low` small, and with it the error: n terms err by
 // n * 2^-44 of their magnitudes at most, in floats.
 void quick_settle(inout quick_sum sum)
 {
+#if !ROOMY
     sum.high = fg_two_sum(sum.high, sum.low, sum.low);
+#endif
+}
+
+bool quick_is_tiny(quick_sum sum)
+{
+    return sum.largest > 0 && sum.largest < TINY;
 }
 
 // Fails on overflow and infinity, on tiny terms, and where the compiler has interfered.
 bool quick_total(quick_sum sum, out uvec4 total)
 {
-    total = real_add(real_of_value(value_of(sum.high), NUMBER_TYPE),
-                     real_of_value(value_of(sum.low), NUMBER_TYPE));
-    return real_is_finite(total) && (sum.largest >= TINY || sum.largest == 0) && numbers_work();
+    total = real_of_number(sum.high);
+#if !ROOMY
+    total = real_add(total, real_of_number(sum.low));
+#endif
+    return real_is_finite(total) && !quick_is_tiny(sum) && numbers_work();
 }

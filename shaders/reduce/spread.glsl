@@ -1,7 +1,7 @@
 // The spread of a series: the sum of the squared distances of its values from their mean.
 #include <fragma/reduce/survey.glsl>
 
-#if KIND != FLOAT && BYTES <= 2
+#if SMALL_INTEGERS
 // The count times the spread is count * squares - sum^2, in which 64 bits lose nothing.
 uvec4 spread_of(survey found, uvec4 sum)
 {
@@ -11,7 +11,33 @@ uvec4 spread_of(survey found, uvec4 sum)
     return real_divide(real_of_long(difference), real_of_long(uvec2(count, 0u)));
 }
 #else
-#if QUICK
+#if ROOMY
+// The origin is one of the values, so the subtraction cancels 12 of the 53 bits at most.
+bool quick_spread(survey found, uvec4 mean, out uvec4 spread)
+{
+    double count = double(max(series_count - found.nans, 1));
+    double excess = found.distances * found.distances / count;
+    spread = real_of_number(found.squared_distances - excess);
+    return real_is_finite(spread) && !quick_is_tiny(found.sum) && numbers_work();
+}
+#elif QUICK
+// What magnitude_of() gives for 2 to the power of `exponent`, or zero if that is too small.
+int magnitude_of_power(int exponent)
+{
+    return clamp(exponent + NUMBER_BIAS, 0, 2 * NUMBER_BIAS) << NUMBER_EXPONENT_SHIFT;
+}
+
+// A real as the sum of two numbers, which are zero if it is tiny.
+void split_real(uvec4 real, out NUMBER high, out NUMBER low)
+{
+    const int SPARE = 64 - NUMBER_DIGITS, REST = SPARE < NUMBER_DIGITS ? SPARE : NUMBER_DIGITS;
+    NUMBER scale = number_of(uvec2(0u, uint(magnitude_of_power(int(real.z) + 63)) | real.w << 31));
+    NUMBER unit = number_of(uvec2(0, magnitude_of_power(1 - NUMBER_DIGITS)));
+    uvec2 rest = long_right(long_left(real.xy, NUMBER_DIGITS), 64 - REST);
+    high = number_of_long(long_right(real.xy, SPARE)) * unit * scale;
+    low = number_of_long(rest) * (unit / float(1 << REST)) * scale;
+}
+
 NUMBER mean_high, mean_low;
 
 // Each step is exact where the next one cancels. An integer goes in two parts of one sign, each of
@@ -35,12 +61,13 @@ NUMBER deviation(uvec2 value)
 // Squares cannot cancel, so a plain sum of a few loses little.
 #define ADD_SQUARE(value, index) (one = deviation(value), few += one * one)
 
+// Reads the series again, from the cache, so that squares are taken about its own mean.
 bool quick_spread(survey found, uvec4 mean, out uvec4 spread)
 {
     split_real(mean, mean_high, mean_low);
     NUMBER high = NUMBER(0), low = NUMBER(0), few = NUMBER(0), one;
     SWEEP(ADD_SQUARE, (fg_accumulate(high, low, few), few = NUMBER(0)))
-    spread = real_of_value(value_of(high + low + few), NUMBER_TYPE);
+    spread = real_of_number(high + low + few);
     // Squares that underflow matter only to a spread below 2^LEAST. Where a value is large enough
     // to be further than that from any other, such a spread is a true zero.
     const int LEAST = 2 * NUMBER_DIGITS - NUMBER_BIAS - 4;
@@ -51,7 +78,6 @@ bool quick_spread(survey found, uvec4 mean, out uvec4 spread)
 }
 #endif
 
-// Reads the series again, from the cache, so that squares are taken about its own mean.
 uvec4 spread_of(survey found, uvec4 sum)
 {
     uvec4 mean = real_mean(sum, uvec2(series_count - found.nans, 0), TYPE), spread = REAL_ZERO;

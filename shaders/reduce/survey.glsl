@@ -1,11 +1,13 @@
 // What one look at every value of a series finds. The compiler drops whatever feeds no record.
 //
-// COUNTS   1 where NaN may be skipped in the sum
+// COUNTS, SPREAD   as in first.glsl
 #ifndef FG_REDUCE_SURVEY_GLSL
 #define FG_REDUCE_SURVEY_GLSL
 
 #include <fragma/reduce/quick.glsl>
 #include <fragma/reduce/sweep.glsl>
+
+#define SMALL_INTEGERS (KIND != FLOAT && BYTES <= 2)
 
 uniform bool skip_nan;
 bool skipping; // The same, for loops.
@@ -20,10 +22,13 @@ struct survey {
     extreme lowest, highest;
     quick_sum sum;    // Of floats.
     ivec4 digit_sums; // Of an integer's 16-bit digits.
-    uvec2 squares;    // Of integers of up to 16 bits.
+    uvec2 squares;    // Of SMALL_INTEGERS.
+    NUMBER distances, squared_distances; // From `origin`, with ROOMY.
 };
 
 survey surveys[LANES];
+uvec2 first_number; // The first value that is not NaN.
+NUMBER origin;      // The same.
 
 void search(inout extreme best, uvec2 key, int index)
 {
@@ -46,8 +51,8 @@ void survey_add(inout survey found, uvec2 value, int index)
 #if KIND == FLOAT
     uvec2 term = term_of(value);
     found.sum.largest = max(found.sum.largest, magnitude_of(term));
-    fg_accumulate(found.sum.high, found.sum.low, number_of(term));
-#elif BYTES <= 2
+    quick_add(found.sum, number_of_value(term, TYPE));
+#elif SMALL_INTEGERS
     uint square = value.y * value.y;
     found.digit_sums.z += int(value.y);
     found.squares = BYTES == 1 ? found.squares + uvec2(square, 0u)
@@ -55,6 +60,11 @@ void survey_add(inout survey found, uvec2 value, int index)
 #else
     found.digit_sums += ivec4(value.x & 0xffffu, value.x >> 16, value.y & 0xffffu,
                               KIND == SIGNED ? int(value.y) >> 16 : int(value.y >> 16));
+#endif
+#if SPREAD && ROOMY && !SMALL_INTEGERS
+    NUMBER distance = number_of_value(value_is_nan(value, TYPE) ? first_number : value, TYPE) - origin;
+    found.distances += distance;
+    found.squared_distances += distance * distance;
 #endif
 }
 
@@ -64,7 +74,16 @@ void survey_all()
 {
     const extreme NONE = extreme(LAST_KEY, 0);
     skipping = int(skip_nan) != fg_held_zero;
-    FG_UNROLL(lane, LANES, surveys[lane] = survey(0, 0, NONE, NONE, QUICK_ZERO, ivec4(0), uvec2(0u)))
+    const survey EMPTY = survey(0, 0, NONE, NONE, QUICK_ZERO, ivec4(0), uvec2(0u), NUMBER(0), NUMBER(0));
+    FG_UNROLL(lane, LANES, surveys[lane] = EMPTY)
+#if SPREAD && ROOMY && !SMALL_INTEGERS
+    for (int index = 0; index < series_count; index++) {
+        first_number = value_at(index);
+        if (!value_is_nan(first_number, TYPE))
+            break;
+    }
+    origin = number_of_value(first_number, TYPE);
+#endif
     SWEEP(SURVEY, quick_settle(surveys[lane].sum))
 }
 

@@ -4,6 +4,7 @@
 // BATCH           the values in a batch, from 1 to 16
 // LANES           how many series the fragment reads. With several, they run side by side down
 //                 columns, and a batch has a value of each. With one, a batch is a turn.
+// SUM and so on   as in first.glsl
 // ELEMENT_BYTES   where a batch is a turn of several elements, the size of one; or else 0
 #include <fragma/reduce/series.glsl>
 #include <fragma/unroll.glsl>
@@ -57,16 +58,21 @@ void read_batch(int batch, out uvec2 values[BATCH])
 }
 #endif
 
+// Where little is done with a value, the loop itself would weigh.
+const int UNROLL = SUM + COUNTS + LOWEST + HIGHEST == 1 && BATCH_LENGTH > 1 ? 16 / BATCH : 1;
+
 // Calls visit(value, index) for each value of the series, with the constant `lane` set, and runs
 // `settle` for each lane after 16 of its values at most.
 #define SWEEP(visit, settle)                                                                       \
     {                                                                                              \
-        int batches = int(uint(series_count) / uint(BATCH_LENGTH));                                \
-        for (int batch = 0; batch < batches; batch++) {                                            \
-            uvec2 values[BATCH];                                                                   \
-            read_batch(batch, values);                                                             \
-            FG_UNROLL(i, BATCH, const int lane = i % LANES;                                        \
-                      visit(values[i], batch * BATCH_LENGTH + i / LANES))                          \
+        int batches = int(uint(series_count) / uint(BATCH_LENGTH * UNROLL)) * UNROLL;              \
+        for (int first = 0; first < batches; first += UNROLL) {                                    \
+            for (int copy = 0; copy < UNROLL; copy++) {                                            \
+                uvec2 values[BATCH];                                                               \
+                read_batch(first + copy, values);                                                  \
+                FG_UNROLL(i, BATCH, const int lane = i % LANES;                                    \
+                          visit(values[i], (first + copy) * BATCH_LENGTH + i / LANES))             \
+            }                                                                                      \
             FG_UNROLL(lane, LANES, settle)                                                         \
         }                                                                                          \
         for (int index = batches * BATCH_LENGTH; BATCH_LENGTH > 1 && index < series_count;         \

@@ -39,9 +39,9 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     const struct pass_desc pass = {
         .shader = op_shader(op, "reduce/dot.glsl",
                             "#define A_KIND %d\n#define A_BYTES %zu\n"
-                            "#define B_KIND %d\n#define B_BYTES %zu\n",
+                            "#define B_KIND %d\n#define B_BYTES %zu\n#define SOFTWARE %d\n",
                             (int)value_kind(a_shape.type), a_bytes, (int)value_kind(b_shape.type),
-                            b_bytes),
+                            b_bytes, op->limits.software),
         .inputs = {{"a", a, LAYOUT_WORDS, tree_series_footprint(&series, a_bytes)},
                    {"b", b, LAYOUT_WORDS, tree_series_footprint(&series, b_bytes)}},
         .outputs = {{records.stores[RECORD_SUM], LAYOUT_WORDS}},

@@ -124,12 +124,12 @@ static struct shader *first_shader(struct op *op, struct shape shape,
 {
     return op_shader(op, "reduce/first.glsl",
                      "#define KIND %d\n#define BYTES %zu\n#define ELEMENT_BYTES %zu\n"
-                     "#define BATCH %d\n#define LANES %d\n"
+                     "#define BATCH %d\n#define LANES %d\n#define SOFTWARE %d\n"
                      "#define SUM %u\n#define COUNTS %u\n#define SPREAD %u\n"
                      "#define LOWEST %u\n#define HIGHEST %u\n",
                      (int)value_kind(shape.type), fragma_type_size(shape.type),
                      series->turn > 1 ? shape_pixel_bytes(shape) : 0, series->turn * series->lanes,
-                     series->lanes, kinds >> RECORD_SUM & 1,
+                     series->lanes, op->limits.software, kinds >> RECORD_SUM & 1,
                      kinds >> RECORD_COUNTS & 1, kinds >> RECORD_SPREAD & 1,
                      kinds >> RECORD_LOWEST & 1, kinds >> RECORD_HIGHEST & 1);
 }

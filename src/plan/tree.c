@@ -7,13 +7,13 @@ enum {
     WOVEN_ARRAY = 1 << 18, /* Elements from which an array outgrows the caches. */
     WOVEN_ROW = 2048,
     USUAL_LENGTH = 1024,
-    COLUMN_LENGTH = TREE_FOOTPRINT,
+    COLUMN_LENGTH = 128,
     MOST_LANES = 4,
     GPU_WEAVE = 32,
     /* llvmpipe shades 4 x 2 fragments in step, and a CPU's prefetcher wants long runs. Longer ones
      * would break MAX_FRAGMENT_ITERATIONS. */
     SOFTWARE_WEAVE = 4,
-    SOFTWARE_WOVEN_LENGTH = 2560
+    SOFTWARE_WOVEN_LENGTH = 2304
 };
 
 /* Each run of `sharing` neighbours reads within the same `cells`. */
