@@ -8,7 +8,7 @@ void fg_locate()
 #if FG_TARGET_FOLDED
     int index = (texel.y << fg_fold_shift) + texel.x;
     int last = fg_target.z * fg_target.w - 1;
-    texel = fg_divide(index < last ? index : last, fg_target.z).yx;
+    texel = fg_fold_shift == 0 ? texel : fg_divide(index < last ? index : last, fg_target.z).yx;
 #endif
     fg_position = fg_target.xy + texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);

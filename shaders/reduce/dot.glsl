@@ -40,11 +40,11 @@ void add_product(uvec2 left, uvec2 right)
 #endif
     quick_add(products, product);
 
-    // A product that underflows must still count as a term.
     int smaller = min(magnitude_of(left), magnitude_of(right));
     least_factor = min(least_factor, uint(smaller - 1));
 #if !ROOMY
-    products.largest = max(products.largest, magnitude_of(value_of(product)) | min(smaller, 1));
+    // A product that underflows must still count as a term.
+    quick_note(products, magnitude_of(value_of(product)) | min(smaller, 1));
 #endif
 }
 

@@ -86,10 +86,21 @@ const int TINY = BYTES == 8 ? 128 << 20 : 64 << 23;
 
 struct quick_sum {
     NUMBER high, low;
-    int largest; // The largest magnitude_of() a term, in the type of the values.
+    int largest; // What quick_note() has seen.
 };
 
 const quick_sum QUICK_ZERO = quick_sum(NUMBER(0), NUMBER(0), 0);
+
+// Takes the magnitude_of() a term, in the type of the values. With ROOMY it only matters whether
+// the largest is tiny, which the OR of all tells sooner.
+void quick_note(inout quick_sum sum, int magnitude)
+{
+#if ROOMY
+    sum.largest |= magnitude;
+#else
+    sum.largest = max(sum.largest, magnitude);
+#endif
+}
 
 void quick_add(inout quick_sum sum, NUMBER term)
 {
@@ -114,12 +125,14 @@ bool quick_is_tiny(quick_sum sum)
     return sum.largest > 0 && sum.largest < TINY;
 }
 
-// Fails on overflow and infinity, on tiny terms, and where the compiler has interfered.
+// Fails on tiny terms, on what may be an overflow, and where the compiler has interfered.
 bool quick_total(quick_sum sum, out uvec4 total)
 {
     total = real_of_number(sum.high);
 #if !ROOMY
     total = real_add(total, real_of_number(sum.low));
+    if (!real_is_finite(total))
+        return false;
 #endif
-    return real_is_finite(total) && !quick_is_tiny(sum) && numbers_work();
+    return !quick_is_tiny(sum) && numbers_work();
 }

@@ -50,7 +50,7 @@ void survey_add(inout survey found, uvec2 value, int index)
     search(found.highest, search_key(value, TYPE, true, skipping), index);
 #if KIND == FLOAT
     uvec2 term = term_of(value);
-    found.sum.largest = max(found.sum.largest, magnitude_of(term));
+    quick_note(found.sum, magnitude_of(term));
     quick_add(found.sum, number_of_value(term, TYPE));
 #elif SMALL_INTEGERS
     uint square = value.y * value.y;
@@ -91,12 +91,17 @@ void survey_all()
 uvec4 sum_of(survey found)
 {
     uvec4 sum = REAL_ZERO;
-    bool nan = value_is_nan(uvec2(0, found.sum.largest), TYPE), done = nan;
+    bool done = false;
 #if QUICK
-    done = quick_total(found.sum, sum) || nan;
+    done = quick_total(found.sum, sum);
     sum = done ? sum : REAL_ZERO;
 #endif
-    sum.w |= nan ? REAL_NAN : 0u;
+#if !ROOMY
+    if (value_is_nan(uvec2(0, found.sum.largest), TYPE)) {
+        sum.w = REAL_NAN;
+        done = true;
+    }
+#endif
     for (int index = done ? series_count : 0; index < series_count; index++)
         sum = real_add(sum, real_of_value(term_of(value_at(index)), TYPE));
     return sum;

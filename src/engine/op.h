@@ -87,6 +87,9 @@ struct pass_desc {
     struct pass_uniform uniforms[MAX_PASS_UNIFORMS];
     const struct pass_uniform *more_uniforms; /* For lists of any length. May be NULL. */
     double work; /* Roughly the fetches of one fragment: sizes first tiles, and weighs progress. */
+    /* Spends a few instructions on each fetch to compile once, whether the stores are whole, paged
+     * or folded. For large built-in shaders that only fetch. */
+    bool any_storage;
 };
 
 /* Stores as rows without padding. */

@@ -174,6 +174,7 @@ void record_pass(struct op *op, const struct pass_desc *desc)
         return;
     task->pass.shader = desc->shader;
     task->pass.work = fmax(desc->work, 1);
+    task->pass.any_storage = desc->any_storage;
     for (int i = 0; i < source->input_count && !op->status; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
             op_check(op, add_input(desc, i, task));

@@ -59,6 +59,7 @@ struct task {
             int uniform_count;
             int width, height;
             double work;
+            bool any_storage;
         } pass;
         struct {
             fragma_status (*function)(const struct host_call *call);

@@ -24,8 +24,8 @@ static struct input_form describe_input(struct tiler *tiler, const struct abilit
     tiler->bindings.inputs[use->input].linear = sampled && linear && !by_hand;
     tiler->bindings.inputs[use->input].border = sampled ? use->border : FRAGMA_BORDER_CLAMP;
     return (struct input_form){
-        .windowed = windowed,
-        .folded = form->fold_shift != 0,
+        .windowed = windowed || tiler->task->pass.any_storage,
+        .folded = form->fold_shift != 0 || (tiler->task->pass.any_storage && !form->buffer),
         .buffer = form->buffer,
         .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
         .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
@@ -73,10 +73,10 @@ fragma_status tiler_start(fragma_job *job, const struct task *task, struct surfa
     tiler->window.y = target->form.window.y / target->form.block_y;
     tiler->texels = layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
     tiler->fold_shift = target->form.fold_shift;
-    variant.target_folded = tiler->fold_shift != 0;
+    variant.target_folded = tiler->fold_shift != 0 || task->pass.any_storage;
     fragments.x -= tiler->window.x;
     fragments.y -= tiler->window.y;
-    const struct rect region = variant.target_folded ? tiler->texels : fragments;
+    const struct rect region = tiler->fold_shift ? tiler->texels : fragments;
     cutter_start(&tiler->cutter, region);
     tiler->area = rect_area(region);
     return shader_find_variant(shader, &variant, &tiler->compiled);

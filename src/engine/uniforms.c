@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { WIDEST_SHIFT = 15 };
+
 union vector {
     int32_t ints[4];
     float floats[4];
@@ -22,6 +24,9 @@ static union vector of_input(const struct surface *surface, enum supply supply)
         return ints(window.x, window.y, window.width, window.height);
     if (supply == SUPPLY_EXTENT)
         return ints(grid.width, grid.height, 0, 0);
+    /* A texture that is not folded is the start of one that is, at the greatest width. */
+    if (!surface->form.fold_shift && !surface->form.buffer)
+        return ints(supply == SUPPLY_PITCH ? 1 << WIDEST_SHIFT : WIDEST_SHIFT, 0, 0, 0);
     return ints(supply == SUPPLY_PITCH ? surface->pitch : surface->form.fold_shift, 0, 0, 0);
 }
 

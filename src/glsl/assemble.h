@@ -44,7 +44,7 @@ struct input_form {
 struct variant {
     struct input_form inputs[MAX_INPUTS];
     /* Texel t of the target is index (t.y << fg_fold_shift) + t.x of the window in row order.
-     * Texels past the window's end repeat its last position. */
+     * Texels past the window's end repeat its last position. A shift of 0 turns this off. */
     uint8_t target_folded;
     /* A fragment has a fault if the driver cut its loops short (`guard_loops`), or it read a
      * windowed input outside the window (`guard_reach`). With fg_audit false, faulty fragments are

@@ -46,7 +46,8 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
                    {"b", b, LAYOUT_WORDS, tree_series_footprint(&series, b_bytes)}},
         .outputs = {{records.stores[RECORD_SUM], LAYOUT_WORDS}},
         .uniforms = {SERIES_UNIFORMS(shape, series)},
-        .work = 2 * MIN(series.length, series.down ? shape.height : shape.width)};
+        .work = 2 * MIN(series.length, series.down ? shape.height : shape.width),
+.any_storage = true};
     op_pass(op, &pass);
     records_merge(op, &records, FRAGMA_COLLAPSE_ALL);
     return records;

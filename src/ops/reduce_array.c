@@ -50,7 +50,8 @@ static void finish_pass(struct op *op, const struct records *records, fragma_sta
                                    (uint32_t)(records->total >> 32)),
                      UNIFORM_INTS("row_values", records->grid.width * records->grid.channels),
                      UNIFORM_INTS("audit", audit)},
-        .work = 32 * per_cell};
+        .work = 32 * per_cell,
+.any_storage = true};
     op_pass(op, &pass);
 }
 

@@ -82,7 +82,8 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
                      UNIFORM_INTS("extent", records->grid.width, records->grid.height),
                      UNIFORM_INTS("fan", level->across, level->down),
                      UNIFORM_INTS("channels", records->grid.channels)},
-        .work = level->across * level->down * (kind == RECORD_SPREAD ? 32 : 2)};
+        .work = level->across * level->down * (kind == RECORD_SPREAD ? 32 : 2),
+.any_storage = true};
     op_pass(op, &pass);
     return merged;
 }
@@ -149,7 +150,8 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
                     tree_series_footprint(&series, fragma_type_size(shape.type))}},
         .uniforms = {SERIES_UNIFORMS(shape, series), UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("index_steps", axis != FRAGMA_COLLAPSE_Y, row_step)},
-        .work = series.lanes * MIN(series.length, series.down ? shape.height : shape.width)};
+        .work = series.lanes * MIN(series.length, series.down ? shape.height : shape.width),
+.any_storage = true};
     struct pass_output *output = pass.outputs;
     for (int kind = 0; kind < RECORD_KINDS; kind++) {
         if (kinds >> kind & 1) {

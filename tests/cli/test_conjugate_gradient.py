@@ -10,9 +10,10 @@ from scipy.sparse.linalg import spsolve
 
 def test_solves_the_plate_without_reading_back(fragma):
     size = 45
-    example = Path(fragma.path).parent / "examples" / "conjugate_gradient"
-    printed = subprocess.run([example, str(size), "150", "heat.npy", "found.npy", "plate.png"],
-                             capture_output=True, text=True, check=True).stdout
+    files = [Path(name).resolve() for name in ("heat.npy", "found.npy", "plate.png")]
+    printed = subprocess.run(["examples/conjugate_gradient", str(size), "150", *files],
+                             cwd=Path(fragma.path).parent, stdout=subprocess.PIPE, text=True,
+                             check=True).stdout
     assert "bytes read back: 0\n" in printed
 
     line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], shape=(size, size))

@@ -1,123 +1,9 @@
 /* Statistics against the reference, over types, shapes, magnitudes and limits. */
-#include "support/testing.h"
-
-#include "reference/reduce.h"
+#include "support/reducing.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum flavour { ANY_BITS, FEW_LEVELS, FAR_FROM_ZERO, ONE_MAGNITUDE, SOME_NAN, SOME_INF, FLAVOURS };
-
-struct sample {
-    struct shape shape;
-    void *bytes;
-    double *values;
-};
-
-static double draw(uint64_t *seed, fragma_type type, enum flavour flavour, int exponent)
-{
-    const double unit = random_unit(seed);
-    if (flavour == FAR_FROM_ZERO)
-        return (fragma_type_size(type) == 1 ? 100 : 10000) + unit * 3.46;
-    if (flavour == FEW_LEVELS || !type_is_float(type))
-        return floor(unit * 3);
-    if (flavour == ONE_MAGNITUDE)
-        return ldexp(unit - 0.3, exponent);
-    if (random_between(seed, 0, 200) == 0)
-        return flavour == SOME_NAN ? NAN : unit < 0.3 ? -INFINITY : INFINITY;
-    return unit - 0.5;
-}
-
-static struct sample make_sample(uint64_t *seed, struct shape shape, enum flavour flavour)
-{
-    const size_t size = fragma_type_size(shape.type), count = shape_bytes(shape) / size;
-    const struct sample sample = {shape, malloc(count * size), malloc(count * sizeof(double))};
-    assert_true(sample.bytes && sample.values);
-    /* The ends of each type's range, denormals included, are where sums go wrong. */
-    const int top = size == 8 ? 1000 : size == 4 ? 128 : 16;
-    const int exponent =
-        random_between(seed, 0, 1) ? top : random_between(seed, -top - 15, -top / 4);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t bits = random_bits(seed);
-        memcpy((char *)sample.bytes + i * size, &bits, size);
-        if (flavour != ANY_BITS || !(fabs(value_get(sample.bytes, shape.type, i)) < 1e300))
-            value_set(sample.bytes, shape.type, i, draw(seed, shape.type, flavour, exponent));
-        sample.values[i] = value_get(sample.bytes, shape.type, i);
-    }
-    return sample;
-}
-
-static void free_sample(struct sample sample)
-{
-    free(sample.bytes);
-    free(sample.values);
-}
-
-/* Wide, tall or small: each meets other series and merges. */
-static struct shape random_shape(uint64_t *seed, int channels, fragma_type type)
-{
-    const int form = random_between(seed, 0, 2);
-    return (struct shape){random_between(seed, 1, form == 0 ? 2500 : 7),
-                          random_between(seed, 1, form == 1 ? 700 : 5), channels, type};
-}
-
-static double expected(const struct reference_stats *wanted, uint32_t statistic, fragma_type type,
-                       double *tolerance)
-{
-    const double share = fragma_type_size(type) == 8 ? ldexp(1, -50)
-                         : type_is_float(type)       ? 1e-9
-                                                     : 0;
-    const double values[] = {wanted->sum,
-                             wanted->mean,
-                             wanted->min,
-                             wanted->max,
-                             wanted->var,
-                             wanted->std,
-                             (double)wanted->argmin,
-                             (double)wanted->argmax,
-                             (double)wanted->count,
-                             (double)wanted->nans,
-                             (double)wanted->infs};
-    const double value = values[ilogb(statistic)];
-    *tolerance = 0;
-    if (statistic == FRAGMA_STAT_SUM)
-        *tolerance = share * wanted->sum_of_magnitudes;
-    if (statistic == FRAGMA_STAT_MEAN)
-        *tolerance = (share + DBL_EPSILON) * wanted->mean_magnitude;
-    if (statistic & (FRAGMA_STAT_VAR | FRAGMA_STAT_STD))
-        *tolerance = (fragma_type_size(type) == 8 ? 1e-12 : 1e-6) * value;
-    return value;
-}
-
-static void check_stats(const fragma_stats *stats, struct sample sample, bool skip_nan)
-{
-    const struct shape shape = sample.shape;
-    assert_int_equal(stats->channels, shape.channels);
-    for (int c = 0; c < shape.channels; c++) {
-        const struct reference_stats wanted =
-            reference_reduce(sample.values + c, (size_t)shape.width * (size_t)shape.height,
-                             (size_t)shape.channels, skip_nan);
-        const int32_t *low = stats->argmin[c], *high = stats->argmax[c];
-        const double got[] = {stats->sum[c],
-                              stats->mean[c],
-                              stats->min[c],
-                              stats->max[c],
-                              stats->var[c],
-                              stats->std[c],
-                              MAX(low[1] * shape.width + low[0], -1),
-                              MAX(high[1] * shape.width + high[0], -1),
-                              (double)stats->count[c],
-                              (double)stats->nans[c],
-                              (double)stats->infs[c]};
-        for (size_t i = 0; i < COUNT_OF(got); i++) {
-            double tolerance;
-            const double value = expected(&wanted, 1U << i, shape.type, &tolerance);
-            assert_near(got[i], stats->statistics >> i & 1 ? value : 0, tolerance);
-        }
-    }
-}
 
 static fragma_stats stats_of(fragma_context *context, struct shape shape, const void *data,
                              uint32_t statistics, bool skip_nan)
@@ -136,122 +22,127 @@ static fragma_stats row_stats(void **state, fragma_type type, int count, const v
     return stats_of(*state, (struct shape){count, 1, 1, type}, data, 0, false);
 }
 
-static void every_type_agrees_with_the_reference(void **state)
+/* Wide, tall or small: each meets other series and merges. */
+static struct shape random_shape(uint64_t *seed, struct shape format)
 {
-    /* Channels are 0 for any number that shares one shader. */
-    const struct {
-        fragma_type type;
-        int channels;
-        uint32_t statistics;
-    } cases[] = {{FRAGMA_U8, 1, 0},  {FRAGMA_U8, 3, 0},
-                 {FRAGMA_I8, 4, 0},  {FRAGMA_U16, 1, 0},
-                 {FRAGMA_I16, 2, 0}, {FRAGMA_U32, 1, 0},
-                 {FRAGMA_I32, 1, 0}, {FRAGMA_F16, 1, 0},
-                 {FRAGMA_F32, 1, 0}, {FRAGMA_F32, 0, 0},
-                 {FRAGMA_F64, 0, 0}, {FRAGMA_I64, 0, 0},
-                 {FRAGMA_U64, 0, 0}, {FRAGMA_F32, 1, FRAGMA_STAT_SUM}};
-    uint64_t seed = 1;
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        for (int round = 0; round < FLAVOURS * (type_is_float(cases[i].type) ? 4 : 1); round++) {
-            const int channels =
-                cases[i].channels ? cases[i].channels : random_between(&seed, 2, 4);
-            const bool skip_nan = !cases[i].statistics && round / FLAVOURS % 2;
-            const struct shape shape = random_shape(&seed, channels, cases[i].type);
-            const struct sample sample =
-                make_sample(&seed, shape, (enum flavour)(round % FLAVOURS));
-            const fragma_stats stats =
-                stats_of(*state, shape, sample.bytes, cases[i].statistics, skip_nan);
-            check_stats(&stats, sample, skip_nan);
-            free_sample(sample);
-        }
-    }
+    const int form = random_between(seed, 0, 2);
+    format.width = random_between(seed, 1, form == 0 ? 2500 : 7);
+    format.height = random_between(seed, 1, form == 1 ? 500 : 3);
+    return format;
 }
 
-static void check_axis(fragma_array *array, struct sample sample, const fragma_reduce_desc *desc)
+static void check_whole(fragma_context *context, uint64_t *seed, struct shape shape, int round,
+                        uint32_t statistics)
 {
-    const size_t width = (size_t)sample.shape.width, height = (size_t)sample.shape.height;
-    const size_t channels = (size_t)sample.shape.channels;
-    const bool rows = desc->axis == FRAGMA_COLLAPSE_X, columns = desc->axis == FRAGMA_COLLAPSE_Y;
-    const size_t results = rows ? height : columns ? width : 1;
-    fragma_array *result;
-    fragma_array_info info = {.size = sizeof info};
-    assert_ok(fragma_reduce_to_array(array, desc, &result));
-    assert_ok(fragma_array_get_info(result, &info));
-    assert_int_equal(info.width, columns ? width : 1);
-    assert_int_equal(info.height, rows ? height : 1);
-    double *got = read_values(result);
-    for (size_t i = 0; i < results * channels; i++) {
-        const double *first = sample.values + i / channels * channels * (rows ? width : 1);
-        const struct reference_stats wanted =
-            reference_reduce(first + i % channels, width * height / results,
-                             channels * (columns ? width : 1), desc->skip_nan);
-        double tolerance;
-        const double value = expected(&wanted, desc->statistics, sample.shape.type, &tolerance);
-        assert_near(got[i], value, tolerance);
+    struct sample sample = sample_flavoured(seed, shape, (enum flavour)(round % FLAVOURS));
+    const bool skip_nan = !statistics && round / FLAVOURS % 2;
+    const fragma_stats stats = stats_of(context, shape, sample.data, statistics, skip_nan);
+    check_stats(&stats, sample, skip_nan);
+    sample_free(&sample);
+}
+
+static void every_type_agrees_with_the_reference(void **state)
+{
+    static const struct shape formats[] = {
+        {0, 0, 1, FRAGMA_U8},  {0, 0, 3, FRAGMA_I8},  {0, 0, 2, FRAGMA_U16}, {0, 0, 1, FRAGMA_I32},
+        {0, 0, 2, FRAGMA_U32}, {0, 0, 1, FRAGMA_F16}, {0, 0, 1, FRAGMA_F32}, {0, 0, 3, FRAGMA_F32},
+        {0, 0, 1, FRAGMA_F64}, {0, 0, 1, FRAGMA_I64}, {0, 0, 1, FRAGMA_U64}};
+    uint64_t seed = 1;
+    struct shape format;
+    for (size_t i = 0; next_format(formats, COUNT_OF(formats), i, &format); i++)
+        for (int round = 0; round < FLAVOURS * (type_is_float(format.type) ? 4 : 2); round++)
+            check_whole(*state, &seed, random_shape(&seed, format), round, 0);
+    format = (struct shape){0, 0, 1, FRAGMA_F32};
+    for (int round = 0; round < FLAVOURS * 4; round++)
+        check_whole(*state, &seed, random_shape(&seed, format), round, FRAGMA_STAT_SUM);
+}
+
+static void check_statistics_along(fragma_context *context, uint64_t *seed, struct shape shape,
+                                   uint32_t statistics, fragma_reduce_desc desc)
+{
+    const uint32_t rounded = FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_VAR | FRAGMA_STAT_STD;
+    struct sample sample =
+        sample_flavoured(seed, shape, (enum flavour)random_between(seed, 0, FLAVOURS - 1));
+    fragma_array *array = make_array(context, shape, sample.data);
+    for (desc.statistics = 1; desc.statistics <= statistics; desc.statistics *= 2) {
+        desc.type = type_is_float(shape.type) && desc.statistics & rounded ? FRAGMA_F64 : 0;
+        if (desc.statistics & statistics)
+            check_axis(array, sample, &desc);
     }
-    free(got);
-    fragma_array_destroy(result);
+    fragma_array_destroy(array);
+    sample_free(&sample);
 }
 
 static void axes_agree_with_the_reference(void **state)
 {
     uint64_t seed = 2;
     for (int round = 0; round < 18; round++) {
-        const bool floats = round % 3 != 0;
-        const struct shape shape = random_shape(&seed, 3, floats ? FRAGMA_F32 : FRAGMA_I16);
-        const struct sample sample =
-            make_sample(&seed, shape, (enum flavour)random_between(&seed, 0, FLAVOURS - 1));
-        fragma_array *array = make_array(*state, shape, sample.bytes);
-        for (uint32_t statistic = 1; statistic <= FRAGMA_STAT_INFS; statistic *= 2) {
-            const bool rounded = floats && statistic & (FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN |
-                                                        FRAGMA_STAT_VAR | FRAGMA_STAT_STD);
-            check_axis(array, sample,
-                       FRAGMA_DESC(reduce, .statistics = statistic, .skip_nan = round % 2,
-                                   .axis = (fragma_collapse)random_between(&seed, 0, 2),
-                                   .type = rounded ? FRAGMA_F64 : FRAGMA_TYPE_DEFAULT));
-        }
-        fragma_array_destroy(array);
-        free_sample(sample);
+        const fragma_collapse axis = (fragma_collapse)(round % 3);
+        struct shape shape = random_shape(&seed, (struct shape){0, 0, 3, FRAGMA_F32});
+        shape.width = axis == FRAGMA_COLLAPSE_Y ? shape.width % 50 + 1 : shape.width;
+        check_statistics_along(*state, &seed, shape, FRAGMA_STAT_INFS * 2 - 1,
+                               *FRAGMA_DESC(reduce, .axis = axis, .skip_nan = round % 2));
     }
 }
 
-static void limits_do_not_change_a_bit(void **state)
+static void neighbouring_columns_share_fetches(void **state)
+{
+    const struct {
+        fragma_type type;
+        uint32_t statistics;
+    } cases[] = {{FRAGMA_I16, FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN},
+                 {FRAGMA_F32, FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX},
+                 {FRAGMA_F64, FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN}};
+    uint64_t seed = 6;
+    for (size_t round = 0; round < COUNT_OF(cases) * 4; round++) {
+        const struct shape shape = {random_between(&seed, 64, 80),
+                                    random_between(&seed, 1, round % 2 ? 300 : 20),
+                                    random_between(&seed, 1, 3), cases[round / 4].type};
+        check_statistics_along(*state, &seed, shape, cases[round / 4].statistics,
+                               *FRAGMA_DESC(reduce, .axis = FRAGMA_COLLAPSE_Y, .skip_nan = true));
+    }
+}
+
+static void limits_and_streaming_do_not_change_a_bit(void **state)
 {
     fragma_context *small = open_context(
         FRAGMA_DESC(context, .max_texture = 16, .max_memory = 64 << 10, .tile_ms = 0.05));
     uint64_t seed = 3;
-    for (int round = 0; round < 6; round++) {
-        const struct shape shape = {random_between(&seed, 100, 3000), random_between(&seed, 2, 9),
-                                    2 + round % 3, FRAGMA_F32};
-        const struct sample sample = make_sample(&seed, shape, (enum flavour)round);
-        const fragma_stats whole = stats_of(*state, shape, sample.bytes, 0, true);
-        const fragma_stats paged = stats_of(small, shape, sample.bytes, 0, true);
+    for (int round = 0; round < FLAVOURS; round++) {
+        const struct shape shape = {random_between(&seed, 100, 1500), random_between(&seed, 2, 6),
+                                    3 + round % 2, FRAGMA_F32};
+        struct sample sample = sample_flavoured(&seed, shape, (enum flavour)round);
+        const fragma_stats whole = stats_of(*state, shape, sample.data, 0, true);
+        const fragma_stats again = stats_of(*state, shape, sample.data, 0, true);
+        fragma_stats paged = {.size = sizeof paged};
+        fragma_array *stream = sample_array(small, &sample, true);
+        assert_ok(fragma_reduce(stream, FRAGMA_DESC(reduce, .skip_nan = true), &paged));
         check_stats(&paged, sample, true);
         assert_memory_equal(&whole, &paged, sizeof whole);
+        assert_memory_equal(&whole, &again, sizeof whole);
 
-        fragma_array *array = make_array(small, shape, sample.bytes);
-        check_axis(array, sample,
-                   FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_ARGMAX,
-                               .axis = round ? FRAGMA_COLLAPSE_X : FRAGMA_COLLAPSE_Y));
-        fragma_array_destroy(array);
-        free_sample(sample);
+        const struct shape tall = {shape.width / 20 + 60, shape.height * 25, 1, FRAGMA_F32};
+        if (round < 2)
+            check_statistics_along(
+                small, &seed, tall, FRAGMA_STAT_ARGMAX,
+                *FRAGMA_DESC(reduce, .axis = round ? FRAGMA_COLLAPSE_X : FRAGMA_COLLAPSE_Y));
+        fragma_array_destroy(stream);
+        sample_free(&sample);
     }
     fragma_counters counters = {.size = sizeof counters};
     assert_ok(fragma_context_get_counters(small, &counters));
-    assert_true(counters.pages > 6);
+    assert_true(counters.pages > FLAVOURS);
     close_context(small);
 }
 
 static void long_rows_are_woven_without_loss(void **state)
 {
+    const struct shape shapes[] = {{(1 << 18) + 19, 1, 1, FRAGMA_F32},
+                                   {(1 << 18) + 10, 1, 1, FRAGMA_U8},
+                                   {9217, 29, 1, FRAGMA_F32}};
     uint64_t seed = 4;
-    for (int rest = 1; rest < 20; rest += 9) {
-        const struct shape shape = {(1 << 18) + rest, 1, 1, rest == 10 ? FRAGMA_U8 : FRAGMA_F32};
-        const struct sample sample = make_sample(&seed, shape, FAR_FROM_ZERO);
-        const fragma_stats stats = stats_of(*state, shape, sample.bytes, 0, false);
-        check_stats(&stats, sample, false);
-        free_sample(sample);
-    }
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        check_whole(*state, &seed, shapes[i], FAR_FROM_ZERO, 0);
 }
 
 static void known_answers(void **state)
@@ -296,6 +187,14 @@ static void floats_at_their_edges(void **state)
 
     const fragma_stats wide = row_stats(state, FRAGMA_F64, 2, (double[]){1e15 + 1, 1e15 + 2});
     assert_near(wide.var[0], 0.25, 0);
+
+    /* A first value far from the rest, or one that is skipped, must not cost the variance bits. */
+    float far[2000] = {NAN, 0};
+    for (size_t i = 2; i < COUNT_OF(far); i++)
+        far[i] = 1e7F;
+    const fragma_stats outlier =
+        stats_of(*state, (struct shape){COUNT_OF(far), 1, 1, FRAGMA_F32}, far, 0, true);
+    assert_near(outlier.var[0] / (1e14 * 1998 / 1999 / 1999), 1, 1e-6);
 
     const fragma_stats none =
         stats_of(*state, (struct shape){2, 1, 1, FRAGMA_F32}, (float[]){NAN, -NAN}, 0, true);
@@ -416,7 +315,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_agrees_with_the_reference),
                                        cmocka_unit_test(axes_agree_with_the_reference),
-                                       cmocka_unit_test(limits_do_not_change_a_bit),
+                                       cmocka_unit_test(neighbouring_columns_share_fetches), cmocka_unit_test(limits_and_streaming_do_not_change_a_bit),
                                        cmocka_unit_test(long_rows_are_woven_without_loss),
                                        cmocka_unit_test(known_answers),
                                        cmocka_unit_test(floats_at_their_edges),
