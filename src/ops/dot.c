@@ -32,8 +32,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     const size_t a_bytes = fragma_type_size(a_shape.type), b_bytes = fragma_type_size(b_shape.type);
     const struct shape shape = {a_shape.width * a_shape.channels, a_shape.height, 1,
                                 a_bytes > b_bytes ? a_shape.type : b_shape.type};
-    const struct tree_series series =
-        reduce_plan_series(op, shape, FRAGMA_COLLAPSE_ALL, 1);
+    const struct tree_series series = reduce_plan_series(op, shape, FRAGMA_COLLAPSE_ALL, 1);
     records.grid = series.records;
     records.stores[RECORD_SUM] = records_scratch(op, records.grid);
     const struct pass_desc pass = {
@@ -47,7 +46,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
         .outputs = {{records.stores[RECORD_SUM], LAYOUT_WORDS}},
         .uniforms = {SERIES_UNIFORMS(shape, series)},
         .work = 2 * MIN(series.length, series.down ? shape.height : shape.width),
-.any_storage = true};
+        .any_storage = true};
     op_pass(op, &pass);
     records_merge(op, &records, FRAGMA_COLLAPSE_ALL);
     return records;

@@ -51,7 +51,7 @@ static void finish_pass(struct op *op, const struct records *records, fragma_sta
                      UNIFORM_INTS("row_values", records->grid.width * records->grid.channels),
                      UNIFORM_INTS("audit", audit)},
         .work = 32 * per_cell,
-.any_storage = true};
+        .any_storage = true};
     op_pass(op, &pass);
 }
 

@@ -14,11 +14,13 @@ enum value_kind value_kind(fragma_type type)
     return type == FRAGMA_I64 || type_in_shader(type) == FRAGMA_I32 ? KIND_SIGNED : KIND_UNSIGNED;
 }
 
-struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis, int kinds)
+struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
+                                      int kinds)
 {
     /* A spread, which comes with two other kinds, takes one lane. */
     const int lanes = kinds > 2 ? 1 : op->limits.max_outputs / kinds;
-    return tree_plan_series(shape, axis, (struct tree_limits){op->limits.software, op->limits.max_footprint, lanes});
+    return tree_plan_series(
+        shape, axis, (struct tree_limits){op->limits.software, op->limits.max_footprint, lanes});
 }
 
 struct store *reduce_flat_view(struct op *op, struct store *store)
@@ -60,7 +62,9 @@ struct store *records_scratch(struct op *op, struct tree_grid grid)
 static struct shader *merge_shader(struct op *op, fragma_type type, int kind)
 {
     const bool reals = type_is_float(type) && (kind == RECORD_SUM || kind == RECORD_SPREAD);
-    const char *job = kind >= RECORD_LOWEST ? "EXTREMES" : kind == RECORD_SPREAD ? "SPREADS" : "SUMS";
+    const char *job = kind >= RECORD_LOWEST   ? "EXTREMES"
+                      : kind == RECORD_SPREAD ? "SPREADS"
+                                              : "SUMS";
     return op_shader(op, "reduce/merge.glsl", "#define MERGE_%s\n#define SUM_KIND %d\n", job,
                      reals ? KIND_FLOAT : KIND_SIGNED);
 }
@@ -74,16 +78,16 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
         .shader = merge_shader(op, records->type, kind),
         .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
                    {"sums", stores[RECORD_SUM], LAYOUT_WORDS, level->footprint},
-                   {"counts", stores[RECORD_COUNTS], LAYOUT_WORDS,
-                    level->footprint}},
+                   {"counts", stores[RECORD_COUNTS], LAYOUT_WORDS, level->footprint}},
         .outputs = {{merged, LAYOUT_WORDS}},
-        .uniforms = {UNIFORM_INTS("highest", kind == RECORD_HIGHEST), UNIFORM_TYPE("type", records->type),
+        .uniforms = {UNIFORM_INTS("highest", kind == RECORD_HIGHEST),
+                     UNIFORM_TYPE("type", records->type),
                      UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("extent", records->grid.width, records->grid.height),
                      UNIFORM_INTS("fan", level->across, level->down),
                      UNIFORM_INTS("channels", records->grid.channels)},
         .work = level->across * level->down * (kind == RECORD_SPREAD ? 32 : 2),
-.any_storage = true};
+        .any_storage = true};
     op_pass(op, &pass);
     return merged;
 }
@@ -151,13 +155,13 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
         .uniforms = {SERIES_UNIFORMS(shape, series), UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("index_steps", axis != FRAGMA_COLLAPSE_Y, row_step)},
         .work = series.lanes * MIN(series.length, series.down ? shape.height : shape.width),
-.any_storage = true};
+        .any_storage = true};
     struct pass_output *output = pass.outputs;
     for (int kind = 0; kind < RECORD_KINDS; kind++) {
         if (kinds >> kind & 1) {
             records->stores[kind] = records_scratch(op, series.records);
-            *output++ =
-                (struct pass_output){.store = records->stores[kind], .layout = LAYOUT_WORDS, .block_x = series.lanes};
+            *output++ = (struct pass_output){
+                .store = records->stores[kind], .layout = LAYOUT_WORDS, .block_x = series.lanes};
         }
     }
     records->grid = series.records;

@@ -37,11 +37,13 @@ enum value_kind value_kind(fragma_type type);
 #define SERIES_UNIFORMS(shape, series)                                                             \
     UNIFORM_INTS("extent", (shape).width, (shape).height),                                         \
         UNIFORM_INTS("channels", (shape).channels),                                                \
-        UNIFORM_INTS("series_length", (series).length), UNIFORM_INTS("turn_shift", ilogb((series).turn)), UNIFORM_INTS("weave_shift", ilogb((series).weave)),     \
-        UNIFORM_INTS("down", (series).down)
+        UNIFORM_INTS("series_length", (series).length),                                            \
+        UNIFORM_INTS("turn_shift", ilogb((series).turn)),                                          \
+        UNIFORM_INTS("weave_shift", ilogb((series).weave)), UNIFORM_INTS("down", (series).down)
 
 /* The series of a first pass that makes `kinds` records of each. */
-struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis, int kinds);
+struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
+                                      int kinds);
 
 /* The store as one row where that costs nothing, or else NULL. */
 struct store *reduce_flat_view(struct op *op, struct store *store);

@@ -33,7 +33,8 @@ static struct tree_series plan_down(struct shape shape, struct tree_limits limit
         .lanes = 1,
         .records = {shape.width, divide_up(shape.height, COLUMN_LENGTH), shape.channels}};
     const int in_cell = 16 / (int)fragma_type_size(shape.type);
-    while (shape.width >= SHORT_ROW && 2 * series.lanes <= MIN(limits.lanes, MIN(in_cell, MOST_LANES)))
+    while (shape.width >= SHORT_ROW &&
+           2 * series.lanes <= MIN(limits.lanes, MIN(in_cell, MOST_LANES)))
         series.lanes *= 2;
     return series;
 }

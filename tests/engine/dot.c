@@ -37,7 +37,8 @@ static void products_agree_with_the_reference(void **state)
         {FRAGMA_F32, FRAGMA_F32, 0, 0, 1e-9},          {FRAGMA_F32, FRAGMA_F32, 120, 120, 1e-9},
         {FRAGMA_F32, FRAGMA_F32, -70, -70, 1e-9},      {FRAGMA_F32, FRAGMA_F32, -130, 125, 1e-9},
         {FRAGMA_F32, FRAGMA_F32, 100, -112, 1e-9},     {FRAGMA_F32, FRAGMA_F32, -45, -50, 1e-9},
-        {FRAGMA_F64, FRAGMA_F64, 900, -1040, 0x1p-50}, {FRAGMA_F64, FRAGMA_F64, 0, 0, 0x1p-50}, {FRAGMA_F64, FRAGMA_F64, -500, -510, 0x1p-50}, {FRAGMA_U8, FRAGMA_I32, 7, 31, 0},
+        {FRAGMA_F64, FRAGMA_F64, 900, -1040, 0x1p-50}, {FRAGMA_F64, FRAGMA_F64, 0, 0, 0x1p-50},
+        {FRAGMA_F64, FRAGMA_F64, -500, -510, 0x1p-50}, {FRAGMA_U8, FRAGMA_I32, 7, 31, 0},
         {FRAGMA_I64, FRAGMA_F16, 62, 3, 0x1p-50}};
     fragma_context *small = open_context(FRAGMA_DESC(context, .max_texture = 16));
     uint64_t seed = 1;
@@ -116,7 +117,7 @@ static void shapes_must_agree(void **state)
                  "3x1x1 f32 and 1x3x1 u8");
 }
 
-#define SUM_SOURCE                                                                                       \
+#define SUM_SOURCE                                                                                 \
     "#include <fragma/compensated.glsl>\nout vec3 result;\n"                                       \
     "void main() {\n"                                                                              \
     "    float high = 16777216.0, low = 0.0;\n"                                                    \
@@ -138,7 +139,7 @@ static double *run_sum(fragma_context *context, const char *source)
 static void compensation_survives_the_compiler(void **state)
 {
     const char *sources[] = {SUM_SOURCE, "#undef FG_HAS_PRECISE\n#define FG_HAS_PRECISE 0\n"
-                                   "#undef FG_PRECISE\n#define FG_PRECISE\n" SUM_SOURCE};
+                                         "#undef FG_PRECISE\n#define FG_PRECISE\n" SUM_SOURCE};
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         double *values = run_sum(*state, sources[i]);
         assert_near(values[0] + values[1], 16777241, 0);
@@ -162,6 +163,7 @@ int main(void)
                                        cmocka_unit_test(nan_and_infinities_follow_ieee),
                                        cmocka_unit_test(a_result_feeds_a_kernel_without_readback),
                                        cmocka_unit_test(shapes_must_agree),
-                                       cmocka_unit_test(compensation_survives_the_compiler), cmocka_unit_test(the_self_test_notices_an_optimiser)};
+                                       cmocka_unit_test(compensation_survives_the_compiler),
+                                       cmocka_unit_test(the_self_test_notices_an_optimiser)};
     return cmocka_run_group_tests(tests, setup_context, teardown_context);
 }

@@ -315,7 +315,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_agrees_with_the_reference),
                                        cmocka_unit_test(axes_agree_with_the_reference),
-                                       cmocka_unit_test(neighbouring_columns_share_fetches), cmocka_unit_test(limits_and_streaming_do_not_change_a_bit),
+                                       cmocka_unit_test(neighbouring_columns_share_fetches),
+                                       cmocka_unit_test(limits_and_streaming_do_not_change_a_bit),
                                        cmocka_unit_test(long_rows_are_woven_without_loss),
                                        cmocka_unit_test(known_answers),
                                        cmocka_unit_test(floats_at_their_edges),

@@ -38,7 +38,8 @@ static double draw(uint64_t *seed, fragma_type type, enum flavour flavour, int e
 struct sample sample_flavoured(uint64_t *seed, struct shape shape, enum flavour flavour)
 {
     const size_t size = fragma_type_size(shape.type), count = shape_bytes(shape) / size;
-    const struct sample sample = {shape, count, malloc(count * size), malloc(count * sizeof(double))};
+    const struct sample sample = {shape, count, malloc(count * size),
+                                  malloc(count * sizeof(double))};
     assert_true(sample.data && sample.values);
     /* The ends of each type's range, denormals included, are where sums go wrong. */
     const int top = size == 8 ? 1000 : size == 4 ? 128 : 16;
