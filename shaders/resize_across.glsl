@@ -6,6 +6,7 @@ uniform usampler2D columns;
 uniform usampler2D weights;
 #pragma fragma border(weights, none)
 uniform int steps;
+uniform int first_column; // Those before it are not stored.
 uniform float max_value;
 out uvec4 cells[4 * CELLS];
 
@@ -24,7 +25,7 @@ void add_sample(int group, int channel, vec4 lane_weights, vec4 samples)
     }
 }
 
-// Adds step i of a group, which is WORD_SAMPLES pixels in CHANNELS columns.
+// Adds step i of a group that starts at column `first`: WORD_SAMPLES pixels in CHANNELS columns.
 void add_step(int group, int first, int i, ivec2 position)
 {
     vec4 pixel_weights[WORD_SAMPLES];
@@ -33,7 +34,7 @@ void add_step(int group, int first, int i, ivec2 position)
         pixel_weights[pixel] = uintBitsToFloat(fg_at(weights, cell));
     }
     for (int n = 0; n < CHANNELS; n++) {
-        uvec4 words = fg_at(columns, ivec2((first + i) * CHANNELS + n, position.y));
+        uvec4 words = fg_at(columns, ivec2(first + i * CHANNELS + n, position.y));
 #if WORD_SAMPLES == 2
         int low = 2 * n, high = 2 * n + 1;
         add_sample(group, low % CHANNELS, pixel_weights[low / CHANNELS], vec4(ivec4(words & 0xffffu)));
@@ -87,8 +88,10 @@ void main()
 {
     ivec2 position = fg_pos();
     int first[GROUPS];
-    for (int group = 0; group < GROUPS; group++)
-        first[group] = int(fg_at(weights, ivec2(0, position.x * GROUPS + group)).x);
+    for (int group = 0; group < GROUPS; group++) {
+        int first_step = int(fg_at(weights, ivec2(0, position.x * GROUPS + group)).x);
+        first[group] = first_step * CHANNELS - first_column;
+    }
     for (int n = 0; n < GROUPS * LANES * CHANNELS; n++)
         sums[n] = vec4(0.0);
 

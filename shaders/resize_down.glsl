@@ -6,6 +6,7 @@ uniform usampler2D source;
 uniform usampler2D weights;
 #pragma fragma border(weights, none)
 uniform int steps;
+uniform int skipped; // Fragments at the left of a row that no output needs.
 out uvec4 columns[8];
 
 #define QUADS (2 * WORD_SAMPLES)
@@ -79,7 +80,7 @@ void add_step(int first, int i, ivec2 position)
 
 void main()
 {
-    ivec2 position = fg_pos();
+    ivec2 position = fg_pos() + ivec2(skipped, 0);
     int first = int(fg_at(weights, ivec2(0, position.y)).x);
     for (int quad = 0; quad < QUADS; quad++)
         sums[quad] = mat4(0.0);

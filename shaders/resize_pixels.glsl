@@ -6,6 +6,7 @@ uniform SOURCE_SAMPLER source;
 uniform usampler2D weights;
 #pragma fragma border(weights, none)
 uniform int across; // 1 along x, 0 along y.
+uniform ivec2 corner; // Of the source, in the positions that the weights speak of.
 uniform int steps;
 uniform float max_value;
 out TARGET_VECTOR result;
@@ -23,7 +24,7 @@ void main()
 {
     ivec2 along = ivec2(across, 1 - across);
     int row = across != 0 ? fg_pos().x : fg_pos().y;
-    ivec2 from = fg_pos() * along.yx + int(fg_at(weights, ivec2(0, row)).x) * along;
+    ivec2 from = fg_pos() * along.yx + int(fg_at(weights, ivec2(0, row)).x) * along - corner;
     vec4 sum = vec4(0.0);
     int cell = 0, cells = steps / 4;
     do {

@@ -30,58 +30,71 @@ void resize_nearest(struct op *op, const struct resize *resize)
     op_pass(op, &pass);
 }
 
+/* A store, and where its corner lies in the input of the stage that reads it. */
+struct placed {
+    struct store *store;
+    int x, y;
+};
+
 static void add_stage(struct op *op, const struct resize *resize, const struct stage *stage,
-                      enum follows along, struct store *from, struct store *to)
+                      enum follows along, struct placed from, struct store *to)
 {
     struct footprint footprint = footprint_blocks(1, 1);
     struct span *span = along == FOLLOWS_X ? &footprint.x : &footprint.y;
     const struct weight_table table = weight_table_plan(stage, one_pixel(4), span);
     span->follows = along;
+    footprint =
+        (struct footprint){span_shifted(footprint.x, -from.x), span_shifted(footprint.y, -from.y)};
     op_pass(op, &(struct pass_desc){
-                    .shader = resize_shader(op, resize, "resize_pixels.glsl", from, to, ""),
-                    .inputs = {{"source", from, LAYOUT_PIXELS, footprint},
+                    .shader = resize_shader(op, resize, "resize_pixels.glsl", from.store, to, ""),
+                    .inputs = {{"source", from.store, LAYOUT_PIXELS, footprint},
                                resize_weights(op, &table, along)},
                     .outputs = {{to}},
                     .uniforms = {UNIFORM_INTS("across", along == FOLLOWS_X),
+                                 UNIFORM_INTS("corner", from.x, from.y),
                                  UNIFORM_INTS("steps", table.steps),
                                  UNIFORM_FLOATS("max_value", resize->max_value)},
                     .work = 1.25 * table.steps + 1,
                 });
 }
 
-/* Filters `from` along one axis, into the resize's target if it is the last, and returns that. */
+/* Filters `lines` rows or columns of `from`, into `target` unless that is NULL. */
 static struct store *add_axis(struct op *op, const struct resize *resize, enum follows along,
-                              struct store *from, bool last)
+                              struct placed from, int lines, struct store *target)
 {
+    struct shape shape = {lines, lines, store_shape(resize->source).channels, FRAGMA_F32};
     struct stage stage = stage_first(along == FOLLOWS_X ? &resize->across : &resize->down);
     for (;; stage = stage_next(&stage)) {
-        struct shape shape = store_shape(from);
-        shape.type = FRAGMA_F32;
         *(along == FOLLOWS_X ? &shape.width : &shape.height) = stage_outputs(&stage);
-        struct store *to = last && !stage.to_chunk ? resize->target : op_scratch(op, shape);
+        struct store *to = target && !stage.to_chunk ? target : op_scratch(op, shape);
         add_stage(op, resize, &stage, along, from, to);
         if (!stage.to_chunk)
             return to;
-        from = to;
+        from = (struct placed){.store = to};
     }
 }
 
 /* Fetches in all, with `first` filtered first. */
 static double cost(const struct axis *first, const struct axis *second)
 {
-    return first->outputs *
-           (second->inputs * axis_taps(first) + second->outputs * axis_taps(second));
+    return first->outputs * (range_length(axis_used(second)) * axis_taps(first) +
+                             second->outputs * axis_taps(second));
 }
 
+/* The first axis is filtered only in the lines that the second uses. */
 void resize_pixels(struct op *op, const struct resize *resize)
 {
     const struct axis *across = &resize->across, *down = &resize->down;
-    if (axis_is_unchanged(down) || axis_is_unchanged(across)) {
-        add_axis(op, resize, axis_is_unchanged(down) ? FOLLOWS_X : FOLLOWS_Y, resize->source, true);
-        return;
-    }
-    const bool across_first = cost(across, down) < cost(down, across);
-    struct store *half =
-        add_axis(op, resize, across_first ? FOLLOWS_X : FOLLOWS_Y, resize->source, false);
-    add_axis(op, resize, across_first ? FOLLOWS_Y : FOLLOWS_X, half, true);
+    const bool across_first = axis_is_unchanged(down) || (!axis_is_unchanged(across) &&
+                                                          cost(across, down) < cost(down, across));
+    const struct axis *first = across_first ? across : down, *second = across_first ? down : across;
+    const struct range lines = axis_used(second);
+    const int x = across_first ? 0 : (int)lines.first, y = across_first ? (int)lines.first : 0;
+    const bool only = axis_is_unchanged(second);
+    struct store *half = add_axis(op, resize, across_first ? FOLLOWS_X : FOLLOWS_Y,
+                                  (struct placed){resize->source, -x, -y}, range_length(lines),
+                                  only ? resize->target : NULL);
+    if (!only)
+        add_axis(op, resize, across_first ? FOLLOWS_Y : FOLLOWS_X, (struct placed){half, x, y},
+                 first->outputs, resize->target);
 }

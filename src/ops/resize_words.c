@@ -25,7 +25,8 @@ struct plan {
     /* Samples in a word of a column. Two of 16 bits do for bytes, unless premultiplying or linear
      * light makes small values matter; otherwise a word is a float. */
     int word_samples;
-    int target_cells; /* That a fragment writes in each row. */
+    int target_cells;       /* That a fragment writes in each row. */
+    struct range fragments; /* Of the first pass along a row: those that the second one uses. */
     struct weight_table down, across;
     struct footprint source, columns;
 };
@@ -45,11 +46,13 @@ static bool suits(const struct op *op, const struct resize *resize)
     const struct shape from = store_shape(resize->source), to = store_shape(resize->target);
     const double taps = MAX(axis_taps(&resize->across), axis_taps(&resize->down));
     /* What grows tall and shrinks wide must be filtered across first. */
-    const double ends = (double)from.width * from.height + (double)to.width * to.height;
+    const double width = range_length(axis_used(&resize->across));
+    const double ends =
+        width * range_length(axis_used(&resize->down)) + (double)to.width * to.height;
     return op->limits.software && op->limits.max_outputs >= COLUMNS_PER_FRAGMENT &&
            has_words(from.type) && has_words(to.type) &&
            taps <= (to.type == FRAGMA_U8 ? MAX_BYTE_TAPS : MAX_TAPS) &&
-           (double)from.width * to.height <= MAX(4 * ends, FEW_PIXELS) &&
+           width * to.height <= MAX(4 * ends, FEW_PIXELS) &&
            MAX(from.width, to.width) < INT32_MAX / 8;
 }
 
@@ -62,6 +65,11 @@ static struct sharing share_across(int samples, int channels, int stride)
     return (struct sharing){samples, channels, groups, pixels / groups, stride, 1};
 }
 
+static int first_column(const struct plan *plan)
+{
+    return (int)plan->fragments.first * COLUMNS_PER_FRAGMENT;
+}
+
 static struct plan plan_passes(const struct resize *resize)
 {
     const struct shape from = store_shape(resize->source), to = store_shape(resize->target);
@@ -70,9 +78,13 @@ static struct plan plan_passes(const struct resize *resize)
         .word_samples = bytes && !resize->alpha && !resize->linear ? 2 : 1,
         .target_cells = to.type == FRAGMA_U8 ? 1 : 2,
     };
-    const double source_cells =
-        (double)(COLUMNS_PER_FRAGMENT * plan.word_samples) / cell_samples(from.type);
+    const int samples = COLUMNS_PER_FRAGMENT * plan.word_samples;
+    const struct range used = axis_used(&resize->across);
+    plan.fragments = (struct range){used.first * from.channels / samples,
+                                    divide_up((int)used.end * from.channels, samples)};
+    const double source_cells = (double)samples / cell_samples(from.type);
     plan.source = footprint_blocks(source_cells, 1);
+    plan.source.x = span_shifted(plan.source.x, (double)plan.fragments.first * source_cells);
     plan.down =
         weight_table_plan(&(struct stage){.axis = resize->down},
                           (struct sharing){ROWS, 1, 1, ROWS, 1, BATCH_DOWN}, &plan.source.y);
@@ -86,6 +98,7 @@ static struct plan plan_passes(const struct resize *resize)
     plan.columns = footprint_blocks(1, 1);
     plan.columns.x = (struct span){FOLLOWS_X, steps.scale * to.channels, steps.before * to.channels,
                                    steps.after * to.channels};
+    plan.columns.x = span_shifted(plan.columns.x, -first_column(&plan));
     return plan;
 }
 
@@ -105,11 +118,8 @@ static bool can_be_paged(const struct op *op, const struct plan *plan)
 static struct store *filter_down(struct op *op, const struct resize *resize,
                                  const struct plan *plan)
 {
-    const struct shape from = store_shape(resize->source);
-    const int fragments =
-        divide_up(from.width * from.channels, COLUMNS_PER_FRAGMENT * plan->word_samples);
     struct store *columns =
-        op_scratch(op, (struct shape){fragments * COLUMNS_PER_FRAGMENT,
+        op_scratch(op, (struct shape){range_length(plan->fragments) * COLUMNS_PER_FRAGMENT,
                                       divide_up(resize->down.outputs, ROWS), 4, FRAGMA_U32});
     char macros[32];
     (void)snprintf(macros, sizeof macros, "#define WORD_SAMPLES %d\n", plan->word_samples);
@@ -119,7 +129,8 @@ static struct store *filter_down(struct op *op, const struct resize *resize,
                     .inputs = {{"source", resize->source, LAYOUT_WORDS, plan->source},
                                resize_weights(op, &plan->down, FOLLOWS_Y)},
                     .outputs = {{columns, LAYOUT_WORDS, COLUMNS_PER_FRAGMENT, 1}},
-                    .uniforms = {UNIFORM_INTS("steps", plan->down.steps)},
+                    .uniforms = {UNIFORM_INTS("steps", plan->down.steps),
+                                 UNIFORM_INTS("skipped", (int)plan->fragments.first)},
                     .work = 4 * plan->down.steps + 16,
                 });
     return columns;
@@ -144,6 +155,7 @@ static void filter_across(struct op *op, const struct resize *resize, const stru
                                resize_weights(op, &plan->across, FOLLOWS_X)},
                     .outputs = {{resize->target, LAYOUT_WORDS, plan->target_cells, ROWS}},
                     .uniforms = {UNIFORM_INTS("steps", plan->across.steps),
+                                 UNIFORM_INTS("first_column", first_column(plan)),
                                  UNIFORM_FLOATS("max_value", resize->max_value)},
                     .work = 2 * fetches + 16,
                 });

@@ -33,6 +33,12 @@ static inline struct footprint footprint_around(double reach)
     return (struct footprint){{FOLLOWS_X, 1, reach, reach}, {FOLLOWS_Y, 1, reach, reach}};
 }
 
+/* For reads that all lie `cells` further on. */
+static inline struct span span_shifted(struct span span, double cells)
+{
+    return (struct span){span.follows, span.scale, span.before - cells, span.after + cells};
+}
+
 /* The window of a `width` x `height` grid that `fragments` read; never empty. It holds whatever the
  * border rule maps those reads to. With wrapping it may run past the far edge, and goes on from the
  * near one. */

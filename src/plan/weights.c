@@ -113,6 +113,12 @@ struct range axis_window(const struct axis *axis, int64_t output)
                           (int64_t)floor(middle + reach + 0.5)};
 }
 
+struct range axis_used(const struct axis *axis)
+{
+    return (struct range){MAX(axis_window(axis, 0).first, 0),
+                          MIN(axis_window(axis, axis->outputs - 1).end, axis->inputs)};
+}
+
 double axis_taps(const struct axis *axis)
 {
     return 2 * filters[axis->filter].support * stretch(axis) + 1;

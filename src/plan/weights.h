@@ -21,6 +21,11 @@ struct range {
     int64_t first, end;
 };
 
+static inline int range_length(struct range range)
+{
+    return (int)(range.end - range.first);
+}
+
 /* An axis that maps every pixel to itself is copied, whatever the filter. */
 struct axis axis_create(int inputs, int outputs, double start, double length, fragma_filter filter);
 
@@ -34,6 +39,9 @@ static inline double axis_ratio(const struct axis *axis)
 
 /* The inputs under the filter, which may lie beyond the edges. Both ends grow with `output`. */
 struct range axis_window(const struct axis *axis, int64_t output);
+
+/* The inputs that any output reads; never empty. */
+struct range axis_used(const struct axis *axis);
 
 /* No window is longer than this. */
 double axis_taps(const struct axis *axis);

@@ -193,6 +193,10 @@ static void paging_changes_nothing(void **state)
         fragma_resize_desc desc = random_desc(&seed, kind, width, height);
         desc.width = random_between(&seed, 17, 90);
         desc.height = random_between(&seed, 17, 70);
+        if (round >= 4) {
+            desc.source_x = desc.source_width = 0.45 * width;
+            desc.source_y = desc.source_height = 0.4 * height;
+        }
         check_paging(*state, small, &seed, kind, width, height, &desc);
     }
     check_paging(*state, small, &seed, floats, 1500, 2,
@@ -201,6 +205,23 @@ static void paging_changes_nothing(void **state)
     assert_ok(fragma_context_get_counters(small, &counters));
     assert_true(counters.pages > 8);
     close_context(small);
+}
+
+static void a_crop_holds_no_intermediate_of_the_whole(void **state)
+{
+    fragma_array *array = make_array(*state, (struct shape){6001, 41, 3, FRAGMA_U8}, NULL), *crop;
+    fragma_counters before = {.size = sizeof before}, after = before;
+    fragma_context_trim(*state);
+    assert_ok(fragma_context_get_counters(*state, &before));
+    assert_ok(fragma_resize(
+        array,
+        FRAGMA_DESC(resize, .width = 50, .height = 200, .source_x = 3000, .source_width = 70),
+        &crop));
+    assert_ok(fragma_context_get_counters(*state, &after));
+    /* The input itself takes 0.74 MB, and 200 whole rows of 16-bit samples would take 7.2. */
+    assert_in_range(after.device_bytes - before.device_bytes, 1, 1000000);
+    fragma_array_destroy(array);
+    fragma_array_destroy(crop);
 }
 
 static void new_sizes_and_filters_compile_nothing(void **state)
@@ -276,6 +297,7 @@ int main(void)
         cmocka_unit_test(paging_changes_nothing),
         cmocka_unit_test(new_sizes_and_filters_compile_nothing),
         cmocka_unit_test(a_job_resizes_into_borrowed_rows),
+        cmocka_unit_test(a_crop_holds_no_intermediate_of_the_whole),
         cmocka_unit_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, setup_context, teardown_context);

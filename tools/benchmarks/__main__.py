@@ -5,8 +5,12 @@ import importlib
 import os
 import pkgutil
 import platform
+import shutil
+import subprocess
 import sys
 import tempfile
+import time
+import traceback
 from pathlib import Path
 
 from benchmarks import topics
@@ -20,11 +24,27 @@ def processor() -> str:
     return platform.machine()
 
 
+def run_topic(bench: Bench, name: str) -> None:
+    """A topic that fails is reported, and does not cost the figures of the others."""
+    topic = importlib.import_module(f"{topics.__name__}.{name}")
+    print(f"## {(topic.__doc__ or name).splitlines()[0].rstrip('.')}\n", flush=True)
+    start = time.perf_counter()
+    try:
+        topic.run(bench)
+    except (RuntimeError, OSError, subprocess.CalledProcessError):
+        traceback.print_exc()
+        bench.fail(f"The topic {name}")
+    shutil.rmtree(bench.folder)
+    bench.folder.mkdir()
+    print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
+
+
 def main() -> int:
     known = sorted(module.name for module in pkgutil.iter_modules(topics.__path__))
     parser = argparse.ArgumentParser(
         prog="tools/bench", description=__doc__,
-        epilog="FRAGMA_DEVICE chooses the device. The exit status is 1 if a target is missed.")
+        epilog="FRAGMA_DEVICE chooses the device. The exit status is 1 if a target is missed "
+               "or a topic fails.")
     parser.add_argument("topics", nargs="*", metavar="TOPIC",
                         help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--rounds", type=int, default=5, help="timed rounds of each race (5)")
@@ -40,9 +60,7 @@ def main() -> int:
         print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {bench.fragma.describe()}. "
               f"Times are the best of {options.rounds} interleaved rounds.\n")
         for name in options.topics or known:
-            topic = importlib.import_module(f"{topics.__name__}.{name}")
-            print(f"## {(topic.__doc__ or name).splitlines()[0].rstrip('.')}\n", flush=True)
-            topic.run(bench)
+            run_topic(bench, name)
         return 0 if bench.print_targets() else 1
 
 

@@ -46,7 +46,7 @@ def optional_module(name: str) -> Any:
 class Bench:
     def __init__(self, build: Path, folder: Path, rounds: int) -> None:
         self.build = build
-        self.folder = folder  # For files, which go at the end of the run.
+        self.folder = folder  # For files, which go at the end of the topic.
         self.rounds = rounds
         self.program = build / "fragma"
         self.fragma = Fragma(build)
@@ -86,6 +86,9 @@ class Bench:
             return
         met = (at_least is None or figure >= at_least) and (at_most is None or figure <= at_most)
         self._targets.append((what, goal + unit, f"{figure:.2f}{unit}", "met" if met else "MISSED"))
+
+    def fail(self, what: str) -> None:
+        self._targets.append((what, "runs to its end", "-", "MISSED"))
 
     def print_targets(self) -> bool:
         """Returns whether none was missed."""

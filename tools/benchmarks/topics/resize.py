@@ -128,6 +128,12 @@ def compare_layouts(bench: Bench) -> None:
                      max(times[name] / times["RGBA8"] for times in races), at_most=2)
 
 
+def moved_bytes(bench: Bench) -> int:
+    counters = bench.fragma.struct("counters")
+    bench.fragma.call("context_get_counters", bench.fragma.context, counters)
+    return int(counters.uploaded_bytes + counters.downloaded_bytes)
+
+
 def race_resident(bench: Bench, kernel: Any, given: Size, wanted: Size) -> dict[str, float]:
     fragma = bench.fragma
     source, same, target = (fragma.copy(noise(size)) for size in (given, given, wanted))
@@ -136,6 +142,11 @@ def race_resident(bench: Bench, kernel: Any, given: Size, wanted: Size) -> dict[
     resizing = fragma.desc("resize", into=target)
     times = bench.race({"copy": lambda: fragma.call("run", kernel, copying, None),
                         "resize": lambda: fragma.call("resize", source, resizing, None)})
+    moved = moved_bytes(bench)
+    fragma.call("run", kernel, copying, None)
+    fragma.call("resize", source, resizing, None)
+    if moved_bytes(bench) != moved:
+        raise RuntimeError("the data did not stay on the device")
     fragma.destroy(source, same, target)
     return times
 
