@@ -84,7 +84,7 @@ void op_resize(struct op *op, struct store *source, struct store *target, fragma
     resize.linear = desc->linear != 0;
     if (from.channels % 2 == 0 && (alpha == FRAGMA_ALPHA_STRAIGHT || resize.linear))
         resize.alpha = alpha;
-    if (!resize_words(op, &resize))
+    if (!resize_words(op, &resize, &(struct sweep){{.axis = resize.down}, resize.across, target}))
         resize_pixels(op, &resize);
 }
 

@@ -19,9 +19,16 @@ void resize_nearest(struct op *op, const struct resize *resize);
 /* A fragment per pixel and a pass per stage. Serves every type, ratio and device. */
 void resize_pixels(struct op *op, const struct resize *resize);
 
+/* One stage down and a whole axis across, from a resize's source into its target or a scratch. */
+struct sweep {
+    struct stage down;
+    struct axis across;
+    struct store *to; /* Where this is NULL, it receives a scratch of f32. */
+};
+
 /* Up to 128 bytes per fragment, for software devices. Returns false, having added nothing, where it
  * does not apply. */
-bool resize_words(struct op *op, const struct resize *resize);
+bool resize_words(struct op *op, const struct resize *resize, struct sweep *sweep);
 
 /* A shader after the macros that shaders/resize_light.glsl and shaders/convert_types.glsl need, and
  * more of its own. A pass takes samples into the space in which they are filtered if it reads the

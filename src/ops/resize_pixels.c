@@ -1,5 +1,7 @@
 #include "ops/resize_paths.h"
 
+enum { STEEP_RATIO = 4 };
+
 static struct sharing one_pixel(int batch)
 {
     return (struct sharing){
@@ -58,12 +60,12 @@ static void add_stage(struct op *op, const struct resize *resize, const struct s
                 });
 }
 
-/* Filters `lines` rows or columns of `from`, into `target` unless that is NULL. */
-static struct store *add_axis(struct op *op, const struct resize *resize, enum follows along,
-                              struct placed from, int lines, struct store *target)
+/* Runs the stages from `stage` on over `lines` rows or columns, into `target` unless it is NULL. */
+static struct store *add_stages(struct op *op, const struct resize *resize, struct stage stage,
+                                enum follows along, struct placed from, int lines,
+                                struct store *target)
 {
     struct shape shape = {lines, lines, store_shape(resize->source).channels, FRAGMA_F32};
-    struct stage stage = stage_first(along == FOLLOWS_X ? &resize->across : &resize->down);
     for (;; stage = stage_next(&stage)) {
         *(along == FOLLOWS_X ? &shape.width : &shape.height) = stage_outputs(&stage);
         struct store *to = target && !stage.to_chunk ? target : op_scratch(op, shape);
@@ -81,9 +83,29 @@ static double cost(const struct axis *first, const struct axis *second)
                              second->outputs * axis_taps(second));
 }
 
+/* Nearly all the work of a steep shrink is its first stage, which the passes on words can take. */
+static bool shrink_steeply(struct op *op, const struct resize *resize)
+{
+    const struct range used = axis_used(&resize->across);
+    const int first = (int)used.first, width = range_length(used);
+    struct sweep sweep = {
+        .down = stage_first(&resize->down),
+        .across = axis_create(resize->across.inputs, width, first, width, FRAGMA_FILTER_NEAREST)};
+    if (axis_ratio(&resize->down) < STEEP_RATIO || !resize_words(op, resize, &sweep))
+        return false;
+    if (sweep.down.to_chunk)
+        sweep.to = add_stages(op, resize, stage_next(&sweep.down), FOLLOWS_Y,
+                              (struct placed){.store = sweep.to}, width, NULL);
+    add_stages(op, resize, stage_first(&resize->across), FOLLOWS_X,
+               (struct placed){sweep.to, first, 0}, resize->down.outputs, resize->target);
+    return true;
+}
+
 /* The first axis is filtered only in the lines that the second uses. */
 void resize_pixels(struct op *op, const struct resize *resize)
 {
+    if (shrink_steeply(op, resize))
+        return;
     const struct axis *across = &resize->across, *down = &resize->down;
     const bool across_first = axis_is_unchanged(down) || (!axis_is_unchanged(across) &&
                                                           cost(across, down) < cost(down, across));
@@ -91,10 +113,10 @@ void resize_pixels(struct op *op, const struct resize *resize)
     const struct range lines = axis_used(second);
     const int x = across_first ? 0 : (int)lines.first, y = across_first ? (int)lines.first : 0;
     const bool only = axis_is_unchanged(second);
-    struct store *half = add_axis(op, resize, across_first ? FOLLOWS_X : FOLLOWS_Y,
-                                  (struct placed){resize->source, -x, -y}, range_length(lines),
-                                  only ? resize->target : NULL);
+    struct store *half = add_stages(
+        op, resize, stage_first(first), across_first ? FOLLOWS_X : FOLLOWS_Y,
+        (struct placed){resize->source, -x, -y}, range_length(lines), only ? resize->target : NULL);
     if (!only)
-        add_axis(op, resize, across_first ? FOLLOWS_Y : FOLLOWS_X, (struct placed){half, x, y},
-                 first->outputs, resize->target);
+        add_stages(op, resize, stage_first(second), across_first ? FOLLOWS_Y : FOLLOWS_X,
+                   (struct placed){half, x, y}, first->outputs, resize->target);
 }

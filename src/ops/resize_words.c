@@ -41,14 +41,15 @@ static int cell_samples(fragma_type type)
     return 16 / (int)fragma_type_size(type);
 }
 
-static bool suits(const struct op *op, const struct resize *resize)
+static bool suits(const struct op *op, struct shape from, struct shape to,
+                  const struct sweep *sweep)
 {
-    const struct shape from = store_shape(resize->source), to = store_shape(resize->target);
-    const double taps = MAX(axis_taps(&resize->across), axis_taps(&resize->down));
+    const struct stage *down = &sweep->down;
+    const double taps =
+        MAX(axis_taps(&sweep->across), down->to_chunk ? down->to_chunk : axis_taps(&down->axis));
     /* What grows tall and shrinks wide must be filtered across first. */
-    const double width = range_length(axis_used(&resize->across));
-    const double ends =
-        width * range_length(axis_used(&resize->down)) + (double)to.width * to.height;
+    const double width = range_length(axis_used(&sweep->across));
+    const double ends = width * range_length(axis_used(&down->axis)) + (double)to.width * to.height;
     return op->limits.software && op->limits.max_outputs >= COLUMNS_PER_FRAGMENT &&
            has_words(from.type) && has_words(to.type) &&
            taps <= (to.type == FRAGMA_U8 ? MAX_BYTE_TAPS : MAX_TAPS) &&
@@ -70,31 +71,31 @@ static int first_column(const struct plan *plan)
     return (int)plan->fragments.first * COLUMNS_PER_FRAGMENT;
 }
 
-static struct plan plan_passes(const struct resize *resize)
+static struct plan plan_passes(const struct resize *resize, struct shape to,
+                               const struct sweep *sweep)
 {
-    const struct shape from = store_shape(resize->source), to = store_shape(resize->target);
+    const struct shape from = store_shape(resize->source);
     const bool bytes = from.type == FRAGMA_U8 && to.type == FRAGMA_U8;
     struct plan plan = {
         .word_samples = bytes && !resize->alpha && !resize->linear ? 2 : 1,
         .target_cells = to.type == FRAGMA_U8 ? 1 : 2,
     };
     const int samples = COLUMNS_PER_FRAGMENT * plan.word_samples;
-    const struct range used = axis_used(&resize->across);
+    const struct range used = axis_used(&sweep->across);
     plan.fragments = (struct range){used.first * from.channels / samples,
                                     divide_up((int)used.end * from.channels, samples)};
     const double source_cells = (double)samples / cell_samples(from.type);
     plan.source = footprint_blocks(source_cells, 1);
     plan.source.x = span_shifted(plan.source.x, (double)plan.fragments.first * source_cells);
-    plan.down =
-        weight_table_plan(&(struct stage){.axis = resize->down},
-                          (struct sharing){ROWS, 1, 1, ROWS, 1, BATCH_DOWN}, &plan.source.y);
+    plan.down = weight_table_plan(&sweep->down, (struct sharing){ROWS, 1, 1, ROWS, 1, BATCH_DOWN},
+                                  &plan.source.y);
     plan.source.y.follows = FOLLOWS_Y;
 
     /* A step across takes as many columns as there are channels. */
     struct span steps;
     const struct sharing sharing =
         share_across(plan.target_cells * cell_samples(to.type), to.channels, plan.word_samples);
-    plan.across = weight_table_plan(&(struct stage){.axis = resize->across}, sharing, &steps);
+    plan.across = weight_table_plan(&(struct stage){.axis = sweep->across}, sharing, &steps);
     plan.columns = footprint_blocks(1, 1);
     plan.columns.x = (struct span){FOLLOWS_X, steps.scale * to.channels, steps.before * to.channels,
                                    steps.after * to.channels};
@@ -118,9 +119,9 @@ static bool can_be_paged(const struct op *op, const struct plan *plan)
 static struct store *filter_down(struct op *op, const struct resize *resize,
                                  const struct plan *plan)
 {
-    struct store *columns =
-        op_scratch(op, (struct shape){range_length(plan->fragments) * COLUMNS_PER_FRAGMENT,
-                                      divide_up(resize->down.outputs, ROWS), 4, FRAGMA_U32});
+    struct store *columns = op_scratch(
+        op, (struct shape){range_length(plan->fragments) * COLUMNS_PER_FRAGMENT,
+                           divide_up(stage_outputs(&plan->down.stage), ROWS), 4, FRAGMA_U32});
     char macros[32];
     (void)snprintf(macros, sizeof macros, "#define WORD_SAMPLES %d\n", plan->word_samples);
     op_pass(op, &(struct pass_desc){
@@ -137,7 +138,7 @@ static struct store *filter_down(struct op *op, const struct resize *resize,
 }
 
 static void filter_across(struct op *op, const struct resize *resize, const struct plan *plan,
-                          struct store *columns)
+                          struct store *columns, struct store *to)
 {
     const struct sharing *sharing = &plan->across.sharing;
     char macros[192];
@@ -149,11 +150,10 @@ static void filter_across(struct op *op, const struct resize *resize, const stru
     const int fetches =
         plan->across.steps * sharing->groups * (sharing->channels + sharing->stride);
     op_pass(op, &(struct pass_desc){
-                    .shader = resize_shader(op, resize, "resize_across.glsl", columns,
-                                            resize->target, macros),
+                    .shader = resize_shader(op, resize, "resize_across.glsl", columns, to, macros),
                     .inputs = {{"columns", columns, LAYOUT_WORDS, plan->columns},
                                resize_weights(op, &plan->across, FOLLOWS_X)},
-                    .outputs = {{resize->target, LAYOUT_WORDS, plan->target_cells, ROWS}},
+                    .outputs = {{to, LAYOUT_WORDS, plan->target_cells, ROWS}},
                     .uniforms = {UNIFORM_INTS("steps", plan->across.steps),
                                  UNIFORM_INTS("first_column", first_column(plan)),
                                  UNIFORM_FLOATS("max_value", resize->max_value)},
@@ -161,13 +161,18 @@ static void filter_across(struct op *op, const struct resize *resize, const stru
                 });
 }
 
-bool resize_words(struct op *op, const struct resize *resize)
+bool resize_words(struct op *op, const struct resize *resize, struct sweep *sweep)
 {
-    if (!suits(op, resize))
+    const struct shape from = store_shape(resize->source);
+    const struct shape to = {sweep->across.outputs, stage_outputs(&sweep->down), from.channels,
+                             sweep->to ? store_shape(sweep->to).type : FRAGMA_F32};
+    if (!suits(op, from, to, sweep))
         return false;
-    const struct plan plan = plan_passes(resize);
+    const struct plan plan = plan_passes(resize, to, sweep);
     if (!can_be_paged(op, &plan))
         return false;
-    filter_across(op, resize, &plan, filter_down(op, resize, &plan));
+    if (!sweep->to)
+        sweep->to = op_scratch(op, to);
+    filter_across(op, resize, &plan, filter_down(op, resize, &plan), sweep->to);
     return true;
 }

@@ -162,12 +162,15 @@ static void nan_and_infinity_stay_within_the_filter(void **state)
 static void extreme_ratios_are_right(void **state)
 {
     static const int sizes[][4] = {
-        {300000, 1, 2, 1}, {2, 5000, 3, 1}, {700, 3, 2, 900}, {1, 1, 20000, 1}};
+        {300000, 1, 2, 1}, {2, 5000, 3, 1}, {700, 3, 2, 900}, {900, 30, 3, 5}, {1, 1, 20000, 1}};
     uint64_t seed = 6;
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         check_noise(*state, &seed, floats, sizes[i][0], sizes[i][1],
                     FRAGMA_DESC(resize, .width = sizes[i][2], .height = sizes[i][3]));
     check_noise(*state, &seed, rgb, 900, 20, FRAGMA_DESC(resize, .width = 3, .height = 2));
+    const struct kind rgba = {FRAGMA_U8, 4, FRAGMA_ALPHA_STRAIGHT, true, false};
+    check_noise(*state, &seed, rgba, 61, 1100,
+                FRAGMA_DESC(resize, .width = 5, .height = 3, .linear = 1, .source_x = 40));
 }
 
 static void check_paging(fragma_context *roomy, fragma_context *small, uint64_t *seed,
