@@ -93,7 +93,7 @@ static fragma_status read_sample(const struct header *header, struct bytes *text
     if (header->kind <= '3')
         TRY(read_number(text, header->kind == '1' ? 1 : SIZE_MAX, sample));
     else if (header->kind == '4')
-        *sample = (text->data[index / 8] >> (7 - index % 8)) & 1U;
+        *sample = ((unsigned)text->data[index / 8] >> (7 - index % 8)) & 1U;
     else if (header->maxval > 255)
         *sample = (uint32_t)text->data[2 * index] << 8 | text->data[2 * index + 1];
     else

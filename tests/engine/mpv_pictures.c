@@ -218,10 +218,10 @@ static void chroma_keeps_its_place(void **state)
 static void wrong_arguments_are_named(void **state)
 {
     fragma_mpv *mpv = make_shaders(HOOK(MAIN) COPY, NULL);
-    const fragma_mpv_planes planes = make_planes(state, 4, 4, FRAGMA_U8);
-    fragma_mpv_planes into = make_planes(state, 8, 8, FRAGMA_U8);
+    const fragma_mpv_planes planes = make_planes(state, 4, 4, FRAGMA_U16);
+    fragma_mpv_planes into = make_planes(state, 8, 8, FRAGMA_U16);
     assert_fails(fragma_mpv_resize_planes(mpv, &planes, NULL, NULL, &into), FRAGMA_ERROR_ARGUMENT,
-                 "the cb plane of the input is 2x2x1 u8, and should be 4x4x1 u8");
+                 "the cb plane of the input is 2x2x1 u16, and should be 4x4x1 u16");
     into.cr = NULL;
     assert_fails(fragma_mpv_resize_planes(
                      mpv, &planes, NULL,

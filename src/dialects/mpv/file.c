@@ -124,13 +124,35 @@ static fragma_status refuse_unsupported(const struct mpv_block *block)
     return FRAGMA_OK;
 }
 
+static fragma_status add_table(struct mpv_file *file, const struct mpv_block *block)
+{
+    struct mpv_table *table = &file->tables[file->table_count++];
+    TRY(mpv_parse_table(block, table));
+    for (const struct mpv_table *old = file->tables; old < table; old++)
+        if (strcmp(old->name, table->name) == 0)
+            return MPV_FAIL(table->place, "TEXTURE %.80s is already on line %d", table->name,
+                            old->place.line);
+    return FRAGMA_OK;
+}
+
+static fragma_status add_param(struct mpv_file *file, const struct mpv_block *block)
+{
+    struct mpv_param *param = &file->params[file->param_count++];
+    TRY(mpv_parse_param(block, param));
+    for (const struct mpv_param *old = file->params; old < param; old++)
+        if (strcmp(old->name, param->name) == 0)
+            return MPV_FAIL(param->place, "PARAM %.80s is already on line %d", param->name,
+                            old->place.line);
+    return FRAGMA_OK;
+}
+
 static fragma_status parse_block(struct mpv_file *file, const struct mpv_block *block)
 {
     TRY(refuse_unsupported(block));
     if (find_directive(block, "TEXTURE"))
-        return mpv_parse_table(block, &file->tables[file->table_count++]);
+        return add_table(file, block);
     if (find_directive(block, "PARAM"))
-        return mpv_parse_param(block, &file->params[file->param_count++]);
+        return add_param(file, block);
     return mpv_parse_pass(block, &file->passes[file->pass_count++]);
 }
 
@@ -156,16 +178,6 @@ static fragma_status check_names(const struct mpv_file *file)
         TRY(check_params_exist(file, &file->passes[i].height));
         TRY(check_params_exist(file, &file->passes[i].when));
     }
-    for (int i = 0; i < file->table_count; i++)
-        for (int j = 0; j < i; j++)
-            if (strcmp(file->tables[i].name, file->tables[j].name) == 0)
-                return MPV_FAIL(file->tables[i].place, "TEXTURE %.80s is already on line %d",
-                                file->tables[i].name, file->tables[j].place.line);
-    for (int i = 0; i < file->param_count; i++)
-        for (int j = 0; j < i; j++)
-            if (strcmp(file->params[i].name, file->params[j].name) == 0)
-                return MPV_FAIL(file->params[i].place, "PARAM %.80s is already on line %d",
-                                file->params[i].name, file->params[j].place.line);
     return FRAGMA_OK;
 }
 

@@ -169,6 +169,7 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
             shift[3] = (float)(grid.picture.height / grid.height);
         }
     }
-    if (!op->status && op_check(op, check_room(op, step, &pass, request->frame.reach)))
+    if (pass.shader && !op->status &&
+        op_check(op, check_room(op, step, &pass, request->frame.reach)))
         op_pass(op, &pass);
 }
