@@ -95,7 +95,8 @@ void main()
     for (int i = 0; i < min(per_cell, row_values - first); i++) {
         uvec4 result = statistic_at(ivec2(first + i, fg_pos().y));
         bool fits = true;
-        uvec2 encoded = result_type.x == FLOAT ? encode_float(result) : encode_integer(result, fits);
+        uvec2 encoded =
+            result_type.x == FLOAT ? encode_float(result) : encode_integer(result, fits);
         misfits += uint(!fits);
         int shift = i * result_type.y * 8;
         encoded = long_left(encoded, shift & 63);

@@ -27,9 +27,10 @@ void main()
     // Drivers also run fragments just past the target's edge, where nothing is left.
     ivec2 block = clamp(fg_extent(fg_fold_source) - start, ivec2(1), fg_fold_fan);
     FG_RESULT result = fg_fold_term(start);
+    ivec2 place = start;
     for (int i = 1; i < block.x * block.y; i++) {
-        int row = i / block.x;
-        result = combine(result, fg_fold_term(start + ivec2(i - row * block.x, row)));
+        place = place.x + 1 < start.x + block.x ? place + ivec2(1, 0) : ivec2(start.x, place.y + 1);
+        result = combine(result, fg_fold_term(place));
     }
     fg_fold_result = result;
 }

@@ -47,7 +47,8 @@ ivec2 series_step(int index)
 ivec3 series_place(int index, int value_bytes)
 {
     ivec2 moved = series_step(index);
-    int offset = (((series_start.x & 15) + moved.x) * series_channels + series_channel) * value_bytes;
+    int element = (series_start.x & 15) + moved.x;
+    int offset = (element * series_channels + series_channel) * value_bytes;
     return ivec3((series_start.x >> 4) * series_channels * value_bytes + (offset >> 4),
                  series_start.y + moved.y, offset & 15);
 }

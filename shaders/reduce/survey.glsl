@@ -20,9 +20,9 @@ struct extreme {
 struct survey {
     int nans, infs;
     extreme lowest, highest;
-    quick_sum sum;    // Of floats.
-    ivec4 digit_sums; // Of an integer's 16-bit digits.
-    uvec2 squares;    // Of SMALL_INTEGERS.
+    quick_sum sum;                       // Of floats.
+    ivec4 digit_sums;                    // Of an integer's 16-bit digits.
+    uvec2 squares;                       // Of SMALL_INTEGERS.
     NUMBER distances, squared_distances; // From `origin`, with ROOMY.
 };
 
@@ -62,7 +62,8 @@ void survey_add(inout survey found, uvec2 value, int index)
                               KIND == SIGNED ? int(value.y) >> 16 : int(value.y >> 16));
 #endif
 #if SPREAD && ROOMY && !SMALL_INTEGERS
-    NUMBER distance = number_of_value(value_is_nan(value, TYPE) ? first_number : value, TYPE) - origin;
+    uvec2 counted = value_is_nan(value, TYPE) ? first_number : value;
+    NUMBER distance = number_of_value(counted, TYPE) - origin;
     found.distances += distance;
     found.squared_distances += distance * distance;
 #endif
@@ -74,7 +75,8 @@ void survey_all()
 {
     const extreme NONE = extreme(LAST_KEY, 0);
     skipping = int(skip_nan) != fg_held_zero;
-    const survey EMPTY = survey(0, 0, NONE, NONE, QUICK_ZERO, ivec4(0), uvec2(0u), NUMBER(0), NUMBER(0));
+    const survey EMPTY =
+        survey(0, 0, NONE, NONE, QUICK_ZERO, ivec4(0), uvec2(0u), NUMBER(0), NUMBER(0));
     FG_UNROLL(lane, LANES, surveys[lane] = EMPTY)
 #if SPREAD && ROOMY && !SMALL_INTEGERS
     for (int index = 0; index < series_count; index++) {

@@ -4,7 +4,7 @@
 // BATCH           the values in a batch, from 1 to 16
 // LANES           how many series the fragment reads. With several, they run side by side down
 //                 columns, and a batch has a value of each. With one, a batch is a turn.
-// SUM and so on   as in first.glsl
+// SUM and so on   the records wanted, as in first.glsl
 // ELEMENT_BYTES   where a batch is a turn of several elements, the size of one; or else 0
 #include <fragma/reduce/series.glsl>
 #include <fragma/unroll.glsl>
@@ -54,7 +54,8 @@ void read_batch(int batch, out uvec2 values[BATCH])
         cells[i] = fg_at(source, ivec2(first + i, series_start.y));
     FG_UNROLL(i, BATCH,
               values[i] = value_in_element(WORD_AT(i * ELEMENT_BYTES),
-                                           WORD_AT(i * ELEMENT_BYTES + 4), i * ELEMENT_BYTES % 4 * 8))
+                                           WORD_AT(i * ELEMENT_BYTES + 4),
+                                           i * ELEMENT_BYTES % 4 * 8))
 }
 #endif
 

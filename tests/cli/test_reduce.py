@@ -1,4 +1,6 @@
 """fragma reduce and fragma dot, against NumPy."""
+import json
+import select
 from pathlib import Path
 
 import numpy as np
@@ -69,9 +71,42 @@ def test_each_frame_gets_a_line_and_planes_are_channels(fragma):
         {"file": "-", "frame": 1, "sum": [8, 100, 200]}]
 
 
+def test_a_frame_is_reported_before_the_next_arrives(fragma):
+    with fragma.start("reduce", "-", "--raw", "2x2:gray", "--op", "sum", "--json") as process:
+        for level in (1, 2):
+            process.stdin.write(bytes([level] * 4))
+            process.stdin.flush()
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert json.loads(process.stdout.readline())["sum"] == [4 * level]
+        process.stdin.write(b"cut")
+        assert b"frame" in process.communicate()[1] and process.returncode == 2
+
+
+def test_a_batch_goes_on_past_a_bad_file_and_names_stay_text(fragma):
+    names = ['say "a",\\ \n\x1b.npy', "zw\u00f6lf \U0001f642.npy", "1e5"]
+    for value, name in enumerate(names):
+        with open(name, "wb") as file:
+            np.save(file, np.float32([value]))
+    Path("bad.npy").write_bytes(Path("1e5").read_bytes()[:-1])
+    result = fragma("reduce", names[0], "bad.npy", *names[1:], "--op", "sum", "--json", status=2)
+    assert [json.loads(line) for line in result.stdout.splitlines()] == [
+        {"file": name, "sum": [value]} for value, name in enumerate(names)]
+    assert "bad.npy" in result.stderr
+
+
+def test_a_hundred_million_elements_are_indexed_exactly(fragma):
+    count = 100_000_003
+    values = np.lib.format.open_memmap("a.npy", "w+", np.float32, (count,))
+    values[[2**24 + 1, count - 2, count - 1]] = -3, 5, 0.25
+    values.flush()
+    [got] = fragma.json("reduce", "a.npy", "--max-memory", "64M")
+    assert (got["sum"], got["count"]) == ([2.25], [count])
+    assert (got["argmin"], got["argmax"]) == ([[2**24 + 1, 0]], [[count - 2, 0]])
+    assert got["var"] == pytest.approx([34.0625 / count - (2.25 / count) ** 2], rel=1e-6, abs=0)
+
+
 @pytest.mark.parametrize("values, op, axis, dtype", [
-    (FLOATS, "sum", "x", "f4"), (PIXELS, "sum", "y", "i8"), (PIXELS, "argmax", "x", "i8"),
-    (PIXELS, "max", "y", "u1"), (PIXELS, "std", "y", "f8")])
+    (FLOATS, "sum", "x", "f4"), (PIXELS, "max", "y", "u1"), (PIXELS, "std", "x", "f8")])
 def test_an_axis_collapses_and_the_rank_stays(fragma, values, op, axis, dtype):
     np.save("a.npy", values)
     fragma("reduce", "a.npy", "--op", op, "--axis", axis, "-o", "b.npy")

@@ -123,6 +123,8 @@ void check_axis(fragma_array *array, struct sample sample, const fragma_reduce_d
     assert_ok(fragma_array_get_info(result, &info));
     assert_int_equal(info.width, columns ? width : 1);
     assert_int_equal(info.height, rows ? height : 1);
+    if (!desc->type && desc->statistics & (FRAGMA_STAT_ARGMIN | FRAGMA_STAT_ARGMAX))
+        assert_int_equal(info.type, FRAGMA_I64);
     double *got = read_values(result);
     for (size_t i = 0; i < results * channels; i++) {
         const double *first = sample.values + i / channels * channels * (rows ? width : 1);

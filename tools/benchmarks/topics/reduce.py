@@ -1,4 +1,4 @@
-"""Reduce: statistics and dot products beside NumPy, from host memory."""
+"""Reduce: statistics, dot products and a fold beside NumPy, from host memory."""
 
 from typing import Any, Callable
 
@@ -10,6 +10,8 @@ from benchmarks.library import Pixels
 SIX = ["min", "max", "argmin", "argmax", "mean", "std"]
 COUNT = 1 << 26
 COPY = "uniform sampler2D a; out float result; void main() { result = fg_at(a, fg_pos()).x; }"
+LARGEST_MAGNITUDE = """float map(float value, ivec2 position) { return abs(value); }
+                       float combine(float a, float b) { return max(a, b); }"""
 
 
 def check(what: str, got: Any, wanted: Any) -> None:
@@ -59,6 +61,19 @@ def race_dot(bench: Bench, a: Pixels, b: Pixels) -> dict[str, float]:
     return times
 
 
+def race_fold(bench: Bench, values: Pixels) -> dict[str, float]:
+    fragma = bench.fragma
+    largest = numpy.zeros((1, 1), numpy.float32)
+    arrays = fragma.borrow(values), fragma.borrow(largest)
+    source = fragma.ffi.new("char[]", LARGEST_MAGNITUDE.encode())
+    desc = fragma.desc("fold", source=source, into=arrays[1])
+    times = bench.race({"fragma": lambda: fragma.call("fold", arrays[0], desc, None),
+                        "NumPy": lambda: abs(values).max()})
+    fragma.destroy(*arrays)
+    check("fold", largest, abs(values).max())
+    return times
+
+
 def resident(bench: Bench, values: Pixels) -> None:
     """With the data on the device already, as a share of a pass that only copies it."""
     fragma = bench.fragma
@@ -92,7 +107,8 @@ def run(bench: Bench) -> None:
              "Sum, 16M f64": race_statistics(bench, doubles, ["sum"]),
              "Sum of each row, 64M f32": race_axis(bench, floats, "X"),
              "Sum of each column, 64M f32": race_axis(bench, floats, "Y"),
-             "Dot, 32M f32": race_dot(bench, floats[:4096], floats[4096:])}
+             "Dot, 32M f32": race_dot(bench, floats[:4096], floats[4096:]),
+             "Largest magnitude as a fold, 16M f32": race_fold(bench, floats[:2048])}
     print(f"NumPy's side of 'all statistics' is {', '.join(SIX)}.\n")
     print_table(["Work", "fragma", "NumPy", "fragma's speed"],
                 [[name, milliseconds(times["fragma"]), milliseconds(times["NumPy"]),
