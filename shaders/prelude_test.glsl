@@ -1,15 +1,15 @@
 // Goes before a file of tests. src/glsl/tests.c turns each expectation into a call of fg_record(),
 // and src/glsl/tests.h describes the report.
 
-uniform ivec3 fg_test; // Which test runs, which of its failures is reported, and which column.
-ivec3 fg_held_test;    // The same, read once: see fg_placement.
-uvec4 fg_report[4];
+uniform ivec4 fg_test; // Which test runs, and which failure, column and row are reported.
+ivec4 fg_held_test;    // The same, read once: see fg_placement.
+uvec4 fg_report[2];
 
 #define FG_FLOAT 0u
 #define FG_INT 1u
 #define FG_UINT 2u
 #define FG_BOOL 3u
-#define FG_FORM(kind, rows, columns) (kind | uint(rows) << 4 | uint(columns) << 8)
+#define FG_FORM(kind, rows, columns) (kind | uint(rows - 1) << 2 | uint(columns - 1) << 4)
 
 struct fg_tolerance {
     vec4 most;
@@ -22,15 +22,22 @@ struct fg_verdict {
     vec4 tolerance;
 };
 
+// Only one component is kept: whatever lives through all the tests makes compiling slower.
+uint fg_shown_row(uvec4 column)
+{
+    int row = fg_held_test.w;
+    return row < 1 ? column.x : (row < 2 ? column.y : (row < 3 ? column.z : column.w));
+}
+
 void fg_record(uint expectation, fg_verdict verdict)
 {
     bool failed = !verdict.holds || verdict.has_nan;
     bool shown = failed && fg_report[0].y == uint(fg_held_test.y);
     fg_report[0].xy += uvec2(1u, failed);
-    fg_report[0].zw = shown ? uvec2(expectation, verdict.form) : fg_report[0].zw;
-    fg_report[1] = shown ? verdict.got : fg_report[1];
-    fg_report[2] = shown ? verdict.wanted : fg_report[2];
-    fg_report[3] = shown ? floatBitsToUint(verdict.tolerance) : fg_report[3];
+    fg_report[1] = shown ? uvec4(expectation << 8 | verdict.form, fg_shown_row(verdict.got),
+                                 fg_shown_row(verdict.wanted),
+                                 fg_shown_row(floatBitsToUint(verdict.tolerance)))
+                         : fg_report[1];
 }
 
 // The same value, which the compiler can neither fold nor assume finite.
@@ -183,5 +190,5 @@ fg_verdict fg_expect_discard()
 void fg_end_test()
 {
     if (fg_discarded)
-        fg_record(0xffffffffu, fg_expect(false));
+        fg_record(0xffffffu, fg_expect(false));
 }

@@ -37,7 +37,7 @@ typedef struct fragma_test_desc {
     void *user;
 } fragma_test_desc;
 
-/* Runs a shader's tests in their order, compiling it once. `failed`, which may be NULL, receives
+/* Runs a shader's tests in their order. `failed`, which may be NULL, receives
  * how many did not pass: that is no error, and neither is a shader that the driver refuses, since
  * that fails each of its tests. Errors: FRAGMA_ERROR_FILE and FRAGMA_ERROR_SHADER where the tests
  * cannot be listed or there are none, FRAGMA_ERROR_CANCELLED, and those of `report`. One thread at

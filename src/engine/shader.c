@@ -36,7 +36,7 @@ static void add_to_key(struct text *key, const char *string)
 static void describe(struct text *key, const struct source_desc *desc, bool from_user)
 {
     text_add(key, from_user ? "user" : "own");
-    text_format(key, "%d", (int)desc->testing);
+    text_format(key, "%d %d ", (int)desc->testing, desc->test_batch);
     add_to_key(key, desc->path);
     add_to_key(key, desc->preamble);
     add_to_key(key, desc->text);

@@ -34,6 +34,7 @@ struct source_desc {
     const char *const *include_dirs;
     const char *preamble; /* Lines that go before the file, or NULL. */
     enum testing testing;
+    int test_batch; /* Which tests can run. */
 };
 
 /* How the shader reads an input, from the form that allows most to the one that allows least. */

@@ -13,7 +13,7 @@
 /* The operators that bind no tighter than a comparison. */
 #define LOOSE_OPERATORS "== != < <= > >= & ^ | && ^^ || ? = += -= *= /= %= <<= >>= &= ^= |="
 
-enum { LONGEST_SPELLING = 200, REPORT_ELEMENTS = 4 };
+enum { LONGEST_SPELLING = 200, REPORT_ELEMENTS = 2 };
 
 /* fg_expect(a SIGN b) becomes OPENING(a, b CLOSING. */
 static const struct comparison {
@@ -66,7 +66,8 @@ static void note_function(struct reading *reading, struct span all, size_t at, s
     const bool is_plain =
         span_is(all, at - 1, "void") && span_is(all, at + 2 + span_is(all, at + 2, "void"), ")");
     if (is_plain && (!name.file || !is_called)) {
-        text_format(calls, "if (fg_test.x == %zu) %s();\n", tests->count, name.word->text);
+        if (tests->count / TESTS_IN_A_BATCH == (size_t)reading->desc->test_batch)
+            text_format(calls, "if (fg_test.x == %zu) %s();\n", tests->count, name.word->text);
         add_mark(reading->unit, tests, name, name.word->text, "");
     } else if (!name.file && !is_called) {
         unit_fail(reading->unit, name, "%s would never run; a test is written void %s()",

@@ -1,19 +1,22 @@
 /* What a source that is read for testing declares.
  *
- * Its shader runs test number fg_test.x, and has one output, `uvec4 fg_report[4]`:
+ * Its shader runs test number fg_test.x, and has one output, `uvec4 fg_report[2]`:
  *
- *   [0]  how many expectations it met with, and how many of those failed; then, of failure number
- *        fg_test.y, the expectation's index and the form of its values
- *   [1]  that failure's value got, as bits; of a matrix, column fg_test.z
- *   [2]  likewise the value wanted
- *   [3]  the bits of its tolerance, as floats
+ *   [0]  how many expectations it met with, and how many of those failed
+ *   [1]  of failure number fg_test.y: a tag; then, in column fg_test.z and row fg_test.w, the bits
+ *        of the value got, of the value wanted, and of the tolerance, which is a float
  *
- * A form is a value_kind, plus the rows times 16, plus the columns times 256. A `discard` that the
- * test did not expect is a last failure, whose index is UINT32_MAX. */
+ * From its low end, a tag has two bits each for a value_kind, the last row and the last column,
+ * then two spare ones and the expectation's index. A `discard` that the test did not expect is a
+ * last failure, whose index has all bits set. */
 #ifndef GLSL_TESTS_H
 #define GLSL_TESTS_H
 
 #include <stddef.h>
+
+/* A shader holds the tests of one batch: llvmpipe's time to compile grows with the square of the
+ * code's length. */
+enum { TESTS_IN_A_BATCH = 32 };
 
 enum value_kind { VALUE_FLOAT, VALUE_INT, VALUE_UINT, VALUE_BOOL };
 

@@ -1,5 +1,6 @@
 /* fragma_test(): every kind of expectation, passing and failing, on each driver. */
 #include "base/text.h"
+#include "glsl/tests.h"
 #include "support/testing.h"
 
 #include <stdlib.h>
@@ -92,6 +93,8 @@ static const struct {
     {"fg_expect_near(1.0, 1.0, nan())", "got 1, wanted 1 within nan"},
     {"fg_expect_discard()", "got false, wanted true"},
 };
+
+_Static_assert(COUNT_OF(cases) > TESTS_IN_A_BATCH, "the cases should need a second batch");
 
 static void expectations_report_their_line_and_values(void **state)
 {

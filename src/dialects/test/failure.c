@@ -71,8 +71,7 @@ void failure_write(struct text *text, const struct failure *failure, const char 
     text_format(text, ", wanted %s", relation);
     write_value(text, failure, failure->wanted);
 
-    uint32_t tolerance[4];
-    memcpy(tolerance, failure->tolerance, sizeof tolerance);
+    const uint32_t *tolerance = failure->tolerance;
     bool varies = false;
     for (int row = 1; row < failure->rows; row++)
         varies |= tolerance[row] != tolerance[0];

@@ -5,12 +5,11 @@
 #include "base/text.h"
 #include "glsl/tests.h"
 
-/* The parts of the report that glsl/tests.h describes, with every column. */
+/* The parts of the report that glsl/tests.h describes, with every row and column. */
 struct failure {
     enum value_kind kind;
     int rows, columns;
-    uint32_t got[4][4], wanted[4][4];
-    float tolerance[4];
+    uint32_t got[4][4], wanted[4][4], tolerance[4];
 };
 
 /* Adds "got vec2(1, 2), wanted vec2(1, 3) within 0.5". */

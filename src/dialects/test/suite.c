@@ -1,5 +1,5 @@
-/* Running the tests of one shader. Each test is a run of the same kernel, so that it has the loop
- * budget to itself. One that fails runs again for each further failure or column that is shown. */
+/* Running the tests of one shader. Each is a run of its own of a shared kernel, so that it has the
+ * loop budget to itself. One that fails runs again for each further number that is shown. */
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
@@ -14,10 +14,14 @@
 
 enum { MOST_SHOWN = 8 };
 
-enum part { PART_SUMMARY, PART_GOT, PART_WANTED, PART_TOLERANCE, PARTS };
+enum part { PART_SUMMARY, PART_DETAIL, PARTS };
 
 struct summary {
-    uint32_t expectations, failures, expectation, form;
+    uint32_t expectations, failures, unused[2];
+};
+
+struct detail {
+    uint32_t tag, got, wanted, tolerance;
 };
 
 struct suite {
@@ -25,8 +29,8 @@ struct suite {
     fragma_test_desc desc;
     struct shader *listing; /* Read, and not compiled. */
 
-    bool is_prepared;
-    fragma_status status; /* Of preparing, with its `message`. */
+    int batch;            /* The one that is prepared, or -1. */
+    fragma_status status; /* Of preparing it, with its `message`. */
     char *message;
     fragma_kernel *kernel;
     fragma_input inputs[MAX_INPUTS + 1];
@@ -72,24 +76,29 @@ static fragma_status open_input(const struct suite *suite, const struct source_i
 static fragma_status prepare(struct suite *suite)
 {
     struct source_desc desc = describe_source(&suite->desc, TESTING_OPERANDS);
+    desc.test_batch = suite->batch;
+    fragma_kernel_destroy(suite->kernel);
+    suite->kernel = NULL;
     fragma_status status = kernel_create(suite->context, &desc, &suite->kernel);
     /* Either structs or arrays are compared, or the errors should speak of the user's own text. */
     desc.testing = TESTING_PLAIN;
     if (status == FRAGMA_ERROR_SHADER)
         status = kernel_create(suite->context, &desc, &suite->kernel);
     TRY(status);
-    const struct source *source = suite->kernel->shader->source;
+    const struct source *source = suite->listing->source;
     for (int i = 0; i < source->input_count; i++) {
         suite->inputs[i].name = source->inputs[i].name;
-        TRY(open_input(suite, &source->inputs[i], &suite->inputs[i].array));
+        if (!suite->inputs[i].array)
+            TRY(open_input(suite, &source->inputs[i], &suite->inputs[i].array));
     }
     return FRAGMA_OK;
 }
 
-static fragma_status prepare_once(struct suite *suite)
+static fragma_status prepare_once(struct suite *suite, int batch)
 {
-    if (!suite->is_prepared) {
-        suite->is_prepared = true;
+    if (suite->batch != batch) {
+        suite->batch = batch;
+        free(suite->message);
         suite->status = prepare(suite);
         suite->message = string_copy(fragma_last_error());
     }
@@ -106,14 +115,15 @@ static void drop_report(struct suite *suite)
     }
 }
 
-static fragma_status draw_report(struct suite *suite, int test, int failure, int column)
+static fragma_status draw_report(struct suite *suite, int test, int failure, int column, int row)
 {
     fragma_output outputs[PARTS + 1] = {{0}};
     drop_report(suite);
     for (int part = 0; part < PARTS; part++)
         outputs[part] =
             (fragma_output){suite->kernel->outputs[part].name, &suite->report[part], NULL};
-    TRY(fragma_kernel_set_ints(suite->kernel, "fg_test", 3, (int32_t[]){test, failure, column}));
+    TRY(fragma_kernel_set_ints(suite->kernel, "fg_test", 4,
+                               (int32_t[]){test, failure, column, row}));
     return fragma_run(suite->kernel,
                       FRAGMA_DESC(run, .inputs = suite->inputs, .outputs = outputs,
                                   .width = tests_of(suite)->width,
@@ -139,7 +149,7 @@ static fragma_status count_failures(struct suite *suite, struct attempt *attempt
                                     fragma_test_case *test)
 {
     const int width = tests_of(suite)->width, height = tests_of(suite)->height;
-    TRY(draw_report(suite, attempt->index, 0, 0));
+    TRY(draw_report(suite, attempt->index, 0, 0, 0));
     struct summary *summaries = calloc((size_t)width * (size_t)height, sizeof *summaries);
     if (!summaries)
         return FAIL_MEMORY();
@@ -155,19 +165,20 @@ static fragma_status read_failure(struct suite *suite, const struct attempt *att
 {
     const fragma_transfer_desc there = {
         .size = sizeof there, .x = attempt->x, .y = attempt->y, .width = 1, .height = 1};
-    *failure = (struct failure){.columns = 1};
-    for (int column = 0; column < failure->columns; column++) {
-        struct summary summary;
-        void *const parts[PARTS] = {&summary, failure->got[column], failure->wanted[column],
-                                    failure->tolerance};
-        if (number || column)
-            TRY(draw_report(suite, attempt->index, number, column));
-        for (int part = 0; part < PARTS; part++)
-            TRY(fragma_array_read(suite->report[part], &there, parts[part]));
-        *expectation = summary.expectation;
-        failure->kind = (enum value_kind)(summary.form & 3);
-        failure->rows = (int)MIN(summary.form >> 4 & 15, 4);
-        failure->columns = (int)MIN(summary.form >> 8, 4);
+    *failure = (struct failure){.rows = 1, .columns = 1};
+    for (int i = 0; i < failure->rows * failure->columns; i++) {
+        const int column = i / failure->rows, row = i % failure->rows;
+        struct detail detail;
+        if (number || i)
+            TRY(draw_report(suite, attempt->index, number, column, row));
+        TRY(fragma_array_read(suite->report[PART_DETAIL], &there, &detail));
+        *expectation = detail.tag >> 8;
+        failure->kind = (enum value_kind)(detail.tag & 3);
+        failure->rows = (int)(detail.tag >> 2 & 3) + 1;
+        failure->columns = (int)(detail.tag >> 4 & 3) + 1;
+        failure->got[column][row] = detail.got;
+        failure->wanted[column][row] = detail.wanted;
+        failure->tolerance[row] = detail.tolerance;
     }
     return FRAGMA_OK;
 }
@@ -207,7 +218,7 @@ static fragma_status try_test(struct suite *suite, int index, fragma_test_case *
                               struct text *message)
 {
     struct attempt attempt = {.index = index};
-    TRY(prepare_once(suite));
+    TRY(prepare_once(suite, index / TESTS_IN_A_BATCH));
     fragma_status status = count_failures(suite, &attempt, test);
     if (!status)
         status = explain(suite, &attempt, test, message);
@@ -265,7 +276,7 @@ fragma_status fragma_test(fragma_context *context, const fragma_test_desc *desc,
     failed = failed ? failed : &unwanted;
     *failed = 0;
     REQUIRE(context);
-    struct suite suite = {.context = context};
+    struct suite suite = {.context = context, .batch = -1};
     TRY(READ_DESC(suite.desc, desc));
     const fragma_status status = run_suite(&suite, failed);
     drop_report(&suite);
