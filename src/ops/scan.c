@@ -47,8 +47,11 @@ static fragma_status report_overflow(const struct host_call *call)
     const struct overflow_check *check = call->data;
     if (check->flags.max[0] == 0)
         return FRAGMA_OK;
-    return FAIL(FRAGMA_ERROR_OVERFLOW, "the sums overflow %s%s", fragma_type_name(check->type),
-                check->type == FRAGMA_I64 ? "" : "; ask for the type i64");
+    if (check->type == FRAGMA_I64)
+        return FAIL(FRAGMA_ERROR_OVERFLOW,
+                    "the sums overflow the 63 bits that a scan keeps in i64");
+    return FAIL(FRAGMA_ERROR_OVERFLOW, "the sums overflow %s; ask for the type i64",
+                fragma_type_name(check->type));
 }
 
 /* One element for each fragment of the pass. */
@@ -77,7 +80,7 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
     const struct shape target = store_shape(pass->target);
     const bool checks = sweep->checks && !pass->totals;
     /* Keeping 64-bit sums well inside their range also catches those that wrap. */
-    const int32_t highest = fragma_type_size(target.type) == 8 ? 1 << 30 : 0;
+    const int32_t limit = fragma_type_size(target.type) == 8 ? 1 << 30 : 0;
     const int lanes = line_lanes(lines, pass);
     const int64_t values = (int64_t)target.width * target.channels;
     struct pass_desc desc = {
@@ -88,7 +91,8 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
         .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, pass->source)),
                      UNIFORM_INTS("exclusive", sweep->exclusive), UNIFORM_FLOATS("gain", 1),
                      UNIFORM_UINTS("bias", target.type == FRAGMA_I32 ? 0x80000000U : 0),
-                     UNIFORM_INTS("high_words", is_signed(target.type) ? -highest : 0, highest),
+                     UNIFORM_INTS("high_words", is_signed(target.type) ? -limit : 0,
+                                  MAX(limit - 1, 0)),
                      UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
         .work = 2.0 * pass->block};
     if (pass->coarse)
@@ -198,6 +202,7 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
                     : always_fits(shape.type, shape.width, FRAGMA_I32) ? FRAGMA_I32
                                                                        : FRAGMA_I64;
         struct store *row_sums = op_scratch(op, rows);
+        sweep.checks = !floats && !always_fits(shape.type, shape.width, rows.type);
         add_sweep(sweep, source, row_sums);
         source = row_sums;
     }
@@ -210,15 +215,19 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
 static fragma_status choose_type(fragma_type source, const fragma_scan_desc *desc,
                                  fragma_type *type)
 {
-    const bool floats = type_is_float(source);
+    const bool floats = type_is_float(source) || fragma_type_size(source) == 8;
     *type = desc->type   ? desc->type
             : desc->into ? array_shape(desc->into).type
             : floats     ? FRAGMA_F32
                          : (is_signed(source) ? FRAGMA_I32 : FRAGMA_U32);
-    if (floats ? *type == FRAGMA_F32 : !type_is_float(*type) && fragma_type_size(*type) >= 4)
+    if (floats ? *type == FRAGMA_F32 || (source == FRAGMA_I64 && *type == FRAGMA_I64)
+               : !type_is_float(*type) && fragma_type_size(*type) >= 4)
         return FRAGMA_OK;
-    return FAIL(FRAGMA_ERROR_ARGUMENT, "sums of %s are %s, not %s", fragma_type_name(source),
-                floats ? "f32" : "u32, i32, u64 or i64", fragma_type_name(*type));
+    const char *types = source == FRAGMA_I64 ? "f32 or i64"
+                        : floats             ? "f32"
+                                             : "u32, i32, u64 or i64";
+    return FAIL(FRAGMA_ERROR_ARGUMENT, "sums of %s are %s, not %s", fragma_type_name(source), types,
+                fragma_type_name(*type));
 }
 
 fragma_status fragma_scan(fragma_array *input, const fragma_scan_desc *desc, fragma_array **result)
@@ -230,13 +239,14 @@ fragma_status fragma_scan(fragma_array *input, const fragma_scan_desc *desc, fra
     TRY(READ_DESC(options, desc));
     if ((unsigned)options.axis > FRAGMA_SCAN_XY)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_scan_axis", (int)options.axis);
+    struct shape shape = array_shape(input);
+    TRY(choose_type(shape.type, &options, &shape.type));
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(input), options.job));
-    struct store *source = op_narrow(&op, op_input(&op, input), "scan");
-    struct shape shape = store_shape(source);
-    if (source)
-        op_check(&op, choose_type(shape.type, &options, &shape.type));
+    struct store *source = op_input(&op, input);
+    if (shape.type == FRAGMA_F32)
+        source = op_narrow(&op, source, "scan");
     struct store *target = op_result(&op, shape, FRAGMA_ALPHA_NONE, options.into, result);
     if (target)
         add_scan(&op, source, target, &options);

@@ -74,7 +74,8 @@ const struct command scan_command = {
     .description = "Sums each channel, by default through the whole input in row order. Floats "
                    "give f32, within 2e-7 of the running sum of magnitudes. Integers give u32 or "
                    "i32 after their sign, and are exact: a sum that does not fit is an error, and "
-                   "--type i64 makes room for it.\n",
+                   "--type i64 makes room for it. 64-bit input is narrowed to f32, except i64 with "
+                   "--type i64.\n",
     .examples = examples,
     .traits = READS_FILES | WRITES_FILES,
     .least_operands = 1,
