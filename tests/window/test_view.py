@@ -67,10 +67,11 @@ def test_numbers_fill_the_range_and_are_told_exactly(view):
     window.wait_for_title(r"\[0, 0\] -2000000001$")
 
 
-def test_the_range_spans_the_finite_values(view):
+@pytest.mark.parametrize("api", ["gl", "gles"])
+def test_the_range_spans_the_finite_values(view, api):
     np.save("in.npy", np.float32([[-np.inf, 30, 10, np.inf], [np.nan, 14, 10, 10]]))
     wanted = np.array([[CYAN, [255] * 3, [0] * 3, CYAN], [MAGENTA, [51] * 3, [0] * 3, [0] * 3]])
-    view("in.npy").wait_for_pixels(enlarged(wanted, 80))
+    view("in.npy", "--api", api).wait_for_pixels(enlarged(wanted, 80))
 
 
 def test_transparency_shows_as_squares(view):
@@ -96,6 +97,18 @@ def test_a_shader_pauses_steps_and_restarts(view):
     window.press("space")
     window.wait_for_title(r"step (1[89]|[2-9]\d|\d{3,}) \|")
     assert window.quit() == ""
+
+
+def test_the_right_button_is_the_mouse_of_shadertoy(view):
+    Path("toy.glsl").write_text("void mainImage(out vec4 c, vec2 p) { c = iMouse; }")
+    window = view("toy.glsl", "--size", "32x16", "--paused")
+    window.wait_for_title("step 1 paused")
+    window.point(50, 20, "mousedown", 3, "key", "period")
+    window.wait_for_title("step 2 .* 5 14 5 14$")
+    window.point(100, 40, "key", "period")
+    window.wait_for_title("step 3 .* 10 12 5 -14$")
+    window.point(100, 40, "mouseup", 3, "mousemove_relative", 10, 10, "key", "period")
+    window.wait_for_title("step 4 .* 10 12 -5 -14$")
 
 
 def test_saving_reloads_and_an_error_keeps_the_last_good_shader(view):

@@ -62,6 +62,21 @@ static int32_t steps_due(const struct viewer *viewer)
                          (state.steps < last ? last : INT32_MAX) - state.steps);
 }
 
+/* As on Shadertoy, y counts from the bottom, z is positive while the button is down, and w for the
+ * frame in which it went down. */
+static void offer_pointer(struct viewer *viewer)
+{
+    struct pointer *pointer = &viewer->controls.pointer;
+    const double height = viewer->extent.height;
+    const double mouse[] = {
+        pointer->dragged_to.x, height - pointer->dragged_to.y,
+        copysign(pointer->pressed_at.x, pointer->down || pointer->fresh ? 1 : -1),
+        copysign(height - pointer->pressed_at.y, pointer->fresh ? 1 : -1)};
+    if (pointer->used)
+        live_shader_offer(viewer->shader, "iMouse", COUNT_OF(mouse), mouse);
+    pointer->fresh = false;
+}
+
 static fragma_status run_shader(struct viewer *viewer)
 {
     struct controls *controls = &viewer->controls;
@@ -72,6 +87,7 @@ static fragma_status run_shader(struct viewer *viewer)
     if (steps && now_ms() >= viewer->next_frame_ms) {
         viewer->next_frame_ms = fmax(viewer->next_frame_ms + FRAME_MS, now_ms());
         controls->single_steps -= controls->single_steps > 0;
+        offer_pointer(viewer);
         live_shader_advance(viewer->shader, steps);
     }
     const int32_t before = state_of(viewer).steps;
@@ -312,7 +328,8 @@ const struct command view_command = {
         "pauses after --steps, if that is given. Saving a shader or a file that it includes starts "
         "it again; after an error the last good version keeps running. The status bar gives the "
         "value under the cursor. NaN shows as magenta, and infinity as cyan.\n"
-        "The wheel zooms and dragging pans. Keys: + and - zoom, the arrows pan, 0 fits the window, "
+        "The wheel zooms, dragging pans, and dragging with the right button sets Shadertoy's "
+        "iMouse. Keys: + and - zoom, the arrows pan, 0 fits the window, "
         "1 shows the actual size, a turns automatic range on and off, space pauses, . takes one "
         "step, r restarts, and q or Escape quits.\n",
     .examples = examples,

@@ -49,6 +49,12 @@ void camera_pan(struct camera *camera, struct point pixels)
     camera->moved = true;
 }
 
+struct point camera_position(const struct camera *camera, struct point pixel)
+{
+    return (struct point){camera->origin.x + pixel.x / camera->zoom,
+                          camera->origin.y + pixel.y / camera->zoom};
+}
+
 /* The first of the elements that view.frag.glsl shows in this pixel. */
 static double element_at(double origin, double pixel, double zoom)
 {

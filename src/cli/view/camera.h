@@ -23,6 +23,9 @@ void camera_zoom(struct camera *camera, double zoom, struct point pixel);
 
 void camera_pan(struct camera *camera, struct point pixels);
 
+/* The array position at a pixel, which may lie outside the array. */
+struct point camera_position(const struct camera *camera, struct point pixel);
+
 /* The element under a pixel. False where there is none. */
 bool camera_element(const struct camera *camera, struct point pixel, int32_t *x, int32_t *y);
 

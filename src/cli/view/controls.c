@@ -79,6 +79,19 @@ static void on_cursor(GLFWwindow *window, double x, double y)
                    (struct point){cursor.x - controls->cursor.x, cursor.y - controls->cursor.y});
     controls->cursor = cursor;
     controls->has_cursor = true;
+    if (controls->pointer.down)
+        controls->pointer.dragged_to = camera_position(&controls->camera, cursor);
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    struct controls *controls = touch(window);
+    const struct point at = camera_position(&controls->camera, controls->cursor);
+    if (button == GLFW_MOUSE_BUTTON_RIGHT && action == GLFW_PRESS)
+        controls->pointer = (struct pointer){at, at, .used = true, .down = true, .fresh = true};
+    else if (button == GLFW_MOUSE_BUTTON_RIGHT)
+        controls->pointer.down = false;
 }
 
 static void on_enter(GLFWwindow *window, int entered)
@@ -112,6 +125,7 @@ void controls_attach(struct controls *controls, GLFWwindow *window)
     glfwSetCharCallback(window, on_character);
     glfwSetKeyCallback(window, on_key);
     glfwSetCursorPosCallback(window, on_cursor);
+    glfwSetMouseButtonCallback(window, on_button);
     glfwSetCursorEnterCallback(window, on_enter);
     glfwSetScrollCallback(window, on_scroll);
     glfwSetWindowRefreshCallback(window, on_refresh);

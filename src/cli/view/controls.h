@@ -5,11 +5,19 @@
 #include "cli/glfw.h"
 #include "cli/view/camera.h"
 
+/* The right button, which Shadertoy shaders get as iMouse. Positions are in elements. */
+struct pointer {
+    struct point pressed_at, dragged_to;
+    bool used, down;
+    bool fresh; /* No step has seen the press yet. */
+};
+
 /* What the user has asked for. Events set it, and the viewer clears what it has done. */
 struct controls {
     struct camera camera;
     struct point cursor; /* In pixels. */
     bool has_cursor;
+    struct pointer pointer;
     bool paused;
     int single_steps;
     bool restart, toggle_range, redraw;

@@ -298,6 +298,13 @@ void live_shader_advance(struct live_shader *shader, int32_t steps)
         halt(shader, status);
 }
 
+void live_shader_offer(struct live_shader *shader, const char *name, size_t count,
+                       const double *values)
+{
+    for (fragma_kernel **kernel = shader->shown->program->kernels; *kernel; kernel++)
+        (void)fragma_kernel_set_numbers(*kernel, name, count, values);
+}
+
 struct live_state live_shader_state(const struct live_shader *shader)
 {
     const struct version *shown = shader->shown;
