@@ -6,7 +6,6 @@ import os
 import pkgutil
 import platform
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -31,7 +30,7 @@ def run_topic(bench: Bench, name: str) -> None:
     start = time.perf_counter()
     try:
         topic.run(bench)
-    except (RuntimeError, OSError, subprocess.CalledProcessError):
+    except Exception:
         traceback.print_exc()
         bench.fail(f"The topic {name}")
     shutil.rmtree(bench.folder)

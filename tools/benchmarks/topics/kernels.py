@@ -1,6 +1,7 @@
 """A user's kernel against the same shader in a bare GL loop, on RGBA32F textures."""
 
 import ctypes
+import functools
 from typing import Any, Optional
 
 import numpy
@@ -46,7 +47,7 @@ def race(bench: Bench, bare: Optional[ctypes.CDLL], source: str, side: int,
         fragma.destroy(result)
         numpy.testing.assert_allclose(got, theirs, atol=1e-4)
     times = bench.race({"fragma": lambda: fragma.destroy(ours()),
-                        "bare": (lambda: bare.bare_run(steps)) if bare else None})
+                        "bare": functools.partial(bare.bare_run, steps) if bare else None})
     fragma.destroy(start)
     fragma.lib.fragma_kernel_destroy(kernel)
     return times
