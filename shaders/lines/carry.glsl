@@ -14,7 +14,7 @@ void main()
     int item = upwards ? index * FAN_IN : index & -FAN_IN;
     int end = upwards ? item + min(FAN_IN, length_of_source - item) : index;
 
-    cells[0] = fg_at(parents, line + int(uint(index) / uint(FAN_IN)) * along);
+    cells[0] = fg_at(parents, line + (has_parent ? int(uint(index) / uint(FAN_IN)) : item) * along);
     Quad sum = only_if(has_parent, WHOLE_AT(0));
     ivec2 place = line + item * along, next = along + fg_zero;
     do {

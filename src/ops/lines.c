@@ -62,14 +62,21 @@ struct store *line_totals(const struct lines *lines, const struct store *source,
     return op_scratch(lines->op, shape);
 }
 
+/* Such an item is fetched with the cell after its first, whether it reaches that or not. */
+static bool may_straddle(int stride)
+{
+    return stride % 16 != 0 && 16 % stride != 0;
+}
+
 struct pass_input line_input(const struct lines *lines, const struct line_pass *pass,
                              const char *name, struct store *store, int spacing, double first,
                              double count)
 {
-    const double cells = line_stride(lines, pass, store) / 16.0;
-    const double after = first + count - spacing;
-    struct footprint footprint = {{FOLLOWS_X, spacing * cells, -first * cells, after * cells},
-                                  {FOLLOWS_Y, 1, 0, 0}};
+    const int stride = line_stride(lines, pass, store);
+    const double cells = stride / 16.0, after = first + count - spacing;
+    struct footprint footprint = {
+        {FOLLOWS_X, spacing * cells, -first * cells, after * cells + may_straddle(stride)},
+        {FOLLOWS_Y, 1, 0, 0}};
     if (lines->vertical)
         footprint = (struct footprint){{FOLLOWS_X, cells, 0, 0}, //
                                        {FOLLOWS_Y, spacing, -first, after}};
@@ -103,7 +110,7 @@ static struct definitions define_store(const char *name, const struct store *sto
 
 static struct definitions define_input(const char *name, const struct store *store, int stride)
 {
-    const int cells = stride % 16 == 0 ? stride / 16 : 1 + (16 % stride != 0);
+    const int cells = stride % 16 == 0 ? stride / 16 : 1 + may_straddle(stride);
     return define_store(name, store, stride, cells);
 }
 
