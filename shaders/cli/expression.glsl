@@ -1,6 +1,9 @@
 // Goes before the main() that `run -e` writes.
 #include <fragma/color.glsl>
 
+// The output is renamed only afterwards, so that an input may have the same name.
+#define FG_OUTPUT result
+
 #ifdef FG_FIND_TYPE
 // Tells an expression's type without running it: the linker keeps only the uniform of the overload
 // that the compiler chose. Truth values count as floats.

@@ -39,8 +39,9 @@ void interrupt_track(void *user, const char *path, int exists)
     while (*link && (*link)->path != path)
         link = &(*link)->next;
     if (added) {
-        *added = (struct temporary){path, *link};
-        *link = added;
+        /* Latest first, so that a folder outlasts the files that are begun in it. */
+        *added = (struct temporary){path, temporaries};
+        temporaries = added;
     } else if (*link) {
         removed = *link;
         *link = removed->next;

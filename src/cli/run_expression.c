@@ -127,14 +127,16 @@ static fragma_status compile(fragma_context *context, const struct parts *parts,
                              fragma_kernel **kernel)
 {
     char *text =
-        format_text("%s%s%sout %s result;\n"
-                    "#line 1\nvoid main() { %s result = %s(\n#line 1\n%s\n#line 1\n); }\n",
+        format_text("%s%s%sout %s fg_result;\n"
+                    "#line 1\nvoid main() { %s fg_result = %s(\n#line 1\n%s\n#line 1\n); }\n",
                     type ? "" : "#define FG_FIND_TYPE\n", expression_glsl, parts->globals,
                     type ? type : "float", parts->locals, type ? type : "fg_kind", expression);
     desc.path = "-e";
     desc.source = text;
     const fragma_status status = fragma_kernel_create(context, &desc, kernel);
     free(text);
+    if (status == FRAGMA_ERROR_SHADER && strstr(fragma_last_error(), "fg_kind(mat"))
+        return FAIL_USAGE("-e: '%s' is a matrix, and a result is a scalar or a vector", expression);
     if (status == FRAGMA_ERROR_SHADER && *parts->types)
         return FAIL(status, "%s (%s)", fragma_last_error(), parts->types);
     return status;

@@ -113,8 +113,8 @@ static fragma_type type_to_save(const struct runner *runner, fragma_format forma
     }
 }
 
-/* Whether a result may be rounded as it is computed: nothing else reads it, and no curve or notice
- * needs the floats. */
+/* Whether a result may be rounded as it is computed: nothing else reads it, and no notice needs
+ * the floats. */
 static bool may_round_early(const struct runner *runner, const struct result *result,
                             fragma_format format)
 {
@@ -130,7 +130,9 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
 {
     const struct result *result = target->result;
     const fragma_format format = format_of(runner, path);
-    struct output_options options = {.frames = runner->has_frames};
+    /* Only the shader knows whether it gives linear light, so no curve is applied. */
+    struct output_options options = {.content = FRAGMA_CONTENT_NUMBERS,
+                                     .frames = runner->has_frames};
     if (result->variable.type == FRAGMA_F32)
         options.type = type ? type : type_to_save(runner, format);
     else if (type)

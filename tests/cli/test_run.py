@@ -83,6 +83,14 @@ def test_pictures_keep_their_depth_and_alpha(fragma):
     assert picture("b.png").tolist() == [[258, 65535]]
 
 
+def test_values_are_saved_without_a_curve(fragma):
+    a = noise("a.png", 4, 6, 3, dtype=np.uint8)
+    fragma("run", "-e", "fg_srgb_to_linear(result)", "-i", "result=a.png", "-o", "light.exr")
+    fragma("convert", "light.exr", "-o", "b.png")
+    fragma("run", "-e", "fg_linear_to_srgb(a)", "-i", "light.exr", "-o", "c.png")
+    np.testing.assert_array_equal([picture("b.png"), picture("c.png")], [a, a])
+
+
 @pytest.mark.parametrize("border, mode, limits", [
     ("clamp", "nearest", []),
     ("state=wrap", "wrap", ["--reach", 1, "--max-texture", 16]),
@@ -226,6 +234,7 @@ def test_check_finite_says_where(fragma):
     ("none.glsl --size 1x1", "none.glsl: No such file"),
     ("outer.glsl --size 1x1", "lib/inner.glsl:2: "),
     ("wide.glsl --size 1x1", "UTF-16"),
+    ("-e mat2(1) --size 1x1", "is a matrix"),
     ("-e a+c -i a.npy", "-e:1: "),
     ("-e a+b -i a.npy -i small.npy", "b (small.npy) is 3x2, but the result is 40x30")])
 def test_bad_input_names_its_cause(fragma, words, message):

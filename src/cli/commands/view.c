@@ -258,7 +258,6 @@ static fragma_status open_shader(struct session *session, struct words files, st
     TRY(live_shader_open(session, &settings->run, files, inputs,
                          last && last < speed ? last : speed, &viewer->shader));
     viewer->extent = live_shader_extent(viewer->shader);
-    viewer->linear = item_content(inputs->like) == FRAGMA_CONTENT_LINEAR;
     return FRAGMA_OK;
 }
 
