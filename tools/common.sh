@@ -5,11 +5,11 @@
 root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 export FRAGMA_BUILD=${FRAGMA_BUILD:-$root/build}
 
-# Runs a command, and shows its output only if it fails.
+# Runs a command, and shows its output only if it fails, less Ninja's progress.
 quietly() {
     local output
     output=$("$@" 2>&1 </dev/null) || {
-        printf '%s\n' "$output" >&2
+        grep -av '^\[[0-9]*/[0-9]*\] ' <<<"$output" >&2
         return 1
     }
 }
