@@ -143,3 +143,15 @@ fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t
         TRY(write_stage(stage, (uint64_t)y * size, size, (const char *)rows + y * stride));
     return FRAGMA_OK;
 }
+
+void stage_whiten(struct stage *stage)
+{
+    const fragma_image *image = &stage->image;
+    const size_t size = fragma_type_size(image->shape.type), row_bytes = image_row_bytes(image);
+    for (int y = 0; y < image->shape.height; y++) {
+        uint8_t *row = image_row(image, y);
+        for (size_t at = 0; at < row_bytes; at += size)
+            if (row[at] || row[at + size - 1])
+                row[at] = row[at + size - 1] = UINT8_MAX;
+    }
+}

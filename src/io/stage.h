@@ -31,4 +31,7 @@ bool stage_is_under(const struct stage *stage, const fragma_array *array);
 fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array);
 fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t stride);
 
+/* Makes a picture of a mask in memory: each u8 or u16 that is not 0 becomes white. */
+void stage_whiten(struct stage *stage);
+
 #endif

@@ -177,17 +177,6 @@ static fragma_status convert_to_stage(fragma_writer *writer, fragma_array *array
     return status;
 }
 
-/* In a picture of a mask, true is white. */
-static void whiten(const fragma_image *image)
-{
-    const size_t size = fragma_type_size(image->shape.type);
-    for (int y = 0; y < image->shape.height; y++) {
-        uint8_t *row = image_row(image, y);
-        for (size_t at = 0; at < image_row_bytes(image); at += size)
-            row[at] = row[at + size - 1] = row[at] || row[at + size - 1] ? UINT8_MAX : 0;
-    }
-}
-
 static fragma_status put_converted(fragma_writer *writer, fragma_array *array,
                                    struct conformance *plan)
 {
@@ -200,7 +189,7 @@ static fragma_status put_converted(fragma_writer *writer, fragma_array *array,
     }
     if (writer->metadata.is_mask && plan->given.type == FRAGMA_I8 &&
         writer->codec->content == FRAGMA_CONTENT_PICTURE)
-        whiten(&writer->stage->image);
+        stage_whiten(writer->stage);
     conform_report(&writer->encoding, plan, &report);
     return FRAGMA_OK;
 }

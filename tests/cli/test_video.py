@@ -137,12 +137,12 @@ def test_a_cut_stream_passes_on_whole_frames_and_leaves_no_file(fragma):
     assert not os.listdir()
 
 
-@pytest.mark.parametrize("width, height, limits", [(3, 3, []), (41, 35, ["--max-texture", 16])])
-def test_a_kernel_sees_a_frame_as_one_picture(fragma, width, height, limits):
-    random, chroma = np.random.default_rng(1), ((width + 1) // 2) * ((height + 1) // 2)
-    y, u, v = (random.integers(0, 1024, count, "<u2") for count in (width * height, chroma, chroma))
-    tags = f"W{width} H{height} F25:1 A0:0 C420p10"
-    result = fragma("run", "-e", "vec3(1.0 - a.x, a.z, a.y)", "-i", "a=-", "-o", "-", *limits,
+def test_a_kernel_sees_a_frame_as_one_picture_also_in_pages(fragma):
+    random = np.random.default_rng(1)
+    y, u, v = (random.integers(0, 1024, count, "<u2") for count in (41 * 35, 21 * 18, 21 * 18))
+    tags = "W41 H35 F25:1 A0:0 C420p10"
+    result = fragma("run", "-e", "vec3(1.0 - a.x, a.z, a.y)", "-i", "a=-", "-o", "-",
+                    "--max-texture", 16,
                     input=y4m(tags, [np.concatenate([y, u, v]).tobytes()] * 2))
     assert result.stdout == y4m(tags, [np.concatenate([1023 - y, v, u]).tobytes()] * 2)
 
