@@ -1,5 +1,5 @@
-// Four floats for each pixel: the largest difference of a channel, the length of all of them as a vector,
-// 1 if it is beyond the tolerance, and the first again if that is finite.
+// Four floats for each pixel: the largest difference of a channel, the length of all of them as a
+// vector, 1 if it is beyond the tolerance, and the first again if that is finite.
 #include <fragma/compare/values.glsl>
 
 uniform float tolerance;

@@ -16,16 +16,16 @@ uniform int coarse_start, coarse_count;
 Quad common_part[QUADS], run[QUADS], suffixes[GROUP * QUADS], edges[2 * QUADS];
 
 #ifdef COARSE_TYPE
-const int TAIL_ITEM = BLOCK;
 #define TAIL tail
+#define IN_TAIL(item) (item >= BLOCK)
 #else
-const int TAIL_ITEM = 1000;
 #define TAIL head
+#define IN_TAIL(item) false
 #endif
 
-#define INDEX_OF(item) FRAGMENT * BLOCK + (item < TAIL_ITEM ? starts.x + item : starts.y + item - BLOCK)
+#define INDEX_OF(item) FRAGMENT * BLOCK + item + (IN_TAIL(item) ? starts.y - BLOCK : starts.x)
 
-// Clamping repeats the edge by itself where an item is a whole cell. A key loses nothing without.
+// Clamping repeats the edge by itself where an item is one cell. A repeated key changes nothing.
 #define KEYS (COMBINER == GREATEST || COMBINER == LEAST)
 #define MENDS_EDGES (!VERTICAL && SOURCE_STRIDE != 16)
 
@@ -36,11 +36,10 @@ const int TAIL_ITEM = 1000;
 #else
 Quad bounded(int index, Quad quad)
 {
-    Quad before = edges[0], after = edges[1];
     if (index < 0)
-        quad = before;
+        quad = edges[0];
     if (index >= length_of_source)
-        quad = after;
+        quad = edges[1];
     return quad;
 }
 #endif
@@ -57,7 +56,7 @@ Quad bounded(int index, Quad quad)
 #define ADD_ITEM(name, number)                                                                     \
     {                                                                                              \
         const int item = number;                                                                   \
-        const int at = SKEW + item * SOURCE_STRIDE + (item >= TAIL_ITEM && SKEW > 0 ? 16 : 0);     \
+        const int at = SKEW + item * SOURCE_STRIDE + (IN_TAIL(item) && SKEW > 0 ? 16 : 0);     \
         add(run[0], bounded(INDEX_OF(item), SOURCE_AT(at)));                                       \
     }
 

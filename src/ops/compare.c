@@ -64,6 +64,7 @@ static struct pass_desc pass_over(struct op *op, const struct comparer *comparer
         .inputs = {{"a", comparer->a, .footprint = footprint},
                    {"b", comparer->b, .footprint = footprint}},
         .uniforms = {{"a_unit", comparer->a_unit, 2}, {"b_unit", comparer->b_unit, 2}},
+        .any_storage = true,
         .work =
             2 * (footprint.x.scale + footprint.x.after) * (footprint.y.scale + footprint.y.after)};
 }

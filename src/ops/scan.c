@@ -94,6 +94,7 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
                      UNIFORM_INTS("high_words", is_signed(target.type) ? -limit : 0,
                                   MAX(limit - 1, 0)),
                      UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
+        .any_storage = true,
         .work = 2.0 * pass->block};
     if (pass->coarse)
         desc.inputs[1] = line_input(lines, pass, "coarse", pass->coarse, 1, 0, 1);
@@ -137,6 +138,7 @@ static void add_carry(const struct lines *lines, struct store *source, struct st
                          UNIFORM_INTS("along", lines->vertical ? 0 : cells, lines->vertical),
                          UNIFORM_INTS("upwards", upwards),
                          UNIFORM_INTS("has_parent", parents != NULL)},
+            .any_storage = true,
             .work = FAN_IN});
 }
 

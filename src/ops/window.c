@@ -95,6 +95,7 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
                      UNIFORM_INTS("divisor", sweep->divisor),
                      UNIFORM_FLOATS("reciprocal", (float)scale, (float)(scale - (float)scale)),
                      {"excess", sweep->excess, 2}},
+        .any_storage = true,
         .work = 2.0 * (head_count(slide) + tail_count(slide)) + slide->coarse_count};
     if (pass->coarse)
         desc.inputs[4] = line_input(lines, pass, "coarse", pass->coarse, 1, slide->coarse_start,

@@ -136,7 +136,8 @@ static double window_ssim(const double *a, const double *b, struct shape shape, 
 double reference_ssim(const double *a, const double *b, struct shape shape, double peak)
 {
     struct rect window = {0, 0, MIN(shape.width, 7), MIN(shape.height, 7)};
-    double sum = 0, count = 0;
+    double sum = 0;
+    int count = 0;
     for (window.y = 0; window.y + window.height <= shape.height; window.y++)
         for (window.x = 0; window.x + window.width <= shape.width; window.x++)
             for (int channel = 0; channel < shape.channels; channel++, count++)

@@ -109,7 +109,8 @@ bool is_exhaustive(void)
 bool next_format(const struct shape *formats, size_t count, size_t index, struct shape *shape)
 {
     if (is_exhaustive()) {
-        *shape = (struct shape){.channels = (int)(index % 4 + 1), .type = index / 4 + FRAGMA_U8};
+        *shape = (struct shape){.channels = (int)(index % 4 + 1),
+                                .type = (fragma_type)(index / 4 + FRAGMA_U8)};
         return shape->type <= FRAGMA_U64;
     }
     if (index < count)

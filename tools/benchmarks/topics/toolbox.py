@@ -61,8 +61,9 @@ def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, f
                     op=getattr(table.bench.fragma.lib, f"FRAGMA_WINDOW_{op.upper()}"))
         # SciPy truncates an 8-bit mean after each axis.
         tolerance = 0 if op == "max" else 2 if source.dtype == "u1" else 1e-6
-        return table.race(f"{side}x{side} {op}, 4K x {source.shape[2]} {source.dtype}", ours,
-                          result, tolerance, ndimage and peers[0], opencv and peers[1])
+        times = table.race(f"{side}x{side} {op}, 4K x {source.shape[2]} {source.dtype}", ours,
+                           result, tolerance, ndimage and peers[0], opencv and peers[1])
+    return times
 
 
 def windows(bench: Bench, photo: Pixels, floats: Pixels) -> None:
