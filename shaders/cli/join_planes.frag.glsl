@@ -27,5 +27,6 @@ void main()
 #if PLANES > 3
     vec4 d = fg_at(plane3, fg_pos());
 #endif
-    result = RESULT(CHANNELS) * stretch;
+    result = RESULT(CHANNELS);
+    result *= stretch;
 }

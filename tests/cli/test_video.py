@@ -147,16 +147,17 @@ def test_a_kernel_sees_a_frame_as_one_picture_also_in_pages(fragma):
     assert result.stdout == y4m(tags, [np.concatenate([1023 - y, v, u]).tobytes()] * 2)
 
 
-@pytest.mark.parametrize("layout, nearest", [
-    ("bgra", "yuv444p"), ("gbrpf32le", "yuv444p16le"), ("nv12", "yuv420p"), ("ya8", "gray")])
-def test_y4m_takes_other_layouts_as_the_nearest_that_it_has(fragma, layout, nearest):
+@pytest.mark.parametrize("layout, nearest, api", [
+    ("bgra", "yuv444p", "gles"), ("gbrpf32le", "yuv444p16le", "gl"), ("nv12", "yuv420p", "gl"),
+    ("ya8", "gray", "gl")])
+def test_y4m_takes_other_layouts_as_the_nearest_that_it_has(fragma, layout, nearest, api):
     def raw(name):
         return "-f", "rawvideo", "-pix_fmt", name
 
     colours = np.random.default_rng(1).integers(0, 256, (2, 6, 8, 3), "u1").tobytes()
     frames = ffmpeg(*raw("rgb24"), "-s", "8x6", "-i", "-", *raw(layout), "-", input=colours)
     result = fragma("convert", "-", "--raw", f"8x6:{layout}", "--format", "y4m", "-o", "-",
-                    input=frames)
+                    "--api", api, input=frames)
     assert f"become {nearest}" in result.stderr and result.stderr.count("\n") == 1
     assert ("without alpha" in result.stderr) == (layout in ("bgra", "ya8"))
     wanted = ffmpeg(*raw(layout), "-s", "8x6", "-i", "-", *raw(nearest), "-", input=frames)
