@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 
 def noise(*shape):
@@ -49,6 +49,13 @@ def test_standard_streams_keep_the_format_and_weigh_alpha_and_light(fragma):
                     input=given.getvalue())
     picture = Image.open(io.BytesIO(result.stdout))
     assert picture.format == "PNG" and picture.getpixel((0, 0)) == (188, 0, 0, 128)
+
+
+def test_the_colour_profile_stays(fragma):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    Image.fromarray(noise(8, 8, 3)).save("in.png", icc_profile=profile)
+    fragma("resize", "in.png", "--scale", "0.5", "--filter", "nearest", "-o", "out.png")
+    assert Image.open("out.png").info["icc_profile"] == profile
 
 
 def test_large_files_go_in_bands(fragma):
