@@ -121,7 +121,9 @@ static bool open_temporary(fragma_sink *sink, mode_t mode)
             return false;
         if (sink->options.temporary)
             sink->options.temporary(sink->options.user, sink->temporary, 1);
-        sink->descriptor = open(sink->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        /* Only after the callback, which may hold back a program that is being interrupted. */
+        if (make_folders(sink->place))
+            sink->descriptor = open(sink->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (sink->descriptor >= 0)
             return true;
         forget_temporary(sink);
@@ -155,7 +157,7 @@ static bool open_output(fragma_sink *sink, const char *path)
     if (stat(path, &old) != 0) {
         if (errno == ENOENT && *path && !sink->place[folder_length(sink->place)])
             errno = EISDIR;
-        return errno == ENOENT && *path && make_folders(sink->place) && open_temporary(sink, 0666);
+        return errno == ENOENT && *path && open_temporary(sink, 0666);
     }
     if (S_ISREG(old.st_mode))
         return open_replacement(sink, &old);

@@ -181,7 +181,7 @@ static char *name_test(const struct golden *golden, fragma_status parsing)
     const struct settings *settings = golden->arguments.settings;
     if (settings && settings->name)
         return format_text("%s", settings->name);
-    if (parsing)
+    if (parsing || !settings)
         return format_text("(line %d)", golden->result.line);
     return format_text("%s", assignment_of(settings->targets.files.items[0]).value);
 }
