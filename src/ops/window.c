@@ -10,8 +10,8 @@
 #include <math.h>
 
 enum {
-    MAX_COARSE_COUNT = 12, /* Longer runs of totals get a window of their own. */
-    MAX_BLOCK_CELLS = 8    /* That a block of a row should read. More take long to compile. */
+    MAX_COARSE_COUNT = 6, /* Longer runs of totals get a window of their own. */
+    MAX_BLOCK_CELLS = 8   /* That a block of a row should read. More take long to compile. */
 };
 
 /* One axis of the operation. */
