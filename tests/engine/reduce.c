@@ -240,7 +240,7 @@ static fragma_status sum_as(void **state, fragma_type input, const void *pair, f
 static void results_round_to_their_type_or_are_refused(void **state)
 {
     uint64_t seed = 5;
-    double got, rounded;
+    double got = NAN, rounded;
     for (int round = 0; round < 120; round++) {
         const fragma_type type = round % 2 ? FRAGMA_F16 : FRAGMA_F32;
         const int top = round % 2 ? 16 : 128;
