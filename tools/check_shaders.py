@@ -28,6 +28,8 @@ def split_captures(folders: list[Path]) -> dict[Path, str]:
             name = f"{hashlib.sha1(text.encode()).hexdigest()[:12]}.{STAGES[stage]}"
             shaders.setdefault(name, (capture.with_name(name), text))
     for path, text in shaders.values():
+        if "#extension GL_ARB_gpu_shader5" in text:  # glslang lacks this one of its keywords.
+            text = re.sub(r"\bprecise\b", "", text)
         path.write_text(text, "latin-1")
     return dict(shaders.values())
 

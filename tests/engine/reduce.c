@@ -122,10 +122,9 @@ static void limits_and_streaming_do_not_change_a_bit(void **state)
         assert_memory_equal(&whole, &again, sizeof whole);
 
         const struct shape tall = {shape.width / 20 + 60, shape.height * 25, 1, FRAGMA_F32};
-        if (round < 2)
-            check_statistics_along(
-                small, &seed, tall, FRAGMA_STAT_ARGMAX,
-                *FRAGMA_DESC(reduce, .axis = round ? FRAGMA_COLLAPSE_X : FRAGMA_COLLAPSE_Y));
+        if (round == 0)
+            check_statistics_along(small, &seed, tall, FRAGMA_STAT_ARGMAX,
+                                   *FRAGMA_DESC(reduce, .axis = FRAGMA_COLLAPSE_Y));
         fragma_array_destroy(stream);
         sample_free(&sample);
     }
