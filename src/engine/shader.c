@@ -4,6 +4,7 @@
 #include "base/os.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "engine/op.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,18 +135,19 @@ void shader_release(struct shader *shader)
         shader->references--;
 }
 
-static enum cost cost_of(const struct shader *shader)
+enum cost shader_cost(const struct shader *shader)
 {
+    enum { MOST_EVEN_ITERATIONS = 128 };
     if (!shader->from_user)
         return COST_KNOWN;
-    return shader->source->has_loops ? COST_UNEVEN : COST_EVEN;
+    return shader->source->iterations > MOST_EVEN_ITERATIONS ? COST_UNEVEN : COST_EVEN;
 }
 
 struct variant shader_plain_variant(const fragma_context *context, const struct shader *shader)
 {
     /* Only software drivers cap loops. The guard itself finds whether this one does. */
-    struct variant variant = {.guard_loops =
-                                  context->device.can.software && cost_of(shader) == COST_UNEVEN};
+    struct variant variant = {.guard_loops = context->device.can.software && shader->from_user &&
+                                             shader->source->iterations > MAX_FRAGMENT_ITERATIONS};
     for (int i = 0; i < shader->source->input_count; i++) {
         const struct source_input *input = &shader->source->inputs[i];
         variant.inputs[i].border = (uint8_t)(input->border ? input->border : FRAGMA_BORDER_CLAMP);
@@ -164,7 +166,7 @@ fragma_status shader_find_variant(struct shader *shader, const struct variant *v
     if (!*compiled)
         return FAIL_MEMORY();
     **compiled = (struct compiled){
-        .next = shader->variants, .variant = *variant, .pace = pace_start(cost_of(shader))};
+        .next = shader->variants, .variant = *variant, .pace = pace_start(shader_cost(shader))};
     shader->variants = *compiled;
     return FRAGMA_OK;
 }
@@ -226,7 +228,7 @@ void shaders_forget_programs(fragma_context *context)
     FOR_EACH (struct shader, shader, &context->shaders)
         for (struct compiled *compiled = shader->variants; compiled; compiled = compiled->next) {
             forget_program(context, compiled);
-            compiled->pace = pace_start(cost_of(shader));
+            compiled->pace = pace_start(shader_cost(shader));
         }
 }
 

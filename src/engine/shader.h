@@ -59,6 +59,8 @@ fragma_status shader_get(fragma_context *context, const struct source_desc *desc
 /* Accepts NULL. */
 void shader_release(struct shader *shader);
 
+enum cost shader_cost(const struct shader *shader);
+
 /* The variant for whole, plain textures and the source's own pragmas. */
 struct variant shader_plain_variant(const fragma_context *context, const struct shader *shader);
 

@@ -168,7 +168,7 @@ static int points_to_probe(const struct tiler *tiler, uint64_t area)
     const struct shader *shader = tiler->task->pass.shader;
     const struct loop *loop = tiler->task->loop;
     /* A point has no neighbours, so it might write where the real fragment is discarded. */
-    if (!shader->from_user || !shader->source->has_loops ||
+    if (shader_cost(shader) != COST_UNEVEN ||
         (shader->source->has_derivatives && shader->source->has_discard))
         return 0;
     /* The step before has shown the cost of every place. */

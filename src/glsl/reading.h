@@ -51,6 +51,9 @@ void adapt_tests(struct reading *reading);
  * hands: it gets plain variables, which the generated main() fills and stores. */
 void read_declarations(struct reading *reading);
 
+/* Sets the source's `iterations`. */
+void bound_loops(struct reading *reading);
+
 /* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
 void rewrite_uses(struct reading *reading);
 

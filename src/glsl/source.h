@@ -78,6 +78,8 @@ struct source_default {
     int count;
 };
 
+enum { UNBOUNDED_ITERATIONS = 1 << 20 };
+
 struct source {
     struct source_input inputs[MAX_INPUTS];
     struct source_output outputs[MAX_OUTPUTS];
@@ -88,7 +90,7 @@ struct source {
     int default_count;
     char **files; /* The shader's own file first, then those included from disk. */
     int file_count;
-    bool has_loops;
+    int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
     bool has_discard;
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;

@@ -19,10 +19,12 @@ struct word {
     enum word_kind kind;
     const struct macro *macro;
     bool expanding;
-    bool is_type, is_built_in_type, is_sampler_parameter;
+    bool is_type, is_built_in_type, is_sampler_parameter, is_unsigned;
     bool has_value; /* It names an integer constant. */
     int64_t value;
-    int uses; /* Occurrences after preprocessing. */
+    int uses;       /* Occurrences after preprocessing. */
+    int writes;     /* Those that declare it, or may change it. */
+    int iterations; /* Of the loops in one call of it. */
     struct word *rename;
 };
 

@@ -135,8 +135,6 @@ static void scan_name(struct scanner *scanner, size_t at)
         note_mention(scanner, at, index);
     else if (strcmp(word->text, "discard") == 0)
         rewrite_discard(scanner, at);
-    else if (list_has("for while", word->text))
-        source->has_loops = true;
     else if (strncmp(word->text, "dFd", 3) == 0 || strncmp(word->text, "fwidth", 6) == 0)
         source->has_derivatives |= called;
     if (at && all.items[at - 1].word->is_type && strstr(span_text(all, at - 1), "sampler"))

@@ -58,7 +58,7 @@ static void declarations_are_listed_in_order(void **state)
     assert_int_equal(source->uniform_count, 3);
     assert_string_equal(source->uniforms[1].name, "table");
     assert_string_equal(source->uniforms[2].name, "shift");
-    assert_false(source->has_loops || source->has_discard || source->has_derivatives);
+    assert_false(source->iterations || source->has_discard || source->has_derivatives);
     source_destroy(source);
 }
 
@@ -90,7 +90,7 @@ static void the_use_of_an_input_decides_its_freedom(void **state)
     }
     struct source *source =
         parse("out float o; void main() { do { discard; } while (fwidth(o) > 0.0); }", &desktop);
-    assert_true(source->has_loops && source->has_discard && source->has_derivatives);
+    assert_true(source->iterations && source->has_discard && source->has_derivatives);
     source_destroy(source);
 }
 

@@ -20,8 +20,10 @@ vec4 at(int x, int y) {
 SHADERS = {
     "Diffusion": HEAD + """void main() {
         next = 0.2 * (at(0, 0) + at(1, 0) + at(-1, 0) + at(0, 1) + at(0, -1)); }""",
-    # Its loop brings in the guard against the loop cap, and the probes for uneven cost.
-    "Blur in a loop": HEAD + """uniform int taps = 9;
+    "5x5 blur in counted loops": HEAD + """void main() { next = vec4(0);
+        for (int y = -2; y <= 2; y++) for (int x = -2; x <= 2; x++) next += at(x, y) / 25.0; }""",
+    # A loop of unknown length brings in the guard against the loop cap, and probes for its cost.
+    "Blur of a uniform length": HEAD + """uniform int taps = 9;
     void main() { next = vec4(0); for (int i = 0; i < taps; i++) next += at(i - 4, 0) / 9.0; }""",
 }
 CASES = [(2048, 4, 1.05), (64, 1000, 1.25)]  # Side, steps and target.
