@@ -80,6 +80,14 @@ void words_add(struct words *words, const char *word)
     words->items[words->count] = NULL;
 }
 
+bool words_has(const struct words *words, const char *word)
+{
+    for (int i = 0; i < words->count; i++)
+        if (strcmp(words->items[i], word) == 0)
+            return true;
+    return false;
+}
+
 void words_free_all(struct words *words)
 {
     for (int i = 0; i < words->count; i++)

@@ -49,6 +49,7 @@ struct words {
 };
 
 void words_add(struct words *words, const char *word);
+bool words_has(const struct words *words, const char *word);
 
 /* Frees a list whose strings were allocated for it, and those strings. */
 void words_free_all(struct words *words);

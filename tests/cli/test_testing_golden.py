@@ -128,6 +128,16 @@ def test_update_destroys_nothing_that_tests_rely_on(fragma, scratch):
     assert first["updated"] and broken["updated"] and np.load("broken.npy").tolist() == [[5, 0]]
 
 
+def test_a_run_cut_short_writes_nothing(fragma, scratch):
+    write("count.glsl", "uniform int n; out int o; void main() { while (o < n) o++; }")
+    write("a.test.run", "run count.glsl -u n=100000 --size 1x1 -o count.npy")
+    done = fragma.run("test", "--update")
+    if Path("count.npy").exists():  # Newer drivers have no cap.
+        assert np.load("count.npy").item() == 100000
+    else:
+        assert done.returncode == 1 and re.search(rb"a\.test\.run:1: .*loop", done.stdout)
+
+
 def test_frames_and_shapes(fragma, scratch):
     def check(step, frames, size, *words, status=0):
         options = f"-e 'float(fg_step() * {step}) / 255.0' --size {size} --frames {frames}"

@@ -156,14 +156,6 @@ static fragma_status leave_evidence(struct tester *tester, struct pair *pair,
     return take_pictures(tester, pair->check->scratch, pair->expected, pair->actual, evidence);
 }
 
-static bool has_word(const struct words *words, const char *word)
-{
-    for (int i = 0; i < words->count; i++)
-        if (strcmp(words->items[i], word) == 0)
-            return true;
-    return false;
-}
-
 /* The results of an earlier run at these paths would mislead, so they go. */
 static void name_evidence(struct tester *tester, const char *suite, const char *written,
                           char *paths[PICTURE_ROLES])
@@ -174,7 +166,7 @@ static void name_evidence(struct tester *tester, const char *suite, const char *
                               (int)(strlen(written) - strlen(extension)), written);
     char *name = flat_name(whole), *visible = name + strspn(name, "._-");
     char *stem = format_text("%s/%s", tester->settings->results, visible);
-    for (int number = 2; has_word(&tester->stems, stem); number++) {
+    for (int number = 2; words_has(&tester->stems, stem); number++) {
         free(stem);
         stem = format_text("%s/%s-%d", tester->settings->results, visible, number);
     }

@@ -186,14 +186,6 @@ static char *name_test(const struct golden *golden, fragma_status parsing)
     return format_text("%s", assignment_of(settings->targets.files.items[0]).value);
 }
 
-static fragma_status check_name(const struct words *names, const char *name)
-{
-    for (int i = 0; i < names->count; i++)
-        if (strcmp(names->items[i], name) == 0)
-            return FAIL_USAGE("there is already a test named '%s'; give this one a --name", name);
-    return FRAGMA_OK;
-}
-
 /* A line that cannot be read fails whatever the filter, since its name is in doubt. */
 static fragma_status take_command(struct golden *golden, struct words words, fragma_status status,
                                   struct words *names)
@@ -202,8 +194,8 @@ static fragma_status take_command(struct golden *golden, struct words words, fra
     if (!status)
         status = parse(golden, words);
     char *name = name_test(golden, status);
-    if (!status)
-        status = check_name(names, name);
+    if (!status && words_has(names, name))
+        status = FAIL_USAGE("there is already a test named '%s'; give this one a --name", name);
     words_add(names, name);
     if (!status && !tester_selects(golden->tester, result->suite, name))
         return FRAGMA_OK;
