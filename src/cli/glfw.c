@@ -4,10 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
-static void terminate(void *window)
+/* GLFW is left to end with the process. Terminating it would unload the driver, and a leak checker
+ * would then report all that the driver's globals point to. */
+static void close_window(void *window)
 {
     glfwDestroyWindow(window);
-    glfwTerminate();
 }
 
 static fragma_status fail_glfw(const char *what)
@@ -51,12 +52,9 @@ fragma_status glfw_open_window(struct session *session, fragma_api api, struct e
     *window = create_newest(api == FRAGMA_API_GLES, extent);
     if (!*window && api == FRAGMA_API_AUTO)
         *window = create_newest(true, extent);
-    if (!*window) {
-        const fragma_status status = fail_glfw("get OpenGL 3.3 or OpenGL ES 3.0");
-        glfwTerminate();
-        return status;
-    }
-    session_defer(session, terminate, *window);
+    if (!*window)
+        return fail_glfw("get OpenGL 3.3 or OpenGL ES 3.0");
+    session_defer(session, close_window, *window);
     glfwMakeContextCurrent(*window);
     return FRAGMA_OK;
 }

@@ -16,6 +16,8 @@ def test_the_example_shows_its_scene_and_the_diffused_one(window_of):
         diffused = ndimage.correlate(diffused, stencil, mode="nearest")
 
     example = os.path.join(os.environ["FRAGMA_BUILD"], "examples/embed/embed")
-    window = window_of(subprocess.Popen(example, stderr=subprocess.PIPE))
+    # glfwTerminate() unloads the driver, whose memory then looks leaked.
+    window = window_of(subprocess.Popen(example, stderr=subprocess.PIPE,
+                                        env={**os.environ, "LSAN_OPTIONS": "detect_leaks=0"}))
     window.wait_for_pixels(np.hstack([scene, diffused])[::-1])
     assert window.quit() == ""
