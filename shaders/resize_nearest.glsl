@@ -11,7 +11,9 @@ out TARGET_VECTOR result;
 
 void main()
 {
-    ivec2 from = ivec2(fg_at(columns, ivec2(0, fg_pos().x)).x, fg_at(rows, ivec2(0, fg_pos().y)).x);
+    uint column = fg_at(columns, ivec2(0, fg_pos().x)).x;
+    uint row = fg_at(rows, ivec2(0, fg_pos().y)).x;
+    ivec2 from = ivec2(column, row);
     result = fg_at(source, from);
 #if SOURCE != TARGET
     result = to_target(result);
