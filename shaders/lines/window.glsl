@@ -1,4 +1,4 @@
-// BLOCK neighbouring windows of SIZE items along a line; or with TOTALS, the total of one block.
+// BLOCK neighbouring windows along a line; or with TOTALS, the total of one block.
 //
 // The windows come in groups of GROUP. Each is a suffix of its group's first items, MIDDLE items
 // that the whole group shares, and a prefix of those that follow, so an item is combined about

@@ -140,7 +140,6 @@ static struct store *add_planes(struct op *op, const struct histogram *histogram
                        {"bands", histogram->bands, LAYOUT_WORDS, .footprint = band_row}},
             .outputs = {{planes, LAYOUT_WORDS, PLANE_CELLS, 1}},
             .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width)},
-            .any_storage = true,
             .work = BATCH + batch_cells});
     return planes;
 }

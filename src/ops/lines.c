@@ -48,8 +48,8 @@ struct store *line_totals(const struct lines *lines, const struct store *source,
     const bool wide = lines->combiner == COMBINE_PAIRS || lines->combiner == COMBINE_LONGS;
     if (wide)
         shape.type = FRAGMA_U64;
-    else if (lines->combiner == COMBINE_INTS) /* A block of bytes adds up to less than 2^16. */
-        shape.type = lines->vertical && shape.type == FRAGMA_U8 ? FRAGMA_U16 : FRAGMA_I32;
+    else if (lines->combiner == COMBINE_INTS)
+        shape.type = lines->short_sums ? FRAGMA_U16 : FRAGMA_I32;
     else if (!lines->vertical)
         shape.type = FRAGMA_U32;
     if (lines->vertical) {

@@ -20,7 +20,8 @@ struct lines {
     struct op *op;
     bool vertical;
     enum combiner combiner;
-    int channels; /* Of the array itself. A row of totals may have more, as padding. */
+    int channels;    /* Of the array itself. A row of totals may have more, as padding. */
+    bool short_sums; /* Those of COMBINE_INTS down a column fit a u16. */
 };
 
 struct line_pass {

@@ -122,7 +122,7 @@ static void add_carry(const struct lines *lines, struct store *source, struct st
         (struct span){follows, 1.0 / FAN_IN, spill, spill};
 
     /* The shader sees any level as columns of single cells. */
-    const struct lines columns = {lines->op, true, lines->combiner, 1};
+    const struct lines columns = {lines->op, true, lines->combiner, .channels = 1};
     const struct line_pass pass = {source, target, .block = 1, .fetched = 1};
     op_pass(
         lines->op,
@@ -196,8 +196,9 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
     const bool flat = desc->axis == FRAGMA_SCAN_FLAT;
     const double terms = (desc->axis == FRAGMA_SCAN_Y ? 1.0 : shape.width) *
                          (desc->axis == FRAGMA_SCAN_X ? 1.0 : shape.height);
-    struct sweep sweep = {{op, false, floats ? COMBINE_PAIRS : COMBINE_LONGS, shape.channels},
-                          .exclusive = desc->exclusive};
+    struct sweep sweep = {
+        {op, false, floats ? COMBINE_PAIRS : COMBINE_LONGS, .channels = shape.channels},
+        .exclusive = desc->exclusive};
     if (desc->axis == FRAGMA_SCAN_XY) {
         struct shape rows = shape;
         rows.type = floats                                             ? FRAGMA_F32

@@ -95,7 +95,6 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
                      UNIFORM_INTS("divisor", sweep->divisor),
                      UNIFORM_FLOATS("reciprocal", (float)scale, (float)(scale - (float)scale)),
                      {"excess", sweep->excess, 2}},
-        .any_storage = true,
         .work = 2.0 * (head_count(slide) + tail_count(slide)) + slide->coarse_count};
     if (pass->coarse)
         desc.inputs[4] = line_input(lines, pass, "coarse", pass->coarse, 1, slide->coarse_start,
@@ -176,13 +175,18 @@ static enum combiner choose_combiner(fragma_type type, int width, int height, fr
     return !type_is_float(type) && largest_sum <= 0x1p31 ? COMBINE_INTS : COMBINE_PAIRS;
 }
 
+static bool has_short_sums(fragma_type type, int terms)
+{
+    return type == FRAGMA_U8 && terms <= UINT16_MAX / UINT8_MAX;
+}
+
 /* The narrowest type that hands the columns' results on without loss. */
 static fragma_type type_between(fragma_type type, enum combiner combiner, int height)
 {
     if (combiner == COMBINE_PAIRS)
         return type_is_float(type) ? FRAGMA_F32 : FRAGMA_U64;
     if (combiner == COMBINE_INTS)
-        return type == FRAGMA_U8 && height <= UINT16_MAX / UINT8_MAX ? FRAGMA_U16 : FRAGMA_I32;
+        return has_short_sums(type, height) ? FRAGMA_U16 : FRAGMA_I32;
     return type;
 }
 
@@ -195,9 +199,10 @@ static void add_window(struct op *op, struct store *source, struct store *target
     const enum combiner combiner = choose_combiner(shape.type, width, height, desc->op);
     const bool mean = desc->op == FRAGMA_WINDOW_MEAN;
     struct sweep down = {
-        {op, true, combiner, shape.channels}, height, .divisor = mean ? height : 0};
+        {op, true, combiner, .channels = shape.channels}, height, .divisor = mean ? height : 0};
     struct sweep across = {
-        {op, false, combiner, shape.channels}, width, .divisor = mean ? width : 0};
+        {op, false, combiner, .channels = shape.channels}, width, .divisor = mean ? width : 0};
+    down.lines.short_sums = has_short_sums(shape.type, height);
 
     if (width == 1 && height == 1) {
         op_copy(op, source, target);

@@ -5,6 +5,15 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A 64-bit value that narrows to the same f32 as an edge lies on it. */
+static void narrow_edges(double *edges, int bins, bool floats)
+{
+    for (int edge = 0; edge <= bins; edge++)
+        edges[edge] = (float)(floats        ? edges[edge]
+                              : edge < bins ? ceil(edges[edge])
+                                            : floor(edges[edge]));
+}
+
 /* Checks the counts against the edges, which it returns for the caller to free. */
 static double *check(fragma_context *context, const struct sample *sample,
                      const fragma_histogram_desc *desc, bool streamed)
@@ -15,10 +24,14 @@ static double *check(fragma_context *context, const struct sample *sample,
     assert_ok(fragma_array_get_info(counts, &info));
     assert_int_equal(info.width, desc->bins);
     double *got = read_values(counts), *edge_values = read_values(edges);
-    double *wanted = reference_histogram(sample->values, sample->shape, edge_values, info.width);
+    double *limits = read_values(edges);
+    if (fragma_type_size(sample->shape.type) == 8)
+        narrow_edges(limits, info.width, type_is_float(sample->shape.type));
+    double *wanted = reference_histogram(sample->values, sample->shape, limits, info.width);
     for (int i = 0; i < info.width * sample->shape.channels; i++)
         assert_near(got[i], wanted[i], 0);
     free(got);
+    free(limits);
     free(wanted);
     fragma_array_destroy(input);
     fragma_array_destroy(counts);

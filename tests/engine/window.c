@@ -127,6 +127,10 @@ static void bad_arguments_are_named(void **state)
     assert_fails(
         fragma_window(input, FRAGMA_DESC(window, .op = 9, .width = 3, .height = 3), &result),
         FRAGMA_ERROR_ARGUMENT, "9 is not");
+    const struct sample longest = {.shape = {INT32_MAX - 9, 1, 1, FRAGMA_U8}};
+    input = sample_array(((struct contexts *)*state)->whole, &longest, true);
+    assert_fails(fragma_window(input, FRAGMA_DESC(window, .width = 999, .height = 1), &result),
+                 FRAGMA_ERROR_UNSUPPORTED, "999 along 2147483638");
     assert_fails(fragma_window(NULL, NULL, &result), FRAGMA_ERROR_ARGUMENT, "input");
 }
 
