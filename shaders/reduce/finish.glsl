@@ -1,4 +1,6 @@
 // Turns fully merged records into one statistic, and writes 16 bytes of the result.
+//
+// DIVIDES   1 for the mean, the variance and the deviation, which take most of the time to compile
 #include <fragma/reduce/value.glsl>
 
 uniform usampler2D records; // Those of the statistic itself.
@@ -32,6 +34,7 @@ uvec4 statistic_at(ivec2 place)
     uvec4 record = fg_at(records, place);
     uvec2 numbers = has_counts ? fg_at(counts, place).xy : total;
     uvec2 count = skip_nan ? numbers : total;
+#if !DIVIDES
     if ((statistic & (MIN | MAX)) != 0)
         return real_of_value(record.xy, type);
     if ((statistic & (ARGMIN | ARGMAX)) != 0 && skip_nan && value_is_nan(record.xy, type))
@@ -40,15 +43,16 @@ uvec4 statistic_at(ivec2 place)
         uvec2 nans = long_add(total, long_negate(numbers));
         return real_of_long(statistic == COUNT ? count : statistic == NANS ? nans : record.zw);
     }
+    return real_of_sum(record, type);
+#else
     uvec4 sum = real_of_sum(fg_at(sums, place), type);
-    if (statistic == SUM)
-        return sum;
     uvec4 result = real_divide(statistic == MEAN ? sum : record, real_of_long(count));
     if (statistic == STD)
         result = real_root(result);
     if (count == uvec2(0u) || (statistic != MEAN && !real_is_finite(sum)))
         result.w = REAL_NAN;
     return result;
+#endif
 }
 
 // To nearest, and ties to even.

@@ -37,7 +37,8 @@ static void finish_pass(struct op *op, const struct records *records, fragma_sta
     const int per_cell = 16 / (int)fragma_type_size(type);
     const struct footprint footprint = footprint_blocks(per_cell, 1);
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce/finish.glsl", "%s", ""),
+        .shader = op_shader(op, "reduce/finish.glsl", "#define DIVIDES %d\n",
+                            (statistic & (FRAGMA_STAT_MEAN | SPREAD_STATISTICS)) != 0),
         .inputs = {{"records", own, LAYOUT_WORDS, footprint},
                    {"sums", sums ? sums : own, LAYOUT_WORDS, footprint},
                    {"counts", counts ? counts : own, LAYOUT_WORDS, footprint}},

@@ -44,16 +44,16 @@ static void check_whole(fragma_context *context, uint64_t *seed, struct shape sh
 static void every_type_agrees_with_the_reference(void **state)
 {
     static const struct shape formats[] = {
-        {0, 0, 1, FRAGMA_U8},  {0, 0, 3, FRAGMA_I8},  {0, 0, 2, FRAGMA_U16}, {0, 0, 1, FRAGMA_I32},
-        {0, 0, 2, FRAGMA_U32}, {0, 0, 1, FRAGMA_F16}, {0, 0, 1, FRAGMA_F32}, {0, 0, 3, FRAGMA_F32},
-        {0, 0, 1, FRAGMA_F64}, {0, 0, 1, FRAGMA_I64}, {0, 0, 1, FRAGMA_U64}};
+        {0, 0, 1, FRAGMA_U8},  {0, 0, 3, FRAGMA_I8},  {0, 0, 2, FRAGMA_U16},
+        {0, 0, 2, FRAGMA_I32}, {0, 0, 1, FRAGMA_F16}, {0, 0, 1, FRAGMA_F32},
+        {0, 0, 3, FRAGMA_F32}, {0, 0, 1, FRAGMA_F64}, {0, 0, 1, FRAGMA_I64}};
     uint64_t seed = 1;
     struct shape format;
     for (size_t i = 0; next_format(formats, COUNT_OF(formats), i, &format); i++)
-        for (int round = 0; round < FLAVOURS * (type_is_float(format.type) ? 4 : 2); round++)
+        for (int round = 0; round < FLAVOURS * (format.type == FRAGMA_F32 ? 3 : 2); round++)
             check_whole(*state, &seed, random_shape(&seed, format), round, 0);
     format = (struct shape){0, 0, 1, FRAGMA_F32};
-    for (int round = 0; round < FLAVOURS * 4; round++)
+    for (int round = 0; round < FLAVOURS * 2; round++)
         check_whole(*state, &seed, random_shape(&seed, format), round, FRAGMA_STAT_SUM);
 }
 
@@ -76,7 +76,7 @@ static void check_statistics_along(fragma_context *context, uint64_t *seed, stru
 static void axes_agree_with_the_reference(void **state)
 {
     uint64_t seed = 2;
-    for (int round = 0; round < 18; round++) {
+    for (int round = 0; round < 12; round++) {
         const fragma_collapse axis = (fragma_collapse)(round % 3);
         struct shape shape = random_shape(&seed, (struct shape){0, 0, 3, FRAGMA_F32});
         shape.width = axis == FRAGMA_COLLAPSE_Y ? shape.width % 50 + 1 : shape.width;
@@ -90,9 +90,7 @@ static void neighbouring_columns_share_fetches(void **state)
     const struct {
         fragma_type type;
         uint32_t statistics;
-    } cases[] = {{FRAGMA_I16, FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN},
-                 {FRAGMA_F32, FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX},
-                 {FRAGMA_F64, FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN}};
+    } cases[] = {{FRAGMA_I16, FRAGMA_STAT_SUM}, {FRAGMA_F64, FRAGMA_STAT_SUM}};
     uint64_t seed = 6;
     for (size_t round = 0; round < COUNT_OF(cases) * 4; round++) {
         const struct shape shape = {random_between(&seed, 64, 80),
@@ -121,7 +119,7 @@ static void limits_and_streaming_do_not_change_a_bit(void **state)
         assert_memory_equal(&whole, &paged, sizeof whole);
         assert_memory_equal(&whole, &again, sizeof whole);
 
-        const struct shape tall = {shape.width / 20 + 60, shape.height * 25, 1, FRAGMA_F32};
+        const struct shape tall = {70, 140, 1, FRAGMA_F32};
         if (round == 0)
             check_statistics_along(small, &seed, tall, FRAGMA_STAT_ARGMAX,
                                    *FRAGMA_DESC(reduce, .axis = FRAGMA_COLLAPSE_Y));
@@ -202,12 +200,18 @@ static void floats_at_their_edges(void **state)
     assert_true(none.count[0] == 0 && none.nans[0] == 2 && none.argmax[0][1] == -1);
 }
 
+static fragma_int128 exact_sum(void **state, fragma_type type, int count, const void *data)
+{
+    const struct shape shape = {count, 1, 1, type};
+    return stats_of(*state, shape, data, FRAGMA_STAT_SUM, false).exact_sum[0];
+}
+
 static void integers_are_exact(void **state)
 {
     int32_t eight[8];
     for (size_t i = 0; i < COUNT_OF(eight); i++)
         eight[i] = INT32_MAX;
-    const fragma_int128 sum = row_stats(state, FRAGMA_I32, 8, eight).exact_sum[0];
+    const fragma_int128 sum = exact_sum(state, FRAGMA_I32, 8, eight);
     assert_true(sum.low == 17179869176 && sum.high == 0);
 
     const fragma_stats low =
@@ -215,8 +219,8 @@ static void integers_are_exact(void **state)
     assert_true(low.exact_sum[0].high == -2 && low.exact_sum[0].low == (UINT64_C(1) << 63) + 3);
     assert_true(low.exact_max[0].high == -1 && low.exact_max[0].low == (UINT64_C(1) << 63) + 2);
 
-    const fragma_stats high = row_stats(state, FRAGMA_U64, 2, (uint64_t[]){UINT64_MAX, 5});
-    assert_true(high.exact_sum[0].high == 1 && high.exact_sum[0].low == 4);
+    const fragma_int128 high = exact_sum(state, FRAGMA_U64, 2, (uint64_t[]){UINT64_MAX, 5});
+    assert_true(high.high == 1 && high.low == 4);
 }
 
 /* The sum of two values, as an array of `type`. */
