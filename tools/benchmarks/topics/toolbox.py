@@ -48,6 +48,12 @@ def call(bench: Bench, stack: ExitStack, name: str, source: Pixels, target: Pixe
     return lambda: fragma.call(name, arrays[0], desc, *results)
 
 
+def window(bench: Bench, stack: ExitStack, source: Pixels, result: Pixels, op: str,
+           side: int) -> Work:
+    return call(bench, stack, "window", source, result, width=side, height=side,
+                op=getattr(bench.fragma.lib, f"FRAGMA_WINDOW_{op.upper()}"))
+
+
 def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, float]:
     result = numpy.empty_like(source)
     size, square = (side, side, 1), numpy.ones((side, side), "u1")
@@ -57,8 +63,7 @@ def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, f
         "mean": (lambda: ndimage.uniform_filter(source, size, mode="nearest"),
                  lambda: opencv.blur(source, (side, side), borderType=opencv.BORDER_REPLICATE))}[op]
     with ExitStack() as stack:
-        ours = call(table.bench, stack, "window", source, result, width=side, height=side,
-                    op=getattr(table.bench.fragma.lib, f"FRAGMA_WINDOW_{op.upper()}"))
+        ours = window(table.bench, stack, source, result, op, side)
         # SciPy truncates an 8-bit mean after each axis.
         tolerance = 0 if op == "max" else 2 if source.dtype == "u1" else 1e-6
         times = table.race(f"{side}x{side} {op}, 4K x {source.shape[2]} {source.dtype}", ours,
@@ -68,14 +73,19 @@ def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, f
 
 def windows(bench: Bench, photo: Pixels, floats: Pixels) -> None:
     table = Table(bench, "SciPy", "OpenCV")
-    for op in ("max", "mean"):
-        small, large = (race_window(table, photo, op, side) for side in (15, 101))
-        bench.target(f"101x101 {op} against 15x15", large["fragma"] / small["fragma"], at_most=2)
-        if op == "max":
-            bench.target("15x15 max of 4K RGBA8 against SciPy", speedup(small, "SciPy"), at_least=3)
+    times = race_window(table, photo, "max", 15)
+    bench.target("15x15 max of 4K RGBA8 against SciPy", speedup(times, "SciPy"), at_least=3)
+    for op, side in (("max", 101), ("mean", 15), ("mean", 101)):
+        race_window(table, photo, op, side)
     race_window(table, photo[..., :3].copy(), "max", 15)
     race_window(table, floats[:2160, :3840, None].copy(), "mean", 15)
     table.print()
+    result = numpy.empty_like(photo)
+    for op in ("max", "mean"):
+        with ExitStack() as stack:
+            times = bench.race({name: window(bench, stack, photo, result, op, side)
+                                for name, side in (("small", 15), ("large", 101))})
+        bench.target(f"101x101 {op} against 15x15", times["large"] / times["small"], at_most=2)
 
 
 def histograms(bench: Bench, photo: Pixels, floats: Pixels) -> None:
