@@ -69,6 +69,8 @@ def test_each_frame_gets_a_line_and_planes_are_channels(fragma):
     assert fragma.json("reduce", "-", "--op", "sum", input=stream) == [
         {"file": "-", "frame": 0, "sum": [4, 100, 200]},
         {"file": "-", "frame": 1, "sum": [8, 100, 200]}]
+    assert fragma("reduce", "-", "--op", "sum,max", input=stream).stdout.splitlines() == [
+        b"frame 0: sum 4 100 200, max 1 100 200", b"frame 1: sum 8 100 200, max 2 100 200"]
 
 
 def test_a_frame_is_reported_before_the_next_arrives(fragma):

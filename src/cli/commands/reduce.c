@@ -147,30 +147,49 @@ static fragma_status add_fold(const struct task *task, fragma_array *array, cJSO
     return FRAGMA_OK;
 }
 
+static void append_list(char **row, const cJSON *list, bool aligned)
+{
+    append_text(row, "%-*s", aligned ? 7 : 0, list->string);
+    for (const cJSON *value = list->child; value; value = value->next) {
+        char *text = cJSON_PrintUnformatted(value);
+        append_text(row, " %-*s", aligned && value->next ? 23 : 0,
+                    cJSON_IsString(value) ? value->valuestring
+                    : cJSON_IsNull(value) ? "none"
+                                          : text);
+        cJSON_free(text);
+    }
+}
+
 /* A row for each list of the line, and a column for each channel. */
 static fragma_status print_table(const struct task *task, const struct item *item, cJSON *line)
 {
-    if (item->frame >= 0)
-        TRY(print_line("%s, frame %" PRId64 ":", item->path, item->frame));
-    else if (task->several)
-        TRY(print_line("%s:", item->path));
+    fragma_status status = task->several ? print_line("%s:", item->path) : FRAGMA_OK;
+    for (const cJSON *list = line->child; list && !status; list = list->next) {
+        if (!cJSON_IsArray(list))
+            continue;
+        char *row = format_text("%s", "");
+        append_list(&row, list, true);
+        status = print_line("%s", row);
+        free(row);
+    }
+    return status;
+}
+
+static fragma_status print_frame(const struct task *task, const struct item *item, cJSON *line)
+{
+    char *row = format_text("%s%sframe %" PRId64, task->several ? item->path : "",
+                            task->several ? ", " : "", item->frame);
+    const char *separator = ": ";
     for (const cJSON *list = line->child; list; list = list->next) {
         if (!cJSON_IsArray(list))
             continue;
-        char *row = format_text("%-6s", list->string);
-        for (const cJSON *value = list->child; value; value = value->next) {
-            char *text = cJSON_PrintUnformatted(value);
-            append_text(&row, "  %-*s", value->next ? 22 : 0,
-                        cJSON_IsString(value) ? value->valuestring
-                        : cJSON_IsNull(value) ? "none"
-                                              : text);
-            cJSON_free(text);
-        }
-        const fragma_status status = print_line("%s", row);
-        free(row);
-        TRY(status);
+        append_text(&row, "%s", separator);
+        append_list(&row, list, false);
+        separator = ", ";
     }
-    return FRAGMA_OK;
+    const fragma_status status = print_line("%s", row);
+    free(row);
+    return status;
 }
 
 static fragma_status print_item(const struct task *task, const struct item *item)
@@ -185,7 +204,7 @@ static fragma_status print_item(const struct task *task, const struct item *item
             (folds(task->settings) ? add_fold : add_statistics)(task, item->planes.arrays[i], line);
     if (!status && task->json)
         return print_json(line);
-    status = status ? status : print_table(task, item, line);
+    status = status ? status : (item->frame >= 0 ? print_frame : print_table)(task, item, line);
     cJSON_Delete(line);
     return status;
 }

@@ -4,11 +4,11 @@ import signal
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import numpy
 
 from benchmarks.bench import Bench, milliseconds, print_table
-from benchmarks.process import Usage, measure
 
 HEADER = b"YUV4MPEG2 W640 H360 F60:1 Ip A1:1 C420mpeg2\n"
 FRAME = b"FRAME\n" + numpy.random.default_rng(1).bytes(640 * 360 * 3 // 2)
@@ -23,31 +23,32 @@ void main() {
 }"""
 
 
-def pipe_frames(bench: Bench, count: int) -> Usage:
-    header, frames = bench.folder / "header", bench.folder / "frames"
-    header.write_bytes(HEADER)
-    frames.write_bytes(FRAME * 20)
-    with subprocess.Popen(["cat", header, *[frames] * (count // 20)],
-                          stdout=subprocess.PIPE) as source:
-        return measure(bench.program, *RESIZE, stdin=source.stdout)
+def megabytes(pid: int) -> tuple[float, float]:
+    """A process's resident memory now, and its peak."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    status = dict(line.split(":", 1) for line in lines)
+    now, peak = (int(status[name].split()[0]) * 1024 / 1e6 for name in ("VmRSS", "VmHWM"))
+    return now, peak
 
 
-def frame_delay(bench: Bench) -> float:
-    """From the first byte of a frame to the last of its result, with no other frame in sight."""
-    delays = []
+def pipe_frames(bench: Bench) -> tuple[dict[int, tuple[float, float]], float]:
+    """The memory after 20 and 2,000 frames, and the median delay of a frame that comes alone."""
+    memory, delays = {}, []
     with subprocess.Popen([str(bench.program), *RESIZE], stdin=subprocess.PIPE,
                           stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
         process.stdin.write(HEADER)
-        for index in range(50):
+        for count in range(1, 2001):
             start = time.perf_counter()
             process.stdin.write(FRAME)
             process.stdin.flush()
-            if index == 0:
+            if count == 1:
                 process.stdout.readline()
             process.stdout.read(RESULT_BYTES)
             delays.append(time.perf_counter() - start)
-    return statistics.median(delays)
+            if count in (20, 2000):
+                memory[count] = megabytes(process.pid)
+    return memory, statistics.median(delays)
 
 
 def interrupt_delay(bench: Bench) -> float:
@@ -65,15 +66,14 @@ def interrupt_delay(bench: Bench) -> float:
 
 
 def run(bench: Bench) -> None:
-    pipe_frames(bench, 20)
-    usage = {count: pipe_frames(bench, count) for count in (20, 2000)}
-    print_table(["640x360 to 480x270, Y4M 4:2:0 through a pipe", "Time", "Peak memory"], [
-        [f"{count} frames", milliseconds(used.seconds), f"{used.megabytes:.1f} MB"]
-        for count, used in usage.items()])
+    memory, delay = pipe_frames(bench)
+    # The peak rises once, when Mesa replaces the buffer of 1 MiB that uniforms pass through.
+    print_table(["640x360 to 480x270, Y4M 4:2:0 through a pipe", "Resident memory", "Its peak"], [
+        [f"After {count} frames", f"{now:.1f} MB", f"{peak:.1f} MB"]
+        for count, (now, peak) in memory.items()])
     stop = interrupt_delay(bench)
-    print_table(["Delay", "Time"], [["A frame, in to out", milliseconds(frame_delay(bench))],
+    print_table(["Delay", "Time"], [["A frame, in to out", milliseconds(delay)],
                                     ["Ctrl-C to exit", milliseconds(stop)]])
-    # Mesa passes uniforms through buffers of 1 MiB, and begins its second within those frames.
-    bench.target("Memory of 2,000 frames beyond that of 20",
-                 usage[2000].megabytes - usage[20].megabytes, at_most=1.5, unit=" MB")
+    bench.target("Resident memory after 2,000 frames, over that after 20",
+                 memory[2000][0] / memory[20][0], at_most=1.01)
     bench.target("Ctrl-C to exit", stop, at_most=1, unit=" s")
