@@ -30,6 +30,9 @@ def split_captures(folders: list[Path]) -> dict[Path, str]:
     for path, text in shaders.values():
         if "#extension GL_ARB_gpu_shader5" in text:  # glslang lacks this one of its keywords.
             text = re.sub(r"\bprecise\b", "", text)
+        # glslang takes this extension, but not the keyword that it brings.
+        if "#extension GL_ARB_gpu_shader5" in text:
+            text = re.sub(r"\bprecise\b", "", text)
         path.write_text(text, "latin-1")
     return dict(shaders.values())
 
@@ -39,9 +42,10 @@ def validate(paths: list[Path]) -> str:
     result = subprocess.run(["glslangValidator", *paths], capture_output=True, text=True)
     if result.returncode == 0:
         return ""
-    if len(paths) == 1:
-        return f"{paths[0]} is not valid:\n{result.stdout}{result.stderr}"
-    return validate(paths[:len(paths) // 2]) + validate(paths[len(paths) // 2:])
+    # It prints each file's name, and then any messages about that file.
+    reports = re.split(r"^(?=.*\.(?:vert|frag)$)", result.stdout, flags=re.M)
+    errors = "".join(report for report in reports if "ERROR" in report)
+    return f"{errors}glslangValidator exited with {result.returncode}\n{result.stderr}"
 
 
 def code_lines(text: str) -> set[str]:

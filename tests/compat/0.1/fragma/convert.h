@@ -29,7 +29,7 @@ typedef struct fragma_convert_desc {
     fragma_array *into;
     /* Filled in when the work is done. Asking for it may cost a second reading of the input. */
     fragma_convert_report *report;
-    /* Default: that of `into`, or else the input's. 64-bit types are read as F32, and not written.
+    /* Default: that of `into`, or else the input's; F32 for a 64-bit type, which is never written.
      * U8 and U16 stand for 0 to 1 towards floats and each other. To and from the other integer
      * types, numbers keep their value. Integers are rounded to nearest and clamped. */
     fragma_type type;

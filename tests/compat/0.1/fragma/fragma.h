@@ -16,6 +16,7 @@
 #include <fragma/reduce.h>
 #include <fragma/resize.h>
 #include <fragma/scan.h>
+#include <fragma/test.h>
 #include <fragma/window.h>
 
 #endif

@@ -25,7 +25,8 @@ typedef struct fragma_window_desc {
 
 /* Filters each channel by itself, giving an array of the same shape and type (F32 for 64-bit input)
  * that the context owns. Beyond the array its edge repeats. A window that holds NaN gives NaN.
- * Errors: FRAGMA_ERROR_ARGUMENT for an empty window, FRAGMA_ERROR_NOT_READY and device errors. One
+ * Errors: FRAGMA_ERROR_ARGUMENT for an empty window, FRAGMA_ERROR_UNSUPPORTED for one that
+ * reaches to about position 2^31, FRAGMA_ERROR_NOT_READY and device errors. One
  * thread at a time. */
 fragma_status fragma_window(fragma_array *input, const fragma_window_desc *desc,
                             fragma_array **result);
