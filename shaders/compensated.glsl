@@ -17,8 +17,9 @@
 /* No compiler can see through a zero that arrives as a uniform. */
 #define FG_OPAQUE(value) intBitsToFloat(floatBitsToInt(value) ^ fg_held_zero)
 
-/* Compilers simplify (a + b) - a to b. `precise` forbids that at no cost, where it exists. */
-#if FG_HAS_PRECISE
+/* Compilers simplify (a + b) - a to b. `precise` forbids that at no cost, where it exists. A shader
+ * with no other way to go when the self-test fails defines FG_DISTRUST_PRECISE, and pays an XOR. */
+#if FG_HAS_PRECISE && !defined(FG_DISTRUST_PRECISE)
 #define FG_KEEP(value) (value)
 #else
 #define FG_KEEP(value) FG_OPAQUE(value)

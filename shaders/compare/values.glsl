@@ -1,5 +1,6 @@
 // Reads the two arrays in their common units. A value is a high and a low part, which between them
 // hold any 32-bit integer exactly.
+#define FG_DISTRUST_PRECISE
 #include <fragma/compensated.glsl>
 #include <fragma/unroll.glsl>
 

@@ -1,6 +1,7 @@
 // What scans and windows combine along a line of items, each of LANES values in QUADS quads.
 // COMBINER says what the words of a number mean. Zero is always the number that changes nothing,
 // and a 64-bit store holds numbers as they are.
+#define FG_DISTRUST_PRECISE
 #include <fragma/compensated.glsl>
 #include <fragma/lines/items.glsl>
 
