@@ -219,8 +219,9 @@ static void a_crop_holds_no_intermediate_of_the_whole(void **state)
         FRAGMA_DESC(resize, .width = 50, .height = 200, .source_x = 3000, .source_width = 70),
         &crop));
     assert_ok(fragma_context_get_counters(*state, &after));
-    /* The input itself takes 0.74 MB, and 200 whole rows of 16-bit samples would take 7.2. */
-    assert_true(after.device_bytes < before.device_bytes + 1000000);
+    /* The input itself takes 0.98 MB as RGBA, and 200 whole rows of 16-bit samples would take 7.2.
+     */
+    assert_true(after.device_bytes < before.device_bytes + 1500000);
     fragma_array_destroy(array);
     fragma_array_destroy(crop);
 }
