@@ -24,7 +24,7 @@ void read_row(int x, int y, out vec4 quads[QUADS])
 {
 #if WORD_SAMPLES == 2
     uvec4 cell = fg_at(source, ivec2(x, y));
-    for (int i = 0, end = steps + fg_zero; i < 4; i++)
+    for (int i = 0; i < 4; i++)
         quads[i] = spread_bytes(cell[i]);
 #elif SOURCE == U8
     uvec4 cell = fg_at(source, ivec2(x >> 1, y));

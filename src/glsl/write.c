@@ -23,6 +23,14 @@ static void write_accessor_prototypes(struct text *text, const struct source_inp
     text_format(text, "%svec4 fg_texture_%s(vec2, float);\n", prefix, name);
 }
 
+/* Desktop GLSL has no line continuations before 4.20, though Mesa takes them. */
+static void add_with_lines_joined(struct text *text, const char *lines)
+{
+    for (const char *end; (end = strstr(lines, "\\\n")) != NULL; lines = end + 2)
+        text_append(text, lines, (size_t)(end - lines));
+    text_add(text, lines);
+}
+
 static void write_prelude(struct text *text, const struct reading *reading)
 {
     const struct source *source = reading->source;
@@ -40,7 +48,7 @@ static void write_prelude(struct text *text, const struct reading *reading)
     if (source->is_shadertoy)
         text_add(text, embedded_text("prelude_shadertoy.glsl"));
     if (source->tests)
-        text_add(text, embedded_text("prelude_test.glsl"));
+        add_with_lines_joined(text, embedded_text("prelude_test.glsl"));
     for (int i = 0; i < source->input_count; i++)
         write_accessor_prototypes(text, &source->inputs[i], reading->sampled[i]);
     text_append(text, reading->globals.data, reading->globals.length);
