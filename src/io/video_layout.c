@@ -204,6 +204,11 @@ fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t pl
                                  (double)from.desc.height / height);
     desc.source_width = (double)shape.width * from.desc.width / width;
     desc.source_height = (double)shape.height * from.desc.height / height;
+    /* The chroma of a lone pixel stands for the whole side, wherever it is said to lie. */
+    if (width == 1)
+        desc.source_x = desc.source_width = 0;
+    if (height == 1)
+        desc.source_y = desc.source_height = 0;
     desc.max_value = from.layout.bits % 8 ? (1 << from.layout.bits) - 1 : 0;
     return WRITE_SIZED(resize, desc);
 }

@@ -17,12 +17,21 @@ static fragma_status source_side(const char *name, int inputs, double start, dou
             FRAGMA_ERROR_ARGUMENT,
             "the source rectangle, from %g to %g in %s, holds none of the input's %d pixels", start,
             end, name, inputs);
-    if (start < -MAX_OVERHANG || end > (double)inputs + MAX_OVERHANG)
-        return FAIL(FRAGMA_ERROR_ARGUMENT,
-                    "the source rectangle, from %g to %g in %s, reaches more than %d pixels beyond "
-                    "the input's %d",
-                    start, end, name, MAX_OVERHANG, inputs);
     return FRAGMA_OK;
+}
+
+/* The last chroma sample of a frame that shrinks to an odd size overhangs by part of itself. */
+static fragma_status check_overhang(const char *name, int inputs, double start, double length,
+                                    double outputs)
+{
+    const double most = MAX(MAX_OVERHANG, MIN(length / outputs, 4.0 * inputs)),
+                 end = start + length;
+    if (isfinite(end) && start >= -most && end <= inputs + most)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_ARGUMENT,
+                "the source rectangle, from %g to %g in %s, reaches more than %g pixels beyond "
+                "the input's %d",
+                start, end, name, most, inputs);
 }
 
 static fragma_status source_size(struct shape input, const fragma_resize_desc *desc, double *width,
@@ -70,6 +79,8 @@ fragma_status resize_size(struct shape input, const fragma_resize_desc *desc, st
     if (width > INT32_MAX || height > INT32_MAX)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a result of %.10gx%.10g pixels is too large", width,
                     height);
+    TRY(check_overhang("x", input.width, desc->source_x, source_width, width));
+    TRY(check_overhang("y", input.height, desc->source_y, source_height, height));
     result->width = (int)width;
     result->height = (int)height;
     return FRAGMA_OK;

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* How far a source rectangle may reach beyond the input, in pixels. */
+/* How far a source rectangle may reach beyond the input, in pixels, at any ratio. */
 enum { MAX_OVERHANG = 16 };
 
 /* `outputs` pixels show [start, start + length) of `inputs` pixels. Has no padding. */

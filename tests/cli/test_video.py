@@ -63,6 +63,29 @@ def test_every_kind_of_y4m_at_odd_sizes(fragma):
         assert abs(frames.view("u1" if bits == 8 else "<u2") - results[space]).max() <= 1, space
 
 
+@pytest.mark.parametrize("wanted", [(3, 3), (4, 2)])
+def test_chroma_keeps_its_place_in_a_steep_shrink(fragma, wanted):
+    random, results = np.random.default_rng(2), {}
+    for space in "420jpeg", "420paldv":
+        matrices = plane_matrices(space, (400, 300), wanted)
+        planes = [(random.random((down.shape[1], 1)) * 50 + np.linspace(0, 200, across.shape[1]))
+                  .astype("u1") for across, down in matrices]
+        results[space] = np.concatenate([(down @ plane @ across.T).ravel()
+                                         for plane, (across, down) in zip(planes, matrices)])
+        Path(f"{space}.y4m").write_bytes(y4m(f"W400 H300 C{space}", [b"".join(planes)]))
+    fragma("resize", *Path().iterdir(), "--size", "{}x{}".format(*wanted), "-o", "out")
+    for space, result in results.items():
+        got = np.frombuffer(Path(f"out/{space}.y4m").read_bytes()[-result.size:], "u1")
+        assert abs(got - result).max() <= 1, space
+
+
+def test_a_frame_shrinks_to_its_mean_colour(fragma):
+    ramp = np.arange(40, dtype="u1").repeat(40) * 2
+    frame = bytes([9]) * 6400 + ramp.tobytes() + ramp.reshape(40, 40).T.tobytes()
+    result = fragma("resize", "-", "--size", "1x1", "-o", "-", input=y4m("W80 H80", [frame]))
+    assert list(result.stdout[-3:]) == [9, 39, 39]
+
+
 def test_two_3x3_frames_have_17_bytes_each(fragma):
     frames = [bytes(range(17)), bytes(range(100, 117))]
     result = fragma("resize", "-", "--scale", "1", "-o", "-", input=y4m("W3 H3", frames))

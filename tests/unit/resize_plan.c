@@ -48,7 +48,8 @@ static void impossible_sizes_are_refused(void **state)
     expect_refusal(FRAGMA_DESC(resize, .height = INT32_MAX), "too large");
     expect_refusal(FRAGMA_DESC(resize, .width = 5, .source_x = 640), "holds none");
     expect_refusal(FRAGMA_DESC(resize, .width = 5, .source_height = NAN), "holds none");
-    expect_refusal(FRAGMA_DESC(resize, .width = 5, .source_y = -17), "beyond");
+    expect_refusal(FRAGMA_DESC(resize, .width = 640, .source_y = -17), "beyond");
+    expect_refusal(FRAGMA_DESC(resize, .width = 5, .source_x = -161), "beyond");
 }
 
 static void filters_have_names(void **state)

@@ -234,7 +234,7 @@ static void scaled_chroma_stays_in_place(void **state)
                                          .width = random_between(&seed, 1, 99),
                                          .height = random_between(&seed, 1, 99),
                                          .siting = siting};
-        const int width = random_between(&seed, 1, 99), height = random_between(&seed, 1, 99);
+        const int width = random_between(&seed, 2, 99), height = random_between(&seed, 2, 99);
         fragma_resize_desc resize = {.size = sizeof resize};
         assert_ok(fragma_video_get_resize(&video, 2, width, height, &resize));
         assert_true(resize.width == (width + 1) / 2 && resize.height == (height + 1) / 2);
