@@ -49,8 +49,10 @@ def validate(paths: list[Path]) -> str:
 
 
 def code_lines(text: str) -> set[str]:
-    """The lines that are neither comments nor directives, without their spaces."""
+    """The lines that are neither comments nor directives, without their spaces, and with accessors
+    spelt as fragma assembles them."""
     text = re.sub(r"/\*.*?\*/|//[^\n]*", "", text.replace("\\\n", ""), flags=re.S)
+    text = re.sub(r"\b(fg_at|fg_extent)\((\w+),?", r"\1_\2(", text)
     lines = {"".join(line.split()) for line in text.splitlines()}
     return {line for line in lines if len(line) > 8 and not line.startswith("#")}
 

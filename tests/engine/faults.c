@@ -210,18 +210,22 @@ static void ten_thousand_runs_at_changing_sizes_leak_nothing(void **state)
     struct rig rig = open_rig(open_context(NULL));
     uint64_t seed = 8;
     long most_objects[2] = {0};
-    size_t most_bytes[2] = {0};
+    size_t bytes = 0;
+    int rises = 0;
     for (int run = 0; run < 10000; run++) {
         assert_ok(
             iterate(&rig, random_between(&seed, 9, 15), random_between(&seed, 17, 31), 1, run % 2));
         const int late = run >= 1000;
         most_objects[late] = MAX(most_objects[late], rig.driver->objects);
-        if (run % 500 == 499)
-            most_bytes[late] = MAX(most_bytes[late], mallinfo2().uordblks);
+        if (run % 500 == 499) {
+            /* A rise is at least the smallest allocation for each run. */
+            rises += late && mallinfo2().uordblks >= bytes + (size_t)500 * 24;
+            bytes = mallinfo2().uordblks;
+        }
     }
     assert_in_range(most_objects[1], 1, most_objects[0] + 8);
-    /* Less than the smallest allocation for each run. */
-    assert_true(most_bytes[1] < most_bytes[0] + (size_t)9000 * 24);
+    /* A leak rises all 18 times. The driver's own memory may step up once or twice. */
+    assert_in_range(rises, 0, 2);
     close_rig(&rig);
 }
 

@@ -82,3 +82,10 @@ def test_each_command_agrees_on_gles_in_a_window(fragma, line):
     assert wanted.size
     got = outcome(fragma, line, "--backend", "glfw", "--api", "gles")
     np.testing.assert_allclose(got, wanted, rtol=1e-5, atol=1e-6)
+
+
+def test_a_failing_test_is_reported_on_gles_in_a_window(fragma):
+    np.save("zeros.npy", np.zeros((2, 3), np.float32))
+    Path("a.test.run").write_text("run -e 1.0 --size 3x2 -o zeros.npy")
+    fragma("test", "--backend", "glfw", "--api", "gles", "--html", "page.html", status=1)
+    assert Path("page.html").read_text().count("data:image/png") >= 2
