@@ -22,7 +22,7 @@ uniform bool fg_audit;
 struct fg_placement {
     ivec4 fg_window;
     ivec2 fg_extent;
-    int fg_pitch, fg_shift;
+    int fg_pitch, fg_shift, fg_alpha;
     vec2 fg_texel; // The size of one, in texture coordinates.
 };
 int fg_held_zero;

@@ -4,20 +4,26 @@
 #define FG_BORDER_MIRROR 3
 #define FG_BORDER_ZERO 4
 
+#undef FG_PLAIN
+#define FG_PLAIN (!FG_WINDOWED && !FG_FOLDED && !FG_PADDED)
+
 #if !FG_DECLARED
 uniform highp FG_SAMPLER FG_INPUT;
 #endif
 uniform ivec4 FG_WINDOW;
 uniform int FG_PITCH;
 uniform int FG_SHIFT;
+uniform int FG_ALPHA;
 
 fg_placement FG_HELD;
 
 void FG_HOLD()
 {
     FG_HELD = fg_placement(FG_WINDOW + fg_zero, FG_EXTENT + fg_zero, FG_PITCH + fg_zero,
-                           FG_SHIFT + fg_zero, vec2(0.0));
-#if FG_BLOCK_X * FG_BLOCK_Y > 1
+                           FG_SHIFT + fg_zero, FG_ALPHA + fg_zero, vec2(0.0));
+#if FG_PLAIN
+    FG_HELD.fg_extent = textureSize(FG_INPUT, 0); // Far cheaper on llvmpipe than a uniform.
+#elif FG_BLOCK_X * FG_BLOCK_Y > 1
     FG_HELD.fg_texel = 1.0 / vec2(textureSize(FG_INPUT, 0).xy);
 #endif
 }
@@ -36,7 +42,9 @@ FG_VALUE FG_LOAD(ivec2 fg_p, bool fg_wanted)
     fg_wanted = fg_wanted && fg_held;
 #endif
 #endif
+#if FG_BUFFER // Outside a 2-D texture only the value is undefined, and that is dropped.
     fg_p = fg_wanted ? fg_p : ivec2(0);
+#endif
 #if FG_BLOCK_X * FG_BLOCK_Y > 1
     const uvec2 fg_block = uvec2(FG_BLOCK_X, FG_BLOCK_Y);
     uvec2 fg_within = uvec2(fg_p) % fg_block;
@@ -86,13 +94,19 @@ FG_VALUE FG_AT(int fg_x)
     return FG_AT(ivec2(fg_x, 0));
 }
 
-// texelFetch, which gives zero outside the array, as in WebGL.
+// texelFetch, which gives zero outside the array, as in WebGL. A missing alpha is still 1.
 FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level)
 {
 #if FG_SHADERTOY
     fg_p.y = FG_HELD.fg_extent.y - 1 - fg_p.y;
 #endif
-    return FG_LOAD(fg_p, FG_UNCHECKED != 0 || fg_inside(fg_p, FG_HELD.fg_extent));
+#if FG_UNCHECKED || FG_PLAIN && FG_DRIVER_BOUNDS
+    return FG_LOAD(fg_p, true);
+#else
+    bool fg_wanted = fg_inside(fg_p, FG_HELD.fg_extent);
+    FG_VALUE fg_value = FG_LOAD(fg_p, fg_wanted);
+    return fg_wanted ? fg_value : FG_VALUE(0, 0, 0, FG_HELD.fg_alpha);
+#endif
 }
 
 ivec2 FG_MEASURE(int fg_level)

@@ -10,7 +10,10 @@ void fg_locate()
     int last = fg_target.z * fg_target.w - 1;
     texel = fg_fold_shift == 0 ? texel : fg_divide(index < last ? index : last, fg_target.z).yx;
 #endif
-    fg_position = fg_target.xy + texel;
+#if FG_TARGET_WINDOWED
+    texel += fg_target.xy;
+#endif
+    fg_position = texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
     fg_held_zero = fg_zero + fg_zero;
     fg_faulty = false;

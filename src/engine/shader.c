@@ -24,6 +24,7 @@ static const char *const supply_names[] = {
     [SUPPLY_PROBE_SCALE] = "fg_probe_scale",
     [SUPPLY_WINDOW] = "fg_window_",
     [SUPPLY_EXTENT] = "fg_extent_",
+    [SUPPLY_ALPHA] = "fg_alpha_",
     [SUPPLY_PITCH] = "fg_pitch_",
     [SUPPLY_SHIFT] = "fg_shift_",
 };
@@ -148,6 +149,7 @@ struct variant shader_plain_variant(const fragma_context *context, const struct 
     /* Only software drivers cap loops. The guard itself finds whether this one does. */
     struct variant variant = {.guard_loops = context->device.can.software && shader->from_user &&
                                              shader->source->iterations > MAX_FRAGMENT_ITERATIONS};
+    variant.driver_bounds = context->device.can.bounds_fetches;
     for (int i = 0; i < shader->source->input_count; i++) {
         const struct source_input *input = &shader->source->inputs[i];
         variant.inputs[i].border = (uint8_t)(input->border ? input->border : FRAGMA_BORDER_CLAMP);

@@ -21,8 +21,9 @@ enum supply {
     SUPPLY_PROBE_COUNT,
     SUPPLY_PROBE_TILE,
     SUPPLY_PROBE_SCALE,
-    SUPPLY_WINDOW, /* These four are of an input. */
+    SUPPLY_WINDOW, /* These five are of an input. */
     SUPPLY_EXTENT,
+    SUPPLY_ALPHA,
     SUPPLY_PITCH,
     SUPPLY_SHIFT
 };

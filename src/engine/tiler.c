@@ -27,6 +27,7 @@ static struct input_form describe_input(struct tiler *tiler, const struct abilit
         .windowed = windowed || tiler->task->pass.any_storage,
         .folded = form->fold_shift != 0 || (tiler->task->pass.any_storage && !form->buffer),
         .buffer = form->buffer,
+        .padded = form->layout == LAYOUT_WORDS,
         .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
         .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
         .border = (uint8_t)use->border,
@@ -73,6 +74,9 @@ fragma_status tiler_start(fragma_job *job, const struct task *task, struct surfa
     tiler->window.y = target->form.window.y / target->form.block_y;
     tiler->texels = layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
     tiler->fold_shift = target->form.fold_shift;
+    /* A built-in shader has one variant for both, which saves compiling. */
+    variant.target_windowed = !shader->from_user || tiler->window.width < task->pass.width ||
+                              tiler->window.height < task->pass.height;
     variant.target_folded = tiler->fold_shift != 0 || task->pass.any_storage;
     fragments.x -= tiler->window.x;
     fragments.y -= tiler->window.y;

@@ -22,6 +22,8 @@ static union vector of_input(const struct surface *surface, enum supply supply)
     const struct rect grid = layout_grid(surface->form.shape, surface->form.layout);
     if (supply == SUPPLY_WINDOW)
         return ints(window.x, window.y, window.width, window.height);
+    if (supply == SUPPLY_ALPHA)
+        return ints(surface->texture.spec.shape.channels < 4, 0, 0, 0);
     if (supply == SUPPLY_EXTENT)
         return ints(grid.width, grid.height, 0, 0);
     /* A texture that is not folded is the start of one that is, at the greatest width. */

@@ -12,6 +12,7 @@ struct abilities {
     bool es, compatibility, software;
     int max_texture, max_draw_buffers;
     int max_buffer_texels; /* 0 where host memory cannot be read in place. */
+    bool bounds_fetches;   /* texelFetch outside a texture gives zero, as under robust access. */
     bool stores_u16, filters_f32, clamps_to_border, skips_srgb;
 };
 

@@ -38,7 +38,7 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_SHIFT", "fg_shift_"},    {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
         {"FG_FETCH", "fg_fetch_"},    {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
         {"FG_SAMPLE", "fg_sample_"},  {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
-        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"}};
+        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -51,6 +51,7 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_BORDER", form->border},
         {"FG_WINDOWED", form->windowed},
         {"FG_FOLDED", form->folded},
+        {"FG_PADDED", form->padded},
         {"FG_BUFFER", form->buffer},
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
@@ -69,6 +70,8 @@ static void write_input(struct text *text, const struct source *source, int inde
 char *assemble_fragment(const struct source *source, const struct variant *variant)
 {
     const struct setting settings[] = {
+        {"FG_TARGET_WINDOWED", variant->target_windowed},
+        {"FG_DRIVER_BOUNDS", variant->driver_bounds},
         {"FG_TARGET_FOLDED", variant->target_folded},
         {"FG_GUARD_LOOPS", variant->guard_loops},
         {"FG_GUARD_REACH", variant->guard_reach},

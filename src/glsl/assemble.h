@@ -13,6 +13,7 @@
  *   ivec2 fg_extent_NAME   the size of the input's whole grid
  *   int   fg_pitch_NAME    texels from one row of the window to the next, if folded or a buffer
  *   int   fg_shift_NAME    the input's texture, if folded, is 1 << fg_shift_NAME texels wide
+ *   int   fg_alpha_NAME    1 where the input has no fourth channel, and else 0
  *
  * The vertex shader has no outputs, so that no result depends on how a pass is cut into tiles.
  */
@@ -33,6 +34,7 @@
  * All members are bytes, so that variants compare with memcmp. */
 struct input_form {
     uint8_t windowed, folded, buffer;
+    uint8_t padded;           /* The texture may be larger than the grid. */
     uint8_t block_x, block_y; /* 0 counts as 1. */
     uint8_t border;           /* A fragma_border, never the default. */
     /* The driver cannot filter this texture, and linear filtering is asked for: fg_sample
@@ -43,6 +45,8 @@ struct input_form {
 
 struct variant {
     struct input_form inputs[MAX_INPUTS];
+    uint8_t driver_bounds;   /* The driver gives texelFetch its value outside a texture. */
+    uint8_t target_windowed; /* The window may start elsewhere than at 0, 0. */
     /* Texel t of the target is index (t.y << fg_fold_shift) + t.x of the window in row order.
      * Texels past the window's end repeat its last position. A shift of 0 turns this off. */
     uint8_t target_folded;

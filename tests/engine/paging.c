@@ -170,6 +170,35 @@ static void an_input_that_cannot_be_paged_is_told_about_reach(void **state)
     close_context(context);
 }
 
+static void a_fetch_outside_is_the_same_whole_and_paged(void **state)
+{
+    (void)state;
+    enum { SIDE = 20 };
+    for (int max_texture = 0; max_texture <= 16; max_texture += 16) {
+        fragma_context *context = open_context(FRAGMA_DESC(context, .max_texture = max_texture));
+        fragma_kernel *kernel = make_kernel(
+            context, "uniform sampler2D a; out vec2 o;\n#pragma fragma reach(a, 1)\n"
+                     "void main() { o = texelFetch(a, fg_pos() + ivec2(1, -1), 0).xw; }");
+        uint8_t white[SIDE * SIDE * 4];
+        memset(white, 255, sizeof white);
+        for (int channels = 1; channels <= 4; channels++) {
+            fragma_array *result,
+                *input =
+                    make_array(context, (struct shape){SIDE, SIDE, channels, FRAGMA_U8}, white);
+            assert_ok(
+                fragma_run(kernel, FRAGMA_DESC(run, .inputs = INPUTS({"a", input})), &result));
+            double *got = read_values(result);
+            for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
+                const bool inside = i >= SIDE && i % SIDE < SIDE - 1;
+                assert_near(got[2 * i], inside, 0);
+                assert_near(got[2 * i + 1], inside || channels < 4, 0);
+            }
+            free(got);
+        }
+        close_context(context);
+    }
+}
+
 static void derivatives_and_coordinates_ignore_pages(void **state)
 {
     (void)state;
@@ -198,6 +227,7 @@ int main(void)
         cmocka_unit_test(results_that_outgrow_the_device_move_to_the_host),
         cmocka_unit_test(a_chain_of_kernels_runs_from_stream_to_stream_in_bands),
         cmocka_unit_test(an_input_that_cannot_be_paged_is_told_about_reach),
+        cmocka_unit_test(a_fetch_outside_is_the_same_whole_and_paged),
         cmocka_unit_test(derivatives_and_coordinates_ignore_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

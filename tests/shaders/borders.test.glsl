@@ -41,5 +41,5 @@ void test_zero()
 void test_texel_fetch_gives_zero_outside()
 {
     fg_expect(texelFetch(wrapped, ivec2(2, 1), 0).r, 6.0);
-    fg_expect(texelFetch(wrapped, ivec2(3, 1), 0), 0.0);
+    fg_expect(texelFetch(wrapped, ivec2(3, 1), 0), vec4(0.0, 0.0, 0.0, 1.0));
 }
