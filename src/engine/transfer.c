@@ -120,6 +120,13 @@ static fragma_status move_band(fragma_job *job, bool *moved)
     return FRAGMA_OK;
 }
 
+/* While this job paused, the one that owns the store may have used it up or written it again. */
+static bool is_overtaken(const struct transfer *transfer)
+{
+    const struct store *store = transfer->arrival;
+    return store && store->resident[transfer->surface->form.layout] != transfer->surface;
+}
+
 fragma_status transfer_advance(fragma_job *job)
 {
     /* Draws must be checked before their results are read, and their time is not the transfer's. */
@@ -127,6 +134,10 @@ fragma_status transfer_advance(fragma_job *job)
         return FRAGMA_OK;
     struct transfer *transfer = &job->transfer;
     fragma_context *context = job->context;
+    if (is_overtaken(transfer)) {
+        transfer_end(job);
+        return FRAGMA_OK;
+    }
     if (transfer->start_ms == 0)
         transfer->start_ms = os_now_ms();
     job->worked = true;

@@ -12,20 +12,27 @@ struct work {
     uint32_t *wanted;
 };
 
-/* A job of stencil steps that has not started. */
-static struct work plan_work(fragma_context *context, uint64_t seed, int steps)
+/* A job of stencil steps that has not started. The kernels that follow must change nothing. */
+static struct work plan_chain(fragma_context *context, uint64_t seed, int steps,
+                              fragma_kernel *const *then)
 {
     struct work work = {.wanted = random_data(&seed, shape)};
     work.input = make_array(context, shape, work.wanted);
     fragma_kernel *kernel = make_stencil(context, FRAGMA_BORDER_ZERO);
     assert_ok(fragma_job_create(context, &work.job));
-    assert_ok(fragma_run(kernel,
-                         FRAGMA_DESC(run, .job = work.job, .inputs = INPUTS({"state", work.input}),
-                                     .feedback = FEEDBACK({"state", NULL}), .steps = steps),
-                         &work.result));
+    assert_ok(
+        fragma_run(kernel,
+                   FRAGMA_DESC(run, .job = work.job, .inputs = INPUTS({"state", work.input}),
+                               .feedback = FEEDBACK({"state", NULL}), .then = then, .steps = steps),
+                   &work.result));
     fragma_kernel_destroy(kernel);
     stencil_reference(work.wanted, shape.width, shape.height, FRAGMA_BORDER_ZERO, steps);
     return work;
+}
+
+static struct work plan_work(fragma_context *context, uint64_t seed, int steps)
+{
+    return plan_chain(context, seed, steps, NULL);
 }
 
 static void polled_jobs_take_turns_and_read_back_by_themselves(void **state)
@@ -55,6 +62,37 @@ static void polled_jobs_take_turns_and_read_back_by_themselves(void **state)
         free(works[i].wanted);
         free(got[i]);
     }
+}
+
+/* A job pauses while it moves another's intermediate to the host, and the other goes on. */
+static void jobs_that_evict_each_other_stay_right(void **state)
+{
+    (void)state;
+    enum { JOBS = 16 };
+    fragma_context *context = open_context(FRAGMA_DESC(context, .max_memory = 64 << 10));
+    fragma_kernel *const later[] = {
+        make_kernel(context, "out uint idle; void main() { idle = 1u; }"),
+        make_kernel(context, "uniform usampler2D next, idle; out uint same;\n"
+                             "void main() { same = fg_at(next, fg_pos()).x * fg_at(idle, 0).x; }"),
+        NULL};
+    struct work works[JOBS];
+    for (int i = 0; i < JOBS; i++)
+        works[i] = plan_chain(context, (uint64_t)i, 12, later);
+    uint64_t seed = 3;
+    int done[JOBS] = {0};
+    for (int left = JOBS; left;) {
+        const int i = random_between(&seed, 0, JOBS - 1);
+        for (int polls = random_between(&seed, 1, 4); polls && !done[i]; polls--) {
+            assert_ok(fragma_job_step(works[i].job, 0, &done[i]));
+            left -= done[i];
+        }
+    }
+    assert_true(counters_of(context).downloaded_bytes > 0);
+    for (int i = 0; i < JOBS; i++) {
+        assert_array_holds(works[i].result, works[i].wanted);
+        free(works[i].wanted);
+    }
+    close_context(context);
 }
 
 static void a_cancelled_or_destroyed_job_leaves_no_result(void **state)
@@ -118,6 +156,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(polled_jobs_take_turns_and_read_back_by_themselves),
+        cmocka_unit_test(jobs_that_evict_each_other_stay_right),
         cmocka_unit_test(a_cancelled_or_destroyed_job_leaves_no_result),
         cmocka_unit_test(a_job_that_has_started_takes_no_more_work),
         cmocka_unit_test(progress_can_stop_a_blocking_call_which_leaves_its_target_alone),
