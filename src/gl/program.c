@@ -127,11 +127,12 @@ static fragma_status add_uniform(struct device *device, const struct source *sou
         return FAIL(FRAGMA_ERROR_SHADER, "%s: %s is in a uniform block; declare it by itself",
                     source->file_count ? source->files[0] : "shader", name);
     const size_t length = strlen(name);
-    const bool is_array = length > 3 && !strcmp(name + length - 3, "[0]");
+    /* Before GL 4.2 a driver may name an array without this. */
+    const bool has_index = length > 3 && !strcmp(name + length - 3, "[0]");
 
     struct uniform *uniform = &program->uniforms[program->uniform_count++];
-    *uniform = (struct uniform){.name = string_copy_part(name, is_array ? length - 3 : length),
-                                .is_array = is_array,
+    *uniform = (struct uniform){.name = string_copy_part(name, has_index ? length - 3 : length),
+                                .is_array = has_index || elements > 1,
                                 .type = find_type(gl_type),
                                 .location = location,
                                 .elements = elements};
