@@ -96,6 +96,18 @@ void op_copy(struct op *op, struct store *from, struct store *to)
         convert(op, from, LAYOUT_WORDS, to, LAYOUT_WORDS);
 }
 
+struct store *op_copy_by_sampling(struct op *op, struct store *from)
+{
+    struct store *twin = op_scratch(op, from->shape);
+    const struct pass_desc desc = {
+        .shader = op_shader(op, "layout_copy.glsl",
+                            "#define SAMPLER sampler2D\n#define VECTOR vec4\n#define SAMPLES\n"),
+        .inputs = {{"source", from}},
+        .outputs = {{twin}}};
+    record_pass(op, &desc);
+    return op->status ? NULL : twin;
+}
+
 static bool is_read(const struct source *source, const char *name)
 {
     for (int i = 0; i < source->input_count; i++)

@@ -102,7 +102,10 @@ struct store *op_input(struct op *op, fragma_array *array)
     if (op->status || !op_check(op, check_array(op, array)) ||
         !op_check(op, array_check_ready(array, op->job)))
         return NULL;
-    return record_store(op, array->store);
+    struct store *store = record_store(op, array->store);
+    const bool srgb =
+        store && store_is_wrapped(store) && store->resident[LAYOUT_PIXELS]->texture.srgb;
+    return srgb ? op_copy_by_sampling(op, store) : store;
 }
 
 static bool is_same_storage(const struct store *a, const struct store *b)

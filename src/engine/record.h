@@ -22,6 +22,9 @@ void record_pass(struct op *op, const struct pass_desc *desc);
 /* As op_copy(), leaving `to` in LAYOUT_PIXELS. */
 void op_copy_to_pixels(struct op *op, struct store *from, struct store *to);
 
+/* A twin of a wrapped texture of floats, made without texelFetch. */
+struct store *op_copy_by_sampling(struct op *op, struct store *from);
+
 /* Forgets the cached tables: all, or the oldest where there are many. */
 void tables_trim(fragma_context *context, bool everything);
 

@@ -142,6 +142,15 @@ static fragma_status complete_shape(const struct device *device, GLuint name, st
     return FRAGMA_OK;
 }
 
+/* Of the texture that is bound. */
+static bool is_srgb(const struct device *device)
+{
+    GLint internal = 0;
+    if (device->can.skips_srgb)
+        device->gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    return internal == GL_SRGB8_ALPHA8 || internal == GL_SRGB8;
+}
+
 fragma_status texture_wrap(struct device *device, GLuint name, struct shape shape,
                            struct texture *texture)
 {
@@ -161,6 +170,7 @@ fragma_status texture_wrap(struct device *device, GLuint name, struct shape shap
         .format = format_choose(&device->can, shape.type, shape.channels),
         .name = name,
         .foreign = true,
+        .srgb = is_srgb(device),
     };
     texture_bind_framebuffer(device, texture, GL_DRAW_FRAMEBUFFER);
     return keep_if_sound(device, texture);

@@ -25,6 +25,7 @@ struct texture {
     GLuint name, buffer, framebuffer;
     void *memory;            /* A buffer's own. */
     bool foreign;            /* The host's texture, or a view of memory that others own. */
+    bool srgb;               /* Sampling gives its stored bytes, but texelFetch decodes them. */
     bool renderable;         /* Known once it has a framebuffer. */
     bool attached_to_shared; /* The device's shared framebuffer may be keeping it alive. */
 };
