@@ -12,6 +12,9 @@ enum { FIRST_BATCH = 8 };
 /* A blocking call looks up this often, to notice that it is cancelled. */
 static const double longest_wait_ms = 100;
 
+/* Whatever the device's clock says, a submission that was gone this long is not too small. */
+static const double longest_absence_ms = 250;
+
 bool submission_has_room(const fragma_job *job, double predicted_ms)
 {
     const struct submission *submission = &job->submission;
@@ -26,6 +29,9 @@ struct submitted *submission_add(fragma_job *job, struct submitted draw)
         submission->start_ms = os_now_ms();
         submission->predicted_ms = 0;
         submission->target_ms = job_target_ms(job);
+        submission->stamped = job->context->device.can.has_clock && isfinite(job->budget_ms);
+        if (submission->stamped)
+            stamp_take(&job->context->device, &submission->stamps[0]);
     }
     draw.ms_per_unit = draw.compiled->pace.ms_per_unit;
     submission->predicted_ms += draw.ms_per_unit * draw.task->pass.work * (double)draw.area;
@@ -35,6 +41,8 @@ struct submitted *submission_add(fragma_job *job, struct submitted draw)
 
 void submission_close(fragma_job *job)
 {
+    if (job->submission.count && job->submission.stamped)
+        stamp_take(&job->context->device, &job->submission.stamps[1]);
     job->submission.fence = fence_insert(&job->context->device);
     job->submission.closed = true;
     job->submission.left_ms = 0;
@@ -72,11 +80,17 @@ static fragma_status check_guards(fragma_job *job, int count)
     return FRAGMA_OK;
 }
 
-/* A submission that was left in flight ended somewhere between then and now. */
+/* A submission that was left in flight ended somewhere between then and now. On a GPU it may also
+ * have waited behind the host's frame, which only the device's clock can tell. */
 static double elapsed_ms(const fragma_job *job)
 {
     const struct submission *submission = &job->submission;
     const double most = os_now_ms() - submission->start_ms;
+    if (submission->count && submission->stamped) {
+        const double own =
+            stamps_apart_ms(&job->context->device, submission->stamps[0], submission->stamps[1]);
+        return fmin(most, fmax(own, most * submission->target_ms / longest_absence_ms));
+    }
     if (submission->left_ms == 0 || job->budget_ms == 0)
         return most;
     const double least = submission->left_ms - submission->start_ms;
@@ -147,7 +161,9 @@ void submission_abandon(fragma_job *job)
         if (submission->fence)
             fence_destroy(device, submission->fence);
         for (int i = 0; i < MOST_BATCHED; i++)
-            tally_destroy(device, &submission->queries[i]);
+            query_destroy(device, &submission->queries[i]);
+        for (size_t i = 0; i < COUNT_OF(submission->stamps); i++)
+            query_destroy(device, &submission->stamps[i]);
     }
     submission->fence = NULL;
     submission->closed = false;

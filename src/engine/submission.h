@@ -1,6 +1,6 @@
 /* The draws that the device has been given and is not yet known to have finished. One submission is
- * in flight at a time, so that the wall clock times it: timer queries cannot be trusted. Cheap
- * draws share one. */
+ * in flight at a time, so that the wall clock times it: timer queries cannot be trusted alone.
+ * Cheap draws share one. */
 #ifndef ENGINE_SUBMISSION_H
 #define ENGINE_SUBMISSION_H
 
@@ -21,8 +21,9 @@ struct submitted {
 struct submission {
     struct submitted draws[MOST_BATCHED];
     GLuint queries[MOST_BATCHED];
+    GLuint stamps[2]; /* Of the device's clock, before and after the draws. */
     int count, most;
-    bool closed;
+    bool closed, stamped;
     GLsync fence;
     double start_ms, predicted_ms, target_ms;
     double left_ms; /* When a step returned with it in flight, or 0. */

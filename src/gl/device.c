@@ -100,21 +100,38 @@ static int shading_version(const char *text)
 
 static bool is_software(const char *renderer)
 {
-    static const char *const names[] = {"llvmpipe", "softpipe", "SwiftShader", "Software",
-                                        "Basic Render"};
+    /* virgl hides its host's llvmpipe in capitals. */
+    static const char *const names[] = {"llvmpipe",    "LLVMPIPE", "softpipe",
+                                        "SwiftShader", "Software", "Basic Render"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strstr(renderer, names[i]))
             return true;
     return false;
 }
 
+/* Some drivers name no profile for a context that was made without asking for one. */
+static bool is_compatibility(const struct device *device)
+{
+    const int profile = get_integer(device, GL_CONTEXT_PROFILE_MASK);
+    return profile ? profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT
+                   : device_has_extension(device, "GL_ARB_compatibility");
+}
+
+static bool has_timestamps(const struct device *device)
+{
+    GLint bits = 0;
+    device->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+    return bits > 0;
+}
+
 static void find_abilities(struct device *device)
 {
     const GladGLContext *gl = &device->gl;
     struct abilities *can = &device->can;
-    can->compatibility = !can->es && (get_integer(device, GL_CONTEXT_PROFILE_MASK) &
-                                      GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
+    can->compatibility = !can->es && is_compatibility(device);
     can->software = is_software(get_string(device, GL_RENDERER));
+    /* llvmpipe's timestamps are wrong by a factor of a thousand. */
+    can->has_clock = !can->es && !can->software && has_timestamps(device);
     const int texture = get_integer(device, GL_MAX_TEXTURE_SIZE);
     const int viewport = get_integer(device, GL_MAX_VIEWPORT_DIMS);
     can->max_texture = MIN(MIN(texture, viewport), LONGEST_TEXTURE_SIDE);

@@ -14,6 +14,7 @@ struct abilities {
     int max_buffer_texels; /* 0 where host memory cannot be read in place. */
     bool bounds_fetches;   /* texelFetch outside a texture gives zero, as under robust access. */
     bool stores_u16, filters_f32, clamps_to_border, skips_srgb;
+    bool has_clock; /* Its timestamps tell how long a draw took. */
 };
 
 struct device {

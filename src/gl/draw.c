@@ -171,7 +171,22 @@ uint32_t tally_read(struct device *device, GLuint query)
     return count;
 }
 
-void tally_destroy(struct device *device, GLuint *query)
+void stamp_take(struct device *device, GLuint *query)
+{
+    if (!*query)
+        device->gl.GenQueries(1, query);
+    device->gl.QueryCounter(*query, GL_TIMESTAMP);
+}
+
+double stamps_apart_ms(struct device *device, GLuint earlier, GLuint later)
+{
+    GLuint64 start = 0, end = 0;
+    device->gl.GetQueryObjectui64v(earlier, GL_QUERY_RESULT, &start);
+    device->gl.GetQueryObjectui64v(later, GL_QUERY_RESULT, &end);
+    return (double)(end - start) / 1e6;
+}
+
+void query_destroy(struct device *device, GLuint *query)
 {
     if (*query)
         device->gl.DeleteQueries(1, query);

@@ -42,6 +42,13 @@ void fence_destroy(struct device *device, GLsync fence);
 void tally_begin(struct device *device, GLuint *query);
 void tally_end(struct device *device);
 uint32_t tally_read(struct device *device, GLuint query);
-void tally_destroy(struct device *device, GLuint *query);
+
+/* Where the device has a clock: notes when it comes to this point. The query is made if it is 0. */
+void stamp_take(struct device *device, GLuint *query);
+
+/* Waits for both. Huge where the clock has wrapped between them. */
+double stamps_apart_ms(struct device *device, GLuint earlier, GLuint later);
+
+void query_destroy(struct device *device, GLuint *query);
 
 #endif
