@@ -141,6 +141,69 @@ static void textures_go_in_and_out_without_a_transfer(void **state)
     }
 }
 
+/* texelFetch decodes sRGB whatever the sampler says. */
+static void an_srgb_texture_is_its_stored_bytes(void **state)
+{
+    (void)state;
+    host_open(&host, PROFILE_CORE);
+    GLuint textures[2];
+    for (int i = 0; i < 2; i++)
+        textures[i] = host_make_texture(&host, GL_SRGB8_ALPHA8, WORKLOAD_WIDTH, WORKLOAD_HEIGHT,
+                                        GL_RGBA, GL_UNSIGNED_BYTE, i ? NULL : workload_picture());
+    fragma_context *context = adopt(NULL, false);
+    fragma_array *input = wrap_picture(context, textures[0]), *copy;
+    assert_array_holds(input, workload_picture());
+    assert_ok(fragma_run(make_copy_kernel(context, picture_shape),
+                         FRAGMA_DESC(run, .inputs = INPUTS({"a", input})), &copy));
+    assert_array_holds(copy, workload_picture());
+    assert_ok(fragma_resize(input, FRAGMA_DESC(resize, .into = wrap_picture(context, textures[1])),
+                            NULL));
+    assert_texture_holds(textures[1], workload_picture());
+    assert_fails(fragma_resize(input, FRAGMA_DESC(resize, .into = input), NULL),
+                 FRAGMA_ERROR_ARGUMENT, "input");
+    fragma_context_destroy(context);
+    host_close(&host);
+}
+
+static void get_integers_without_profile(GLenum name, GLint *values)
+{
+    host.gl.GetIntegerv(name, values);
+    if (name == GL_CONTEXT_PROFILE_MASK)
+        *values = 0;
+}
+
+static const GLubyte *get_string_of_guest(GLenum name)
+{
+    return name == GL_RENDERER ? (const GLubyte *)"virgl (LLVMPIPE (LLVM 19.1.7, 256 bits))"
+                               : host.gl.GetString(name);
+}
+
+static fragma_gl_function load_disguised(const char *name)
+{
+    if (!strcmp(name, "glGetIntegerv"))
+        return (fragma_gl_function)get_integers_without_profile;
+    return strcmp(name, "glGetString") ? host.loader(name)
+                                       : (fragma_gl_function)get_string_of_guest;
+}
+
+static void a_driver_in_disguise_is_known_for_what_it_is(void **state)
+{
+    (void)state;
+    host_open(&host, PROFILE_COMPATIBILITY);
+    host_spoil_state(&host);
+    fragma_context *context;
+    assert_ok(fragma_context_adopt(FRAGMA_DESC(adopt, .loader = load_disguised), NULL, &context));
+    fragma_array *input = make_array(context, picture_shape, workload_picture()), *copy;
+    assert_ok(fragma_run(make_copy_kernel(context, picture_shape),
+                         FRAGMA_DESC(run, .inputs = INPUTS({"a", input})), &copy));
+    assert_array_holds(copy, workload_picture());
+    fragma_device_info info = {.size = sizeof info};
+    assert_ok(fragma_context_get_info(context, &info));
+    assert_int_equal(info.kind, FRAGMA_DEVICE_SOFTWARE);
+    fragma_context_destroy(context);
+    host_close(&host);
+}
+
 static void unfit_textures_are_refused(void **state)
 {
     (void)state;
@@ -206,6 +269,8 @@ int main(void)
         cmocka_unit_test(a_hostile_compatibility_context_is_left_as_it_was),
         cmocka_unit_test(a_hostile_es_context_is_left_as_it_was),
         cmocka_unit_test(textures_go_in_and_out_without_a_transfer),
+        cmocka_unit_test(an_srgb_texture_is_its_stored_bytes),
+        cmocka_unit_test(a_driver_in_disguise_is_known_for_what_it_is),
         cmocka_unit_test(unfit_textures_are_refused),
         cmocka_unit_test(a_missing_or_old_context_is_an_error),
     };
