@@ -36,6 +36,12 @@ static bool is_indexed(const char *expression, const char *name)
     return false;
 }
 
+/* The border repeats it at every position. */
+static bool is_one_element(const fragma_array_info *info)
+{
+    return info->width == 1 && info->height == 1;
+}
+
 static void declare_input(struct parts *parts, const char *expression, const char *name,
                           const fragma_array_info *info)
 {
@@ -44,7 +50,7 @@ static void declare_input(struct parts *parts, const char *expression, const cha
     char *type = info->channels > 1 ? format_text("%svec%d", prefix, info->channels)
                                     : format_text("%s", scalar);
     append_text(&parts->globals, "uniform %ssampler2D %s;\n", prefix, name);
-    if (!is_indexed(expression, name))
+    if (!is_indexed(expression, name) && !is_one_element(info))
         append_text(&parts->globals, "#pragma fragma reach(%s, 0)\n", name);
     append_text(&parts->locals, "%s %s = %s(fg_at(%s, fg_pos())); ", type, name, type, name);
     append_text(&parts->types, "%s%s is %s", *parts->types ? ", " : "", name, type);
@@ -80,7 +86,7 @@ static fragma_status declare_inputs(struct parts *parts, const struct run_settin
             letter[0]++;
         const char *name = *file->given.name ? file->given.name : letter;
         size = size.width ? size : (struct extent){info.width, info.height};
-        if ((info.width != size.width || info.height != size.height) &&
+        if ((info.width != size.width || info.height != size.height) && !is_one_element(&info) &&
             !is_indexed(settings->expression, name))
             return FAIL_USAGE("%s (%s) is %dx%d, but the result is %dx%d", name, file->path,
                               info.width, info.height, size.width, size.height);

@@ -1,5 +1,7 @@
 #include "cli/run_program.h"
 
+#include "cli/console.h"
+#include "cli/elements.h"
 #include "cli/run_expression.h"
 
 #include <fragma/convert.h>
@@ -209,6 +211,34 @@ static fragma_status bind_files(struct run_program *program)
     return FRAGMA_OK;
 }
 
+/* Integers are given the type of their sampler. Shaders themselves read u8, u16 and 64-bit values
+ * as floats. */
+static fragma_status suit_sampler(struct run_program *program, int index)
+{
+    const struct run_input *file = &program->files->items[index];
+    fragma_array_info info = {.size = sizeof info};
+    fragma_variable sampler;
+    int kernel;
+    TRY(fragma_array_get_info(file->array, &info));
+    TRY(require_variable(program, FRAGMA_ROLE_INPUT, program->inputs[index].name, &kernel,
+                         &sampler));
+    const bool is_float =
+        info.type == FRAGMA_F16 || info.type == FRAGMA_F32 || info.type == FRAGMA_F64;
+    if (is_float || file->item->video ||
+        strcmp(type_prefix_in_glsl(info.type), type_prefix_in_glsl(sampler.type)) == 0)
+        return FRAGMA_OK;
+    if (sampler.type == FRAGMA_F32 && fragma_type_size(info.type) == 4)
+        print_notice("%s: a sampler2D narrows %s data to f32", file->path,
+                     fragma_type_name(info.type));
+    fragma_convert_report report = {.size = sizeof report};
+    TRY(fragma_convert(file->array, FRAGMA_DESC(convert, .type = sampler.type, .report = &report),
+                       &program->converted[index]));
+    if (report.clipped)
+        return FAIL_USAGE("%s holds values beyond %s, which is the type of input %s", file->path,
+                          fragma_type_name(sampler.type), sampler.name);
+    return FRAGMA_OK;
+}
+
 static fragma_status bind_feedback(struct run_program *program, int index)
 {
     const char *word = program->settings->feedback.items[index];
@@ -235,6 +265,8 @@ static fragma_status build(struct run_program *program, struct words shaders)
     for (int i = 0; i < program->count; i++)
         TRY(set_sampling(program, program->kernels[i]));
     TRY(bind_files(program));
+    for (int i = 0; i < program->files->count; i++)
+        TRY(suit_sampler(program, i));
     for (int i = 0; i < settings->feedback.count; i++)
         TRY(bind_feedback(program, i));
     return FRAGMA_OK;
@@ -244,8 +276,11 @@ fragma_status run_program_create(const struct run_settings *settings, struct wor
                                  const struct run_inputs *files, struct run_program **program)
 {
     *program = NULL;
-    if (!shaders.count == !settings->expression)
-        return FAIL_USAGE("give a shader file or -e EXPR%s", shaders.count ? ", not both" : "");
+    if (!shaders.count && !settings->expression)
+        return FAIL_USAGE("give a shader file or -e EXPR");
+    if (shaders.count && settings->expression)
+        return FAIL_USAGE("give a shader file or -e EXPR, not both; an input is given as -i %s",
+                          shaders.items[0]);
     const size_t loops = (size_t)settings->feedback.count;
     struct run_program *made = allocate(sizeof *made);
     *made = (struct run_program){
@@ -254,6 +289,7 @@ fragma_status run_program_create(const struct run_settings *settings, struct wor
         .kernels = allocate(((size_t)shaders.count + 2) * sizeof(fragma_kernel *)),
         .count = shaders.count ? shaders.count : 1,
         .inputs = allocate(((size_t)files->count + loops + 1) * sizeof *made->inputs),
+        .converted = allocate(((size_t)files->count + 1) * sizeof(fragma_array *)),
         .feedback = allocate((loops + 1) * sizeof *made->feedback)};
     const fragma_status status = build(made, shaders);
     if (status)
@@ -269,6 +305,9 @@ void run_program_destroy(struct run_program *program)
         return;
     for (int i = 0; i < program->count; i++)
         fragma_kernel_destroy(program->kernels[i]);
+    for (int i = 0; i < program->files->count; i++)
+        fragma_array_destroy(program->converted[i]);
+    free(program->converted);
     free(program->kernels);
     free(program->inputs);
     free(program->feedback);
@@ -314,7 +353,8 @@ fragma_status run_program_describe(struct run_program *program, struct extent ex
         return FAIL_USAGE(
             "nothing gives the size of the result; add --size WxH, or an input with -i");
     for (int i = 0; i < program->files->count; i++)
-        program->inputs[i].array = program->files->items[i].array;
+        program->inputs[i].array =
+            program->converted[i] ? program->converted[i] : program->files->items[i].array;
     program->inputs[program->files->count] = (fragma_input){0};
     for (int i = 0; i < program->count; i++)
         TRY(set_resolution(settings, program->kernels[i], extent));

@@ -15,6 +15,7 @@ struct run_program {
     /* The sampler of each of `files`, in their order, with room for one more per feedback. Ends
      * with {0}. Every name is set, in the feedback too. */
     fragma_input *inputs;
+    fragma_array **converted; /* For each of `files`: NULL, or its values in the sampler's type. */
     fragma_feedback *feedback;
 };
 
