@@ -34,6 +34,7 @@ bool fg_discarded;
 
 bool fg_start();
 void fg_discard();
+bool fg_goes_on();
 
 ivec2 fg_pos()
 {

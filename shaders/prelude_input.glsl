@@ -109,6 +109,11 @@ FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level)
 #endif
 }
 
+FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level, ivec2 fg_offset)
+{
+    return FG_FETCH(fg_p + fg_offset, fg_level);
+}
+
 ivec2 FG_MEASURE(int fg_level)
 {
     return FG_HELD.fg_extent;
@@ -147,7 +152,12 @@ FG_VALUE FG_GATHER(vec2 fg_p, int fg_channel)
 #endif
 }
 
-// texture and textureLod. An input has one level.
+FG_VALUE FG_GATHER(vec2 fg_p)
+{
+    return FG_GATHER(fg_p, 0);
+}
+
+// texture and its kin. An input has one level, so a level, a bias and gradients change nothing.
 FG_VALUE FG_TEXTURE(vec2 fg_p)
 {
 #if FG_SHADERTOY
@@ -159,5 +169,25 @@ FG_VALUE FG_TEXTURE(vec2 fg_p)
 FG_VALUE FG_TEXTURE(vec2 fg_p, float fg_level)
 {
     return FG_TEXTURE(fg_p);
+}
+
+FG_VALUE FG_TEXTURE(vec2 fg_p, vec2 fg_across, vec2 fg_down)
+{
+    return FG_TEXTURE(fg_p);
+}
+
+FG_VALUE FG_TEXTURE(vec2 fg_p, ivec2 fg_offset)
+{
+    return FG_TEXTURE(fg_p + vec2(fg_offset) / vec2(FG_HELD.fg_extent));
+}
+
+FG_VALUE FG_TEXTURE(vec2 fg_p, ivec2 fg_offset, float fg_bias)
+{
+    return FG_TEXTURE(fg_p, fg_offset);
+}
+
+FG_VALUE FG_TEXTURE(vec2 fg_p, float fg_level, ivec2 fg_offset)
+{
+    return FG_TEXTURE(fg_p, fg_offset);
 }
 #endif

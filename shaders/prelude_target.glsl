@@ -31,6 +31,12 @@ void fg_discard()
 }
 #endif
 
+// True, which under the guard no optimiser can tell.
+bool fg_goes_on()
+{
+    return FG_GUARD_LOOPS == 0 || fg_held_zero == 0;
+}
+
 void fg_finish()
 {
 #if FG_GUARD_LOOPS

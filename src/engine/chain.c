@@ -282,11 +282,15 @@ fragma_status chain_fail_to_fit(const fragma_job *job)
                     "%s: what one element reads does not fit textures of %dx%d and %" PRIu64
                     " bytes of memory",
                     shader->name, side, side, job->memory);
-    const char *name = shader->source->inputs[largest->input].name;
+    const struct source_input *input = &shader->source->inputs[largest->input];
     return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                 "%s: input %s is needed whole, and %s does not fit textures of %dx%d and %" PRIu64
-                " bytes of memory. To have it paged, read it with fg_at and state its reach: "
-                "#pragma fragma reach(%s, N)",
-                shader->name, name, shape_name(use_store(largest)->shape).text, side, side,
-                job->memory, name);
+                " bytes of memory. To have it paged, %sstate how far from its own position the "
+                "shader reads: #pragma fragma reach(%s, N), or --reach N",
+                shader->name, input->name, shape_name(use_store(largest)->shape).text, side, side,
+                job->memory,
+                input->use == INPUT_DIRECT ? "use it only in fg_at, texelFetch or texture, never "
+                                             "as an argument of another function, and "
+                                           : "",
+                input->name);
 }

@@ -302,6 +302,15 @@ static void read_block(struct walker *walker, const struct declaration *block)
         add_uniform(walker->reading, name, 0);
 }
 
+/* Row 0 is a picture's top, so origin_upper_left asks for what is the case. */
+static void read_frag_coord(struct walker *walker, struct span whole)
+{
+    for (size_t at = 0; at < whole.count; at++)
+        if (span_is(whole, at, "pixel_center_integer"))
+            whole.items[whole.count - 1].word->rename =
+                word_of(walker->unit, "vec4(fg_position, fg_own_gl_FragCoord.zw)");
+}
+
 /* Returns whether the declaration was dealt with. */
 static bool read_declaration(struct walker *walker, struct span whole)
 {
@@ -309,6 +318,10 @@ static bool read_declaration(struct walker *walker, struct span whole)
     const char *storage = declaration.storage;
     if (span_is(whole, 0, "invariant") && !*storage)
         return true;
+    if (span_is(whole, whole.count - 1, "gl_FragCoord") && strcmp(storage, "in") == 0) {
+        read_frag_coord(walker, whole);
+        return true;
+    }
     if (strcmp(storage, "buffer") == 0)
         unit_fail(walker->unit, whole.items[0],
                   "storage buffers are not supported; pass the data as a sampler2D");

@@ -195,3 +195,40 @@ void bound_loops(struct reading *reading)
     }
     reading->source->iterations = unsettled ? UNBOUNDED_ITERATIONS : (int)total;
 }
+
+/* Whether the step of a `for` moves a signed name of its condition. */
+static bool is_counting(struct span condition, struct span step)
+{
+    for (size_t at = 0; at < condition.count; at++)
+        for (size_t i = 0; span_is_name(condition, at) && i < step.count; i++)
+            if (step.items[i].word == condition.items[at].word && !step.items[i].word->is_unsigned)
+                return true;
+    return false;
+}
+
+void keep_loops(struct reading *reading)
+{
+    const struct span all = span_of(&reading->tokens);
+    if (reading->source->iterations < UNBOUNDED_ITERATIONS)
+        return;
+    for (size_t at = 0; at < all.count; at++) {
+        if (!list_has("for while", span_text(all, at)) || !span_is(all, at + 1, "("))
+            continue;
+        const size_t last = span_closing(all, at + 1);
+        size_t open = at + 1, close = last;
+        if (span_is(all, at, "for")) {
+            open = span_find(all, open + 1, ";");
+            close = span_find(all, open + 1, ";");
+        }
+        const struct span condition = span_part(all, open + 1, close);
+        const bool declares = span_is_name(condition, 0) && span_is_name(condition, 1);
+        if (close > last || last >= all.count || declares ||
+            is_counting(condition, span_part(all, close + 1, last)))
+            continue;
+        struct token *tokens = reading->tokens.items;
+        tokens[open].word = word_format(reading->unit, "%s (%s", span_text(all, open),
+                                        condition.count ? "" : "true");
+        tokens[close].word =
+            word_format(reading->unit, ") && fg_goes_on() %s", span_text(all, close));
+    }
+}

@@ -54,6 +54,11 @@ void read_declarations(struct reading *reading);
 /* Sets the source's `iterations`. */
 void bound_loops(struct reading *reading);
 
+/* Adds fg_goes_on() to the conditions of loops that may never end. An optimiser that can
+ * prove such a loop endless removes it, and the guard then sees nothing. Comes after the stages
+ * that match brackets. */
+void keep_loops(struct reading *reading);
+
 /* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
 void rewrite_uses(struct reading *reading);
 

@@ -1,8 +1,29 @@
 /* The text that all variants of a source share, and the table of where its lines came from. */
+#include "base/numbers.h"
 #include "glsl/files.h"
 #include "glsl/reading.h"
 
 #include <stdlib.h>
+
+/* The functions of prelude_input.glsl that give a value. */
+static const struct {
+    const char *verb, *parameters;
+    bool samples;
+} accessors[] = {
+    {"at", "ivec2", false},
+    {"at", "int", false},
+    {"fetch", "ivec2, int", false},
+    {"fetch", "ivec2, int, ivec2", false},
+    {"sample", "vec2", true},
+    {"gather", "vec2", true},
+    {"gather", "vec2, int", true},
+    {"texture", "vec2", true},
+    {"texture", "vec2, float", true},
+    {"texture", "vec2, ivec2", true},
+    {"texture", "vec2, ivec2, float", true},
+    {"texture", "vec2, float, ivec2", true},
+    {"texture", "vec2, vec2, vec2", true},
+};
 
 static void write_accessor_prototypes(struct text *text, const struct source_input *input,
                                       bool sampled)
@@ -12,15 +33,10 @@ static void write_accessor_prototypes(struct text *text, const struct source_inp
         text_format(text, "uniform %ssampler2D %s;\n", prefix, input->symbol);
     text_format(text, "uniform ivec2 fg_extent_%s;\n", name);
     text_format(text, "ivec2 fg_measure_%s(int);\n", name);
-    text_format(text, "%svec4 fg_at_%s(ivec2);\n", prefix, name);
-    text_format(text, "%svec4 fg_at_%s(int);\n", prefix, name);
-    text_format(text, "%svec4 fg_fetch_%s(ivec2, int);\n", prefix, name);
-    if (!sampled)
-        return;
-    text_format(text, "%svec4 fg_sample_%s(vec2);\n", prefix, name);
-    text_format(text, "%svec4 fg_gather_%s(vec2, int);\n", prefix, name);
-    text_format(text, "%svec4 fg_texture_%s(vec2);\n", prefix, name);
-    text_format(text, "%svec4 fg_texture_%s(vec2, float);\n", prefix, name);
+    for (size_t i = 0; i < COUNT_OF(accessors); i++)
+        if (sampled || !accessors[i].samples)
+            text_format(text, "%svec4 fg_%s_%s(%s);\n", prefix, accessors[i].verb, name,
+                        accessors[i].parameters);
 }
 
 /* Desktop GLSL has no line continuations before 4.20, though Mesa takes them. */

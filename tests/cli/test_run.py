@@ -204,6 +204,92 @@ def test_input_too_large_asks_for_a_reach(fragma):
         3, "run", write("heat.glsl", HEAT), "-i", "a.npy", "--max-texture", 16, "-o", "b.npy")
 
 
+@pytest.mark.parametrize("loop", [
+    "for (;;) o += 1.0;", "int i = 0; while (i < 9) o += 1.0;", "do o += 1.0; while (true);",
+    "int j = 0; for (int i = 0; i < 9; j++) o += 1.0;",
+    "for (uint i = 9u; i >= 0u; i--) o += 1.0;"])
+def test_a_loop_that_never_ends_is_an_error(fragma, loop):
+    shader = write("a.glsl", f"out float o;\nvoid main() {{ {loop} }}\n")
+    assert "loops short" in fragma.fails(3, "run", shader, "--size", "2x1", "-o", "b.npy")
+
+
+@APIS
+def test_loops_of_every_form_end_where_they_should(fragma, api):
+    shader = write("a.glsl", """out ivec4 o;
+        int first(int least) { for (int i = 0;; i += 3) if (i >= least) return i; }
+        void main() {
+            while (o.x < 5 || o.x == 5) o.x++;
+            do o.y += 2; while (o.y++, o.y < 10);
+            while (bool more = o.z < 7) o.z++;
+            o.w = first(10);
+        }""")
+    fragma("run", shader, "--size", "1x1", "--api", api, "-o", "b.npy")
+    assert np.load("b.npy").tolist() == [[[6, 12, 7, 12]]]
+
+
+@APIS
+@pytest.mark.parametrize("limits", [(), ("--max-texture", 16, "--reach", 3)])
+def test_offsets_and_gathers_work_at_any_size(fragma, api, limits):
+    a = noise("a.npy", 21, 37)
+    shader = write("a.frag", """#version 400
+        uniform sampler2D a; in vec2 uv; out vec4 o; out vec4 four;
+        void main() {
+            o = vec4(textureOffset(a, uv, ivec2(2, -1)).x,
+                     textureLodOffset(a, uv, 0.0, ivec2(0, 2)).x,
+                     texelFetchOffset(a, ivec2(gl_FragCoord.xy), 0, ivec2(-1, 0)).x,
+                     textureGrad(a, uv, vec2(0.0), vec2(0.0)).x);
+            four = textureGather(a, (gl_FragCoord.xy + 0.5) / vec2(textureSize(a, 0)));
+        }""")
+    fragma("run", shader, "-i", "a.npy", "--api", api, *limits, "-o", "b.npy", "-o", "four=c.npy")
+
+    def moved(x, y, mode="edge"):
+        return np.pad(a, 2, mode)[2 + y:23 + y, 2 + x:39 + x]
+    assert_saved("b.npy", np.dstack([moved(2, -1), moved(0, 2), moved(-1, 0, "constant"), a]), 0)
+    assert_saved("c.npy", np.dstack([moved(0, 1), moved(1, 1), moved(1, 0), a]), 0)
+
+
+def test_a_sampler_as_an_argument_is_named_as_the_obstacle_to_paging(fragma):
+    noise("a.npy", 30, 40)
+    shader = write("a.glsl", """uniform sampler2D a; out vec4 o;
+        vec4 get(sampler2D s) { return texelFetch(s, fg_pos(), 0); }
+        void main() { o = get(a); }""")
+    assert "never as an argument" in fragma.fails(
+        3, "run", shader, "-i", "a.npy", "--max-texture", 16, "--reach", 0, "-o", "b.npy")
+
+
+@pytest.mark.parametrize("layout, start", [
+    ("origin_upper_left", 0.5), ("origin_upper_left, pixel_center_integer", 0)])
+def test_frag_coord_may_be_declared(fragma, layout, start):
+    shader = write("a.frag", f"""#version 330
+        layout({layout}) in vec4 gl_FragCoord; out vec2 o;
+        void main() {{ o = gl_FragCoord.xy; }}""")
+    fragma("run", shader, "--size", "3x2", "-o", "b.npy")
+    assert_saved("b.npy", np.dstack(np.meshgrid(range(3), range(2))) + start, 0)
+
+
+@pytest.mark.parametrize("kind, values, prefix, scalar", [
+    ("?", [1, 0], "", "float"), ("i2", [-300, 7], "", "float"), ("u1", [255, 7], "u", "uint"),
+    ("i8", [2**31 - 1, -7], "i", "int"), ("i4", [2**31 - 1, 7], "u", "uint")])
+def test_integers_keep_their_values_in_any_sampler(fragma, kind, values, prefix, scalar):
+    np.save("a.npy", np.array(values, kind))
+    shader = write("a.glsl", COPY.replace("sampler", prefix + "sampler").replace("float", scalar))
+    fragma("run", shader, "-i", "a.npy", "--feedback", "a", "--steps", 2, "-o", "b.npy")
+    assert np.load("b.npy").tolist() == values
+
+
+def test_integers_that_a_sampler_cannot_hold_are_refused(fragma):
+    np.save("a.npy", np.array([1, 2**31]))
+    shader = write("a.glsl", COPY.replace("sampler", "isampler").replace("float", "int"))
+    assert "a.npy holds values" in fragma.fails(2, "run", shader, "-i", "a.npy", "-o", "b.npy")
+
+
+def test_one_element_stands_at_every_position_of_an_expression(fragma):
+    a = noise("a.npy", 30, 40)
+    fragma("reduce", "a.npy", "--op", "max", "-o", "top.npy")
+    fragma("run", "-e", "a / b", "-i", "a.npy", "-i", "top.npy", "--max-texture", 16, "-o", "b.npy")
+    assert_saved("b.npy", a / a.max())
+
+
 def test_check_finite_says_where(fragma):
     start = np.ones((3, 4), np.float32)
     start[1, 2] = 1e10

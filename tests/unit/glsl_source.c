@@ -76,7 +76,8 @@ static void the_use_of_an_input_decides_its_freedom(void **state)
         {"void main() { o = texelFetch(a, textureSize(a, 0), 0); }", INPUT_FETCHED},
         {"void main() { o = fg_at(a, p) + fg_gather(a, p, 0); }", INPUT_SAMPLED},
         {"void main() { o = texture(a, p); }", INPUT_SAMPLED},
-        {"void main() { o = textureOffset(a, p, d); }", INPUT_DIRECT},
+        {"void main() { o = textureOffset(a, p, d); }", INPUT_SAMPLED},
+        {"void main() { o = textureProj(a, p); }", INPUT_DIRECT},
         {"void main() { vec4 a = f(a); }", INPUT_DIRECT},
         {"vec4 f(sampler2D a); void main() { { float a; } o = f(a); }", INPUT_DIRECT},
     };
@@ -185,7 +186,7 @@ static void variables_start_at_zero(void **state)
                            "struct S { int member ; } ; vec2 f ( vec2 a , vec2 b ) ; "
                            "mat2 global = mat2(0) ; void mainImage ( inout vec4 o , vec2 p ) { "
                            "for ( float i = float(0) , j = max ( i , 1. ) , k [ 2 ] , "
-                           "fg_own_sample = float(0) ; ; )"));
+                           "fg_own_sample = float(0) ; (true ) && fg_goes_on() ; )"));
     free(text);
     source_destroy(source);
 }
