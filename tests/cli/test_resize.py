@@ -17,6 +17,15 @@ def pillow_resize(plane, size, method=Image.LANCZOS):
     return np.asarray(Image.fromarray(plane.astype("f4")).resize(size, method))
 
 
+@pytest.mark.parametrize("size", ["--scale=2.5", "--size=25x", "--fit=25x1", "--size=25x1"])
+def test_a_vector_stays_a_vector(fragma, size):
+    vector = noise(10).astype("f4")
+    np.save("a.npy", vector)
+    fragma("resize", "a.npy", size, "-o", "b.npy")
+    assert np.load("b.npy").shape == (25,)
+    assert abs(np.load("b.npy") - pillow_resize(vector[None], (25, 1))[0]).max() < 1e-3
+
+
 def names_in(folder):
     return sorted(path.name for path in Path(folder).iterdir())
 

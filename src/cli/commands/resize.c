@@ -45,8 +45,15 @@ static fragma_status describe_resize(const struct resizer *resizer, const struct
         desc->source_width = file.window_width;
         desc->source_height = file.window_height;
     }
-    return fragma_resize_get_size(file.width, file.height, &resizer->desc, &desc->width,
-                                  &desc->height);
+    TRY(fragma_resize_get_size(file.width, file.height, &resizer->desc, &desc->width,
+                               &desc->height));
+    /* A vector has no aspect to keep. */
+    const fragma_resize_desc *asked = &resizer->desc;
+    if (item->metadata && file.rank == 1 && (!asked->height || asked->fit)) {
+        desc->width = asked->fit ? asked->width : desc->width;
+        desc->height = 1;
+    }
+    return FRAGMA_OK;
 }
 
 /* For files, and for frames whose planes cannot be treated apart. */
