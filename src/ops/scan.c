@@ -219,10 +219,11 @@ static fragma_status choose_type(fragma_type source, const fragma_scan_desc *des
                                  fragma_type *type)
 {
     const bool floats = type_is_float(source) || fragma_type_size(source) == 8;
-    *type = desc->type   ? desc->type
-            : desc->into ? array_shape(desc->into).type
-            : floats     ? FRAGMA_F32
-                         : (is_signed(source) ? FRAGMA_I32 : FRAGMA_U32);
+    *type = desc->type             ? desc->type
+            : desc->into           ? array_shape(desc->into).type
+            : source == FRAGMA_I64 ? FRAGMA_I64
+            : floats               ? FRAGMA_F32
+                                   : (is_signed(source) ? FRAGMA_I32 : FRAGMA_U32);
     if (floats ? *type == FRAGMA_F32 || (source == FRAGMA_I64 && *type == FRAGMA_I64)
                : !type_is_float(*type) && fragma_type_size(*type) >= 4)
         return FRAGMA_OK;

@@ -62,9 +62,9 @@ def test_scan_refuses_to_overflow(fragma, tmp_path):
     assert np.load("b.npy").tolist() == [0, 2**31 - 1, 2**32 - 2]
 
 
-def test_scan_keeps_i64_exact_on_request(fragma):
+def test_scan_keeps_i64_exact(fragma):
     np.save("a.npy", np.array([2**61, 1, -3], "i8"))
-    assert not fragma("scan", "a.npy", "-o", "b.npy", "--type", "i64").stderr
+    assert not fragma("scan", "a.npy", "-o", "b.npy").stderr
     assert np.load("b.npy").tolist() == [2**61, 2**61 + 1, 2**61 - 2]
     np.save("a.npy", np.array([2, 2**63 - 1, 2**63 - 1], "i8"))
     assert "overflow" in fragma.fails(2, "scan", "a.npy", "-o", "b.npy", "--type", "i64")

@@ -11,6 +11,8 @@ struct settings {
 /* As fragma_scan() chooses. The output must exist before the call, to be written in bands. */
 static fragma_type usual_type(fragma_type input)
 {
+    if (input == FRAGMA_I64)
+        return input;
     if (input == FRAGMA_U8 || input == FRAGMA_U16 || input == FRAGMA_U32)
         return FRAGMA_U32;
     return input == FRAGMA_I8 || input == FRAGMA_I16 || input == FRAGMA_I32 ? FRAGMA_I32
@@ -74,8 +76,8 @@ const struct command scan_command = {
     .description = "Sums each channel, by default through the whole input in row order. Floats "
                    "give f32, within 2e-7 of the running sum of magnitudes. Integers give u32 or "
                    "i32 after their sign, and are exact: a sum that does not fit is an error, and "
-                   "--type i64 makes room for it. 64-bit input is narrowed to f32, except i64 with "
-                   "--type i64.\n",
+                   "--type i64 makes room for it. i64 stays i64, while f64 and u64 are narrowed "
+                   "to f32.\n",
     .examples = examples,
     .traits = READS_FILES | WRITES_FILES,
     .least_operands = 1,
