@@ -42,6 +42,11 @@ const vec2 scales = vec2(1.0);
 vec4 read_element(ivec2 position)
 {
     vec4 element = vec4(fg_at(source, position).WIDE) * scales.x;
+#if SOURCE <= U16 && TARGET == F32
+    // Drivers multiply by a rounded reciprocal, and so would an optimiser that knew the divisor.
+    float top = float((SOURCE == U8 ? 255 : 65535) + fg_held_zero);
+    element = floor(element * top + 0.5) / top;
+#endif
     return SOURCE_CHANNELS % 2 == 1 ? vec4(element.rgb, 1.0) : element;
 }
 

@@ -5,6 +5,7 @@ import signal
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 LEVELS = np.arange(256, dtype=np.uint8).reshape(16, 16)
@@ -123,3 +124,10 @@ def test_a_failed_write_leaves_the_old_file(fragma):
     with open("/dev/full", "wb") as full:
         assert "No space left" in fragma.fails(2, "convert", "a.npy", "--format", "png", "-o", "-",
                                                stdout=full)
+
+
+@pytest.mark.parametrize("kind", ["u1", "u2"])
+def test_levels_equal_their_floats(fragma, kind):
+    np.save("a.npy", np.arange(np.iinfo(kind).max + 1, dtype=kind).reshape(-1, 256))
+    fragma("convert", "a.npy", "--type", "f32", "-o", "b.npy")
+    assert fragma.json("compare", "a.npy", "b.npy")[0]["max_abs"] == 0
