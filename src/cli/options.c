@@ -38,7 +38,6 @@ static fragma_status store_bytes(const struct option *option, const char *word, 
 
 static fragma_status store_choices(const struct option *option, const char *word, int *field)
 {
-    *field = 0;
     do {
         const size_t length = strcspn(word, ",");
         char *name = format_text("%.*s", (int)length, word);

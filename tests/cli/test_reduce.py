@@ -160,3 +160,9 @@ def test_dot(fragma):
     assert float(fragma("dot", "a.npy", "b.npy").stdout) == got["dot"]
     message = fragma.fails(2, "dot", "a.npy", "c.npy")
     assert "333x61" in message and "333x5" in message
+
+
+def test_op_may_be_repeated(fragma):
+    np.save("a.npy", np.float32([3, 1, 2]))
+    assert fragma.json("reduce", "a.npy", "--op", "min", "--op", "max,sum") == [
+        {"file": "a.npy", "sum": [6], "min": [1], "max": [3]}]
