@@ -80,8 +80,8 @@ static fragma_status choose_format(struct output *output)
 {
     fragma_format chosen = (fragma_format)session_options(output->session)->format;
     if (output->options.side_format)
-        chosen = fragma_format_from_path(output->path) ? FRAGMA_FORMAT_AUTO
-                                                       : output->options.side_format;
+        chosen =
+            path_has_extension(output->path) ? FRAGMA_FORMAT_AUTO : output->options.side_format;
     TRY(path_format(output->path, chosen, &output->format));
     if (!output->format)
         output->format = format_like(output);

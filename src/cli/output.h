@@ -15,7 +15,7 @@ struct output_options {
     fragma_content content;
     int rank;
     /* Nonzero for an output that the command makes on the side, such as a plot: --format does not
-     * apply to it, and this is its format where the path names none. */
+     * apply to it, and this is its format where the path has no extension. */
     fragma_format side_format;
     bool frames;   /* Several results follow although `like` is no stream: {frame} applies. */
     bool rescaled; /* The frames show the whole input at another size: adjust the pixel aspect. */

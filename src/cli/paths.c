@@ -52,6 +52,20 @@ static bool is_writable(fragma_format format)
     return false;
 }
 
+static bool is_compressed_video(const char *extension)
+{
+    static const char *const containers[] = {".mp4", ".mkv", ".mov", ".webm", ".avi"};
+    for (size_t i = 0; i < COUNT_OF(containers); i++)
+        if (strcasecmp(extension, containers[i]) == 0)
+            return true;
+    return false;
+}
+
+bool path_has_extension(const char *path)
+{
+    return *extension_of(path);
+}
+
 fragma_status path_format(const char *path, fragma_format chosen, fragma_format *format)
 {
     *format = chosen ? chosen : format_of_extension(path);
@@ -62,13 +76,19 @@ fragma_status path_format(const char *path, fragma_format chosen, fragma_format 
     const char *extension = extension_of(path);
     if (!*extension)
         return FAIL_USAGE("%s: no extension tells the format; add one, or give --format", path);
+    if (*format)
+        return FAIL_USAGE("%s: this format is only read; write PNG, or EXR for floats", path);
+    if (is_compressed_video(extension))
+        return FAIL_USAGE(
+            "%s: fragma has no video codecs; end the command with: -o - | ffmpeg -i - "
+            "out%s",
+            path, extension);
     struct words names = {0};
     for (const struct choice *choice = output_formats; choice->name; choice++)
         words_add(&names, choice->name);
     (void)fail_unknown("output format", extension + 1, &names);
     free(names.items);
-    return FAIL_USAGE("%s: %s%s", path, *format ? "this format is only read: " : "",
-                      fragma_last_error());
+    return FAIL_USAGE("%s: %s", path, fragma_last_error());
 }
 
 char *path_fill(const char *pattern, const char *field, const char *value)

@@ -10,6 +10,8 @@
  */
 bool path_is_channel(const char *path);
 
+bool path_has_extension(const char *path);
+
 /* The format to write: `chosen`, or else the extension's. A channel may leave it AUTO, and any
  * other path without a format that can be written is refused. */
 fragma_status path_format(const char *path, fragma_format chosen, fragma_format *format);

@@ -159,7 +159,7 @@ static fragma_status open_by_name(fragma_context *context, const char *name, int
         }
     }
     if (status && names.data)
-        status = FAIL(FRAGMA_ERROR_NO_DEVICE, "no device is called \"%s\"; there are %s", name,
+        status = FAIL(FRAGMA_ERROR_NO_DEVICE, "no device is called \"%s\"; choose from %s", name,
                       names.data);
     free(names.data);
     return status;
