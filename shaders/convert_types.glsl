@@ -1,14 +1,6 @@
 // Reading and writing an element of any type. SOURCE and TARGET are values of fragma_type.
+#include <fragma/types.glsl>
 #include <fragma/words.glsl>
-
-#define U8 1
-#define U16 2
-#define F16 3
-#define F32 4
-#define I32 5
-#define U32 6
-#define I8 7
-#define I16 8
 
 // Values of fragma_alpha.
 #define STRAIGHT 1

@@ -1,19 +1,9 @@
 // Reads values of any type from rows of 16-byte cells. An item is `stride` bytes of a row: a
 // multiple of 16 up to 128, or else 24 at most. Values are handled in quads, four at a time, since
 // the time to compile grows with the number of calls; the compiler drops those that go unused.
+#include <fragma/types.glsl>
 #include <fragma/unroll.glsl>
 #include <fragma/words.glsl>
-
-// As fragma_type.
-#define U8 1
-#define U16 2
-#define F16 3
-#define F32 4
-#define I32 5
-#define U32 6
-#define I8 7
-#define I16 8
-#define I64 10
 
 #define HAS_ONE_BYTE(type) (type == U8 || type == I8)
 #define HAS_TWO_BYTES(type) (type == U16 || type == I16 || type == F16)

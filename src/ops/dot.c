@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/reduce.h"
 #include "ops/reduce_records.h"
 
 static fragma_status check_shapes(struct shape a, struct shape b)

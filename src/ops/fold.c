@@ -9,30 +9,20 @@
  * stays accurate. */
 enum { FOLD_FAN = 32 };
 
-static int row_of(fragma_type type)
-{
-    const fragma_type seen = type_in_shader(type);
-    return seen == FRAGMA_F32 ? 0 : seen == FRAGMA_I32 ? 1 : 2;
-}
-
 static const char *glsl_type(struct shape shape)
 {
-    static const char *const names[3][4] = {{"float", "vec2", "vec3", "vec4"},
-                                            {"int", "ivec2", "ivec3", "ivec4"},
-                                            {"uint", "uvec2", "uvec3", "uvec4"}};
-    return names[row_of(shape.type)][shape.channels - 1];
+    return vector_name(shape.type, shape.channels);
 }
 
 static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options,
                                   struct shape input, struct shape result, bool first)
 {
-    static const char *const samplers[] = {"sampler2D", "isampler2D", "usampler2D"};
     char preamble[256];
     (void)snprintf(preamble, sizeof preamble,
                    "#define FG_VALUE %s\n#define FG_RESULT %s\n#define FG_SAMPLER %s\n"
                    "#define FG_FIRST %d\n#include <fragma/reduce/fold.glsl>\n",
                    glsl_type(input), glsl_type(result),
-                   samplers[row_of(first ? input.type : result.type)], first);
+                   sampler_name(first ? input.type : result.type), first);
     struct shader *shader =
         op_user_shader(op, &(struct source_desc){.path = options->path,
                                                  .text = options->source,

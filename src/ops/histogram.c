@@ -197,13 +197,8 @@ static void add_counts(struct op *op, struct tally *tally, struct store *planes)
 /* Order does not matter, and one long row leaves no batch part empty. */
 static struct store *flattened(struct op *op, struct store *source)
 {
-    struct shape shape = store_shape(source);
-    const int64_t pixels = (int64_t)shape.width * shape.height;
-    if (shape.width >= 8 * BATCH || pixels > INT32_MAX)
-        return source;
-    shape.width = (int)pixels;
-    shape.height = 1;
-    struct store *flat = op_reshape(op, source, shape);
+    struct store *flat =
+        store_shape(source).width < 8 * BATCH ? reduce_flat_view(op, source) : NULL;
     return flat ? flat : source;
 }
 

@@ -16,4 +16,7 @@ void op_statistics(struct op *op, struct store *source, uint32_t statistics, boo
 void op_reduce(struct op *op, struct store *source, fragma_statistic statistic, bool skip_nan,
                fragma_collapse axis, struct store *target);
 
+/* The store as one row where that costs nothing, or else NULL. */
+struct store *reduce_flat_view(struct op *op, struct store *store);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "ops/reduce.h"
 
 /* Merging spreads spends 66 loop iterations on each record. */
 enum { MERGE_FAN = 64 };

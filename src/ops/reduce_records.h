@@ -45,9 +45,6 @@ enum value_kind value_kind(fragma_type type);
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
                                       int kinds);
 
-/* The store as one row where that costs nothing, or else NULL. */
-struct store *reduce_flat_view(struct op *op, struct store *store);
-
 /* Refuses an axis that is none. */
 fragma_status reduce_check_axis(fragma_collapse axis);
 
