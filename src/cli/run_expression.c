@@ -148,15 +148,24 @@ static fragma_status compile(fragma_context *context, const struct parts *parts,
     return status;
 }
 
-static const char *chosen_type(const fragma_kernel *finder)
+/* GL lets a driver keep uniforms that it cannot prove unused, and then nothing can be told. */
+static fragma_status find_type(const fragma_kernel *finder, const char *expression,
+                               const char **type)
 {
+    int found = 0;
     for (int32_t i = 0; i < fragma_kernel_count(finder, FRAGMA_ROLE_UNIFORM); i++) {
         fragma_variable uniform = {.size = sizeof uniform};
         if (!fragma_kernel_get_variable(finder, FRAGMA_ROLE_UNIFORM, i, &uniform) && uniform.used &&
-            strncmp(uniform.name, TYPE_MARKER, strlen(TYPE_MARKER)) == 0)
-            return uniform.name + strlen(TYPE_MARKER);
+            strncmp(uniform.name, TYPE_MARKER, strlen(TYPE_MARKER)) == 0) {
+            *type = uniform.name + strlen(TYPE_MARKER);
+            found++;
+        }
     }
-    return NULL;
+    if (found > 1)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "-e: the driver does not tell the type of '%s'; write it as a shader",
+                    expression);
+    return found ? FRAGMA_OK : FAIL_USAGE("-e: '%s' is not one expression", expression);
 }
 
 static fragma_status compile_parts(struct parts *parts, const struct run_settings *settings,
@@ -169,12 +178,10 @@ static fragma_status compile_parts(struct parts *parts, const struct run_setting
     TRY(declare_uniforms(parts, &settings->uniforms));
     fragma_kernel *finder;
     TRY(compile(files->context, parts, settings->expression, NULL, desc, &finder));
-    const char *type = chosen_type(finder);
-    fragma_status status;
-    if (type)
+    const char *type = NULL;
+    fragma_status status = find_type(finder, settings->expression, &type);
+    if (!status)
         status = compile(files->context, parts, settings->expression, type, desc, kernel);
-    else
-        status = FAIL_USAGE("-e: '%s' is not one expression", settings->expression);
     fragma_kernel_destroy(finder);
     return status;
 }
