@@ -151,6 +151,20 @@ static bool is_srgb(const struct device *device)
     return internal == GL_SRGB8_ALPHA8 || internal == GL_SRGB8;
 }
 
+/* Of the texture that is bound. Shaders would see its swizzle, and reads and writes would not. */
+static fragma_status check_swizzle(const struct device *device, GLuint name, int channels)
+{
+    static const GLint own[] = {GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+    for (int i = 0; i < channels; i++) {
+        GLint source = own[i];
+        device->gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R + (GLenum)i, &source);
+        if (source != own[i])
+            return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u has a swizzle on channel %d", name,
+                        i);
+    }
+    return FRAGMA_OK;
+}
+
 fragma_status texture_wrap(struct device *device, GLuint name, struct shape shape,
                            struct texture *texture)
 {
@@ -165,6 +179,7 @@ fragma_status texture_wrap(struct device *device, GLuint name, struct shape shap
     if (base)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u has base level %d, not 0", name, base);
     TRY(complete_shape(device, name, &shape));
+    TRY(check_swizzle(device, name, shape.channels));
     *texture = (struct texture){
         .spec = {GL_TEXTURE_2D, 1, shape, false},
         .format = format_choose(&device->can, shape.type, shape.channels),

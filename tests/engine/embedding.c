@@ -211,6 +211,9 @@ static void unfit_textures_are_refused(void **state)
     fragma_context *context = adopt(NULL, false);
     const GLuint picture = make_picture(NULL);
     const GLuint rgb = host_make_texture(&host, GL_RGB32F, 2, 2, GL_RGB, GL_FLOAT, NULL);
+    const GLuint swizzled = make_picture(NULL);
+    host.gl.BindTexture(GL_TEXTURE_2D, swizzled);
+    host.gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, GL_RED);
     GLuint cube;
     host.gl.GenTextures(1, &cube);
     host.gl.BindTexture(GL_TEXTURE_CUBE_MAP, cube);
@@ -220,6 +223,11 @@ static void unfit_textures_are_refused(void **state)
                  FRAGMA_ERROR_ARGUMENT, "999 is not a texture");
     assert_fails(fragma_array_wrap_texture(context, FRAGMA_DESC(texture, .texture = cube), &array),
                  FRAGMA_ERROR_ARGUMENT, "GL_TEXTURE_2D");
+    assert_fails(fragma_array_wrap_texture(
+                     context,
+                     FRAGMA_DESC(texture, swizzled, WORKLOAD_WIDTH, WORKLOAD_HEIGHT, 4, FRAGMA_U8),
+                     &array),
+                 FRAGMA_ERROR_UNSUPPORTED, "swizzle on channel 2");
     assert_ok(
         fragma_array_wrap_texture(context, FRAGMA_DESC(texture, rgb, 2, 2, 3, FRAGMA_F32), &array));
     assert_fails(fragma_run(make_kernel(context, "out vec3 o; void main() { o = vec3(1.0); }"),
