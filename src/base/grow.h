@@ -8,6 +8,7 @@
 #include <string.h>
 
 /* Makes room for `count` items in `items`, a pointer that starts as NULL. */
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers. */
 #define RESERVE(items, capacity, count) reserve(&(items), &(capacity), count, sizeof *(items))
 
 static inline fragma_status reserve(void *items, size_t *capacity, size_t count, size_t size)

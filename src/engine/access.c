@@ -30,18 +30,18 @@ static fragma_status read_desc(const fragma_array *array, const fragma_transfer_
     return FRAGMA_OK;
 }
 
-fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc *given, void *to)
+fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc *desc, void *to)
 {
     REQUIRE(array);
     REQUIRE(to);
-    fragma_transfer_desc desc;
+    fragma_transfer_desc options;
     struct strip strip;
-    TRY(read_desc(array, given, &desc, &strip));
-    if (!desc.job && array->store->on_host && !array->store->writer)
-        return backing_read(&array->store->backing, strip, to, desc.stride);
+    TRY(read_desc(array, desc, &options, &strip));
+    if (!options.job && array->store->on_host && !array->store->writer)
+        return backing_read(&array->store->backing, strip, to, options.stride);
 
     struct op op;
-    TRY(op_begin(&op, array->store->context, desc.job));
+    TRY(op_begin(&op, array->store->context, options.job));
     struct store *store = op_input(&op, array);
     /* Only what can be rendered to can be read back. */
     if (store && store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable) {
@@ -53,7 +53,7 @@ fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc 
     if (task) {
         task->uses->store = store;
         task->input_count = task->use_count = 1;
-        task->read.to = (struct backing){BACKING_MEMORY, strip.bytes, to, .stride = desc.stride};
+        task->read.to = (struct backing){BACKING_MEMORY, strip.bytes, to, .stride = options.stride};
         task->read.strip = strip;
     }
     return op_end(&op);
@@ -86,29 +86,29 @@ static fragma_status replace_contents(fragma_array *array, struct store *content
     return op_end(&op);
 }
 
-fragma_status fragma_array_write(fragma_array *array, const fragma_transfer_desc *given,
+fragma_status fragma_array_write(fragma_array *array, const fragma_transfer_desc *desc,
                                  const void *from)
 {
     REQUIRE(array);
     REQUIRE(from);
-    fragma_transfer_desc desc;
+    fragma_transfer_desc options;
     struct strip strip;
-    TRY(read_desc(array, given, &desc, &strip));
+    TRY(read_desc(array, desc, &options, &strip));
     struct store *store = array->store;
-    if (desc.job)
+    if (options.job)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a write cannot be added to a job");
     if (store->writer || (store->fixed && store->references > 1))
         return FAIL(FRAGMA_ERROR_NOT_READY, "the array is in use by a job that has not finished");
     if (store->on_host && store->references == 1 && store->backing.kind != BACKING_ZEROS) {
         store_drop_surfaces(store);
         surface_release(&array->texture);
-        return backing_write(&store->backing, strip, from, desc.stride);
+        return backing_write(&store->backing, strip, from, options.stride);
     }
     struct store *copy = NULL;
-    const bool all = desc.width == store->shape.width && desc.height == store->shape.height;
+    const bool all = options.width == store->shape.width && options.height == store->shape.height;
     fragma_status status = copy_to_host(array, all, &copy);
     if (!status)
-        status = backing_write(&copy->backing, strip, from, desc.stride);
+        status = backing_write(&copy->backing, strip, from, options.stride);
     if (!status)
         status = replace_contents(array, copy);
     store_release(&copy);
@@ -130,7 +130,7 @@ static fragma_status make_texture(fragma_array *array)
     if (copy)
         store_retain(copy);
     fragma_status status = op_end(&op);
-    if (!status && !copy->resident[LAYOUT_PIXELS])
+    if (!status && (!copy || !copy->resident[LAYOUT_PIXELS]))
         status = FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s does not fit the device's memory",
                       shape_name(shape).text);
     if (!status && array->store->on_host) {

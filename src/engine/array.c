@@ -113,23 +113,23 @@ static fragma_status fill_store(const fragma_array_desc *desc, struct store *sto
     return backing_write(&store->backing, strip_of_all(store->shape), desc->data, stride);
 }
 
-fragma_status fragma_array_create(fragma_context *context, const fragma_array_desc *given,
+fragma_status fragma_array_create(fragma_context *context, const fragma_array_desc *desc,
                                   fragma_array **array)
 {
     REQUIRE(array);
     *array = NULL;
     REQUIRE(context);
-    fragma_array_desc desc;
-    TRY(READ_DESC(desc, given));
-    const struct shape shape = {desc.width, desc.height ? desc.height : 1,
-                                desc.channels ? desc.channels : 1,
-                                desc.type ? desc.type : FRAGMA_F32};
+    fragma_array_desc options;
+    TRY(READ_DESC(options, desc));
+    const struct shape shape = {options.width, options.height ? options.height : 1,
+                                options.channels ? options.channels : 1,
+                                options.type ? options.type : FRAGMA_F32};
     TRY(shape_check(shape));
-    TRY(check_alpha(desc.alpha, shape.channels));
-    TRY(check_storage(&desc, shape));
+    TRY(check_alpha(options.alpha, shape.channels));
+    TRY(check_storage(&options, shape));
     struct store *store = store_create(context, shape);
-    *array = store ? array_create(store, desc.alpha) : NULL;
-    const fragma_status status = *array ? fill_store(&desc, store) : FAIL_MEMORY();
+    *array = store ? array_create(store, options.alpha) : NULL;
+    const fragma_status status = *array ? fill_store(&options, store) : FAIL_MEMORY();
     store_release(&store);
     if (status) {
         fragma_array_destroy(*array);
@@ -159,20 +159,20 @@ static fragma_status wrap(fragma_context *context, const fragma_texture_desc *de
     return check_alpha(desc->alpha, shape.channels);
 }
 
-fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *given,
+fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
                                         fragma_array **array)
 {
     REQUIRE(array);
     *array = NULL;
     REQUIRE(context);
-    fragma_texture_desc desc;
-    TRY(READ_DESC(desc, given));
+    fragma_texture_desc options;
+    TRY(READ_DESC(options, desc));
     if (!context->adopted)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "only an adopted context can wrap a texture");
     TRY(context_enter(context));
     struct store *store = NULL;
-    fragma_status status = wrap(context, &desc, &store);
-    if (!status && !(*array = array_create(store, desc.alpha)))
+    fragma_status status = wrap(context, &options, &store);
+    if (!status && !(*array = array_create(store, options.alpha)))
         status = FAIL_MEMORY();
     store_release(&store);
     pool_trim(context, false);

@@ -112,21 +112,21 @@ fragma_status kernel_create(fragma_context *context, const struct source_desc *d
     return status;
 }
 
-fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *given,
+fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
                                    fragma_kernel **kernel)
 {
     REQUIRE(kernel);
     *kernel = NULL;
     REQUIRE(context);
-    fragma_kernel_desc desc;
-    TRY(READ_DESC(desc, given));
-    if (!desc.path && !desc.source)
+    fragma_kernel_desc options;
+    TRY(READ_DESC(options, desc));
+    if (!options.path && !options.source)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a kernel needs a path or a source");
     return kernel_create(context,
-                         &(struct source_desc){.path = desc.path,
-                                               .text = desc.source,
-                                               .defines = desc.defines,
-                                               .include_dirs = desc.include_dirs},
+                         &(struct source_desc){.path = options.path,
+                                               .text = options.source,
+                                               .defines = options.defines,
+                                               .include_dirs = options.include_dirs},
                          kernel);
 }
 

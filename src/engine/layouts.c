@@ -134,7 +134,7 @@ void op_pass(struct op *op, const struct pass_desc *desc)
             output->store = op_scratch(op, output->store->shape);
     }
     record_pass(op, &plain);
-    for (int i = 0; i < MAX_OUTPUTS && desc->outputs[i].store; i++)
+    for (int i = 0; i < MAX_OUTPUTS && plain.outputs[i].store; i++)
         if (plain.outputs[i].store != desc->outputs[i].store)
             op_copy(op, plain.outputs[i].store, desc->outputs[i].store);
 }

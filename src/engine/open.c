@@ -208,20 +208,20 @@ fragma_status fragma_context_create(const fragma_context_desc *desc, fragma_cont
     return keep_or_free(open_chosen(*context), context);
 }
 
-fragma_status fragma_context_adopt(const fragma_adopt_desc *given, const fragma_context_desc *desc,
+fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_context_desc *desc,
                                    fragma_context **context)
 {
     REQUIRE(context);
     *context = NULL;
-    fragma_adopt_desc adopt;
-    TRY(READ_DESC(adopt, given));
-    REQUIRE(adopt.loader);
+    fragma_adopt_desc options;
+    TRY(READ_DESC(options, adopt));
+    REQUIRE(options.loader);
     TRY(allocate(desc, context));
     fragma_context *made = *context;
     made->adopted = true;
-    made->skip_restore = adopt.skip_restore;
+    made->skip_restore = options.skip_restore;
     made->info.index = -1;
-    TRY(keep_or_free(device_open(&made->device, adopt.loader, &made->info), context));
+    TRY(keep_or_free(device_open(&made->device, options.loader, &made->info), context));
     set_limits(made, NULL);
     return FRAGMA_OK;
 }

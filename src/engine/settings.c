@@ -116,25 +116,25 @@ fragma_status fragma_kernel_set_numbers(fragma_kernel *kernel, const char *name,
 }
 
 fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *input,
-                                         const fragma_sampling_desc *given)
+                                         const fragma_sampling_desc *desc)
 {
     REQUIRE(kernel);
     REQUIRE(input);
-    fragma_sampling_desc desc;
+    fragma_sampling_desc options;
     int index;
-    TRY(READ_DESC(desc, given));
+    TRY(READ_DESC(options, desc));
     TRY(find(kernel, FRAGMA_ROLE_INPUT, input, &index));
     const struct source_input *declared = &kernel->shader->source->inputs[index];
-    if ((unsigned)desc.filtering > FRAGMA_FILTERING_NEAREST ||
-        (unsigned)desc.border > FRAGMA_BORDER_ZERO)
+    if ((unsigned)options.filtering > FRAGMA_FILTERING_NEAREST ||
+        (unsigned)options.border > FRAGMA_BORDER_ZERO)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "filtering %d or border %d is unknown",
-                    (int)desc.filtering, (int)desc.border);
-    if (desc.filtering == FRAGMA_FILTERING_LINEAR && declared->type != FRAGMA_F32)
+                    (int)options.filtering, (int)options.border);
+    if (options.filtering == FRAGMA_FILTERING_LINEAR && declared->type != FRAGMA_F32)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: input %s holds integers, which cannot be filtered",
                     kernel->shader->name, input);
     kernel->samplings[index].linear =
-        desc.filtering ? desc.filtering == FRAGMA_FILTERING_LINEAR : declared->linear;
-    kernel->samplings[index].border = desc.border;
+        options.filtering ? options.filtering == FRAGMA_FILTERING_LINEAR : declared->linear;
+    kernel->samplings[index].border = options.border;
     return FRAGMA_OK;
 }
 

@@ -65,19 +65,22 @@ static struct kept *find_kept(const struct version *version, const char *name)
     return kept;
 }
 
-static fragma_status version_create(const struct live_shader *shader, struct version **version)
+/* Takes over the program. */
+static struct version *version_create(struct run_program *program)
 {
-    struct run_program *program;
-    TRY(run_program_create(shader->settings, shader->files, shader->inputs, &program));
-    *version = allocate(sizeof **version);
-    (*version)->program = program;
-    (*version)->kept =
-        allocate(((size_t)shader->settings->feedback.count + 2) * sizeof(struct kept));
+    struct version *version = allocate(sizeof *version);
+    version->program = program;
+    version->kept = allocate(((size_t)program->settings->feedback.count + 2) * sizeof(struct kept));
+    return version;
+}
+
+static fragma_status choose_kept(const struct version *version)
+{
     fragma_variable shown;
-    TRY(run_program_find_output(program, "", NULL, &shown));
-    find_kept(*version, shown.name);
-    for (const fragma_feedback *loop = program->feedback; loop->input; loop++)
-        find_kept(*version, loop->output);
+    TRY(run_program_find_output(version->program, "", NULL, &shown));
+    find_kept(version, shown.name);
+    for (const fragma_feedback *loop = version->program->feedback; loop->input; loop++)
+        find_kept(version, loop->output);
     return FRAGMA_OK;
 }
 
@@ -223,8 +226,11 @@ static void halt(struct live_shader *shader, fragma_status status)
 static fragma_status start_candidate(struct live_shader *shader)
 {
     drop_candidate(shader);
-    TRY(version_create(shader, &shader->candidate));
-    watch_files_of(shader, shader->candidate->program);
+    struct run_program *program;
+    TRY(run_program_create(shader->settings, shader->files, shader->inputs, &program));
+    shader->candidate = version_create(program);
+    TRY(choose_kept(shader->candidate));
+    watch_files_of(shader, program);
     return version_start(shader->candidate, shader->first_steps);
 }
 
