@@ -141,6 +141,7 @@ static fragma_status recover_from_shortage(fragma_job *job)
     if (job->shortages == MOST_SHORTAGES || (job->shortages && memory < LEAST_MEMORY))
         return FRAGMA_ERROR_MEMORY;
     /* Earlier passes are still in flight, and their guards must be read. */
+    job->submission.stamped = false; /* Taking the stamp may be what failed. */
     const double deadline_ms = job->deadline_ms;
     job->deadline_ms = INFINITY;
     fragma_status status = FRAGMA_OK;

@@ -61,6 +61,11 @@ static void merge_aliases(GladGLContext *gl)
                                          : gl->GetGraphicsResetStatusEXT;
     if (!gl->ClipControl)
         gl->ClipControl = gl->ClipControlEXT;
+    if (!gl->QueryCounter) {
+        gl->QueryCounter = gl->QueryCounterEXT;
+        gl->GetQueryiv = gl->GetQueryivEXT;
+        gl->GetQueryObjectui64v = gl->GetQueryObjectui64vEXT;
+    }
     if (!gl->Enablei) {
         gl->Enablei = gl->EnableiOES;
         gl->Disablei = gl->DisableiOES;
@@ -120,7 +125,8 @@ static bool is_compatibility(const struct device *device)
 static bool has_timestamps(const struct device *device)
 {
     GLint bits = 0;
-    device->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
+    if (device->gl.QueryCounter)
+        device->gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, &bits);
     return bits > 0;
 }
 
@@ -131,7 +137,7 @@ static void find_abilities(struct device *device)
     can->compatibility = !can->es && is_compatibility(device);
     can->software = is_software(get_string(device, GL_RENDERER));
     /* llvmpipe's timestamps are wrong by a factor of a thousand. */
-    can->has_clock = !can->es && !can->software && has_timestamps(device);
+    can->has_clock = !can->software && has_timestamps(device);
     const int texture = get_integer(device, GL_MAX_TEXTURE_SIZE);
     const int viewport = get_integer(device, GL_MAX_VIEWPORT_DIMS);
     can->max_texture = MIN(MIN(texture, viewport), LONGEST_TEXTURE_SIDE);

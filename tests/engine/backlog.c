@@ -36,7 +36,7 @@ static void read_clock(GLuint query, GLenum name, GLuint64 *result)
 static void the_wait_for_the_hosts_frame_is_no_part_of_a_tiles_time(void **state)
 {
     fragma_context *context = *state;
-    if (context->device.can.es)
+    if (!context->device.gl.QueryCounter)
         skip();
     fragma_kernel *kernel = make_kernel(context, "out int o; void main() { o = fg_pos().y; }");
     driver = context->device.gl;

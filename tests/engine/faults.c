@@ -79,6 +79,8 @@ static void fail_each_call(enum fault fault, int max_texture, bool stepping)
 {
     struct rig rig = open_own_rig(FRAGMA_DESC(context, .max_texture = max_texture));
     struct interception *driver = rig.driver;
+    /* A GPU's stepped job has these calls too. */
+    rig.context->device.can.has_clock = rig.context->device.gl.QueryCounter != NULL;
     int call = 0;
     do {
         fragma_kernel_destroy(rig.stencil);
