@@ -92,8 +92,10 @@ ivec2 fg_wrap(ivec2 position, ivec2 extent)
 
 ivec2 fg_mirror(ivec2 position, ivec2 extent)
 {
-    ivec2 phase = fg_wrap(position, 2 * extent);
-    return min(phase, 2 * extent - 1 - phase);
+    // Twice the extent may not fit an int.
+    ivec2 x = fg_divide(position.x, extent.x), y = fg_divide(position.y, extent.y);
+    return ivec2((x.x & 1) == 0 ? x.y : extent.x - 1 - x.y,
+                 (y.x & 1) == 0 ? y.y : extent.y - 1 - y.y);
 }
 
 bool fg_inside(ivec2 position, ivec2 extent)

@@ -43,3 +43,10 @@ void test_texel_fetch_gives_zero_outside()
     fg_expect(texelFetch(wrapped, ivec2(2, 1), 0).r, 6.0);
     fg_expect(texelFetch(wrapped, ivec2(3, 1), 0), vec4(0.0, 0.0, 0.0, 1.0));
 }
+
+void test_mirror_serves_the_longest_rows()
+{
+    ivec2 extent = fg_opaque(ivec2(1500000000, 2100000000));
+    fg_expect(fg_mirror(ivec2(-3, 7), extent), ivec2(2, 7));
+    fg_expect(fg_mirror(extent + ivec2(1, -2), extent), extent - 2);
+}
