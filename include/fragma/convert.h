@@ -17,10 +17,10 @@ typedef enum fragma_curve {
 /* What a conversion lost besides precision. Each field is 1 if that happened anywhere, else 0. */
 typedef struct fragma_convert_report {
     size_t size;
-    int32_t clipped;     /* A value lay beyond the type's range, by more than rounding. */
-    int32_t nan_lost;    /* NaN became the integer 0. */
-    int32_t alpha_lost;  /* Alpha was removed from a pixel that was not opaque. */
-    int32_t colour_lost; /* A pixel that was not grey became grey. */
+    int32_t clipped;    /* A value lay beyond the type's range, by more than rounding. */
+    int32_t nan_lost;   /* NaN became the integer 0. */
+    int32_t alpha_lost; /* Alpha was removed from a pixel that was not opaque. */
+    int32_t color_lost; /* A pixel that was not grey became grey. */
 } fragma_convert_report;
 
 typedef struct fragma_convert_desc {

@@ -101,7 +101,7 @@ void fragma_kernel_destroy(fragma_kernel *kernel);
 
 /* Count and describe a kernel's variables, in order of declaration. The count is 0 for NULL, and
  * the description fails only on a bad argument. One thread at a time. */
-int32_t fragma_kernel_count(const fragma_kernel *kernel, fragma_role role);
+int32_t fragma_kernel_variable_count(const fragma_kernel *kernel, fragma_role role);
 fragma_status fragma_kernel_get_variable(const fragma_kernel *kernel, fragma_role role,
                                          int32_t index, fragma_variable *variable);
 

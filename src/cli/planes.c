@@ -95,7 +95,7 @@ static fragma_status change_grid(fragma_array *array, struct extent extent, doub
 
 static bool is_subsampled(const fragma_layout_info *layout, int plane)
 {
-    return layout->chroma_x * layout->chroma_y > 1 && strpbrk(layout->planes[plane], "UV");
+    return layout->subsample_x * layout->subsample_y > 1 && strpbrk(layout->planes[plane], "UV");
 }
 
 /* `full` receives the planes that had to be enlarged. */
@@ -112,7 +112,7 @@ static fragma_status join(const fragma_video_desc *video, const struct planes *p
     for (int plane = 0; plane < planes->count; plane++) {
         if (is_subsampled(&layout, plane))
             TRY(change_grid(planes->arrays[plane], (struct extent){video->width, video->height},
-                            1.0 / layout.chroma_x, 1.0 / layout.chroma_y, &full[plane]));
+                            1.0 / layout.subsample_x, 1.0 / layout.subsample_y, &full[plane]));
         pass.inputs[plane] =
             (fragma_input){names[plane], full[plane] ? full[plane] : planes->arrays[plane]};
     }
@@ -212,8 +212,8 @@ fragma_status planes_split(const fragma_video_desc *video, fragma_array *picture
         const bool subsampled = is_subsampled(&layout, plane);
         const fragma_array_info info = info_of(planes->arrays[plane]);
         if (subsampled && !small)
-            status = change_grid(picture, (struct extent){info.width, info.height}, layout.chroma_x,
-                                 layout.chroma_y, &small);
+            status = change_grid(picture, (struct extent){info.width, info.height},
+                                 layout.subsample_x, layout.subsample_y, &small);
         if (!status)
             status =
                 split_plane(&layout, plane, subsampled ? small : picture, planes->arrays[plane]);

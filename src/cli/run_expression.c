@@ -153,7 +153,7 @@ static fragma_status find_type(const fragma_kernel *finder, const char *expressi
                                const char **type)
 {
     int found = 0;
-    for (int32_t i = 0; i < fragma_kernel_count(finder, FRAGMA_ROLE_UNIFORM); i++) {
+    for (int32_t i = 0; i < fragma_kernel_variable_count(finder, FRAGMA_ROLE_UNIFORM); i++) {
         fragma_variable uniform = {.size = sizeof uniform};
         if (!fragma_kernel_get_variable(finder, FRAGMA_ROLE_UNIFORM, i, &uniform) && uniform.used &&
             strncmp(uniform.name, TYPE_MARKER, strlen(TYPE_MARKER)) == 0) {

@@ -22,7 +22,7 @@ static fragma_variable find_variable(const fragma_kernel *kernel, fragma_role ro
 {
     const char *ends = role == FRAGMA_ROLE_UNIFORM ? ".[" : "";
     const size_t length = strcspn(name, ends);
-    for (int32_t i = 0; i < fragma_kernel_count(kernel, role); i++) {
+    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, role); i++) {
         const fragma_variable variable = variable_at(kernel, role, i);
         if (strcspn(variable.name, ends) == length && strncmp(variable.name, name, length) == 0)
             return variable;
@@ -42,7 +42,7 @@ static fragma_status require_variable(const struct run_program *program, fragma_
     }
     struct words names = {0};
     for (int k = 0; k < program->count; k++)
-        for (int32_t i = 0; i < fragma_kernel_count(program->kernels[k], role); i++)
+        for (int32_t i = 0; i < fragma_kernel_variable_count(program->kernels[k], role); i++)
             words_add(&names, variable_at(program->kernels[k], role, i).name);
     if (names.count)
         fail_unknown(roles[role], name, &names);
@@ -162,7 +162,7 @@ static fragma_status set_sampling(const struct run_program *program, fragma_kern
 {
     fragma_sampling_desc desc;
     TRY(choose_sampling(program, "", &desc));
-    for (int32_t i = 0; i < fragma_kernel_count(kernel, FRAGMA_ROLE_INPUT); i++) {
+    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, FRAGMA_ROLE_INPUT); i++) {
         const char *name = variable_at(kernel, FRAGMA_ROLE_INPUT, i).name;
         TRY(choose_sampling(program, name, &desc));
         TRY(fragma_kernel_set_sampling(kernel, name, &desc));
@@ -183,7 +183,7 @@ static const char *next_unbound(const struct run_program *program)
 {
     const fragma_kernel *kernel = program->kernels[0];
     const char *unused = NULL;
-    for (int32_t i = 0; i < fragma_kernel_count(kernel, FRAGMA_ROLE_INPUT); i++) {
+    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, FRAGMA_ROLE_INPUT); i++) {
         const fragma_variable input = variable_at(kernel, FRAGMA_ROLE_INPUT, i);
         if (is_bound(program, input.name))
             continue;

@@ -146,7 +146,7 @@ void fragma_kernel_destroy(fragma_kernel *kernel)
     free(kernel);
 }
 
-int32_t fragma_kernel_count(const fragma_kernel *kernel, fragma_role role)
+int32_t fragma_kernel_variable_count(const fragma_kernel *kernel, fragma_role role)
 {
     if (!kernel || (unsigned)role > FRAGMA_ROLE_FILE)
         return 0;
@@ -190,17 +190,17 @@ fragma_status fragma_kernel_get_variable(const fragma_kernel *kernel, fragma_rol
 {
     REQUIRE(kernel);
     REQUIRE(variable);
-    if (index < 0 || index >= fragma_kernel_count(kernel, role))
+    if (index < 0 || index >= fragma_kernel_variable_count(kernel, role))
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "the kernel has %d variables of role %d, so no number %d",
-                    fragma_kernel_count(kernel, role), (int)role, index);
+                    fragma_kernel_variable_count(kernel, role), (int)role, index);
     const fragma_variable described = describe(kernel, role, index);
     return WRITE_SIZED(variable, described);
 }
 
 int kernel_find(const fragma_kernel *kernel, fragma_role role, const char *name)
 {
-    for (int i = 0; i < fragma_kernel_count(kernel, role); i++)
+    for (int i = 0; i < fragma_kernel_variable_count(kernel, role); i++)
         if (!strcmp(describe(kernel, role, i).name, name))
             return i;
     return -1;
@@ -215,7 +215,7 @@ fragma_status kernels_fail_unknown(const fragma_kernel *const *kernels, int coun
     const char *where = count == 1 ? kernels[0]->shader->name : "the chain of shaders";
     const char *nearest = NULL;
     for (int k = 0; k < count; k++)
-        for (int i = 0; i < fragma_kernel_count(kernels[k], role); i++) {
+        for (int i = 0; i < fragma_kernel_variable_count(kernels[k], role); i++) {
             const char *other = describe(kernels[k], role, i).name;
             if (!nearest || string_distance(name, other) < string_distance(name, nearest))
                 nearest = other;

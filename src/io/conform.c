@@ -109,7 +109,7 @@ void conform_report(const struct encoding *encoding, const struct conformance *p
         notify(notices, "%s has no alpha, so %s", title,
                plan->given_alpha ? "the picture was laid over white"
                                  : "the last channel was dropped");
-    if (report->colour_lost)
+    if (report->color_lost)
         notify(notices, "%s has no colour, so the picture was turned grey", title);
     const bool coarser = (given == FRAGMA_U16 && stored == FRAGMA_U8) ||
                          (stored == FRAGMA_F32 && given != stored && fragma_type_size(given) >= 4);

@@ -10,7 +10,7 @@
 struct layout {
     const char *name;
     fragma_type type;
-    int bits, chroma_x, chroma_y;
+    int bits, subsample_x, subsample_y;
     const char *planes[FRAGMA_MAX_PLANES];
 };
 
@@ -95,8 +95,8 @@ fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info)
     fragma_layout_info found = {.name = layout->name,
                                 .type = layout->type,
                                 .bits = layout->bits,
-                                .chroma_x = layout->chroma_x,
-                                .chroma_y = layout->chroma_y};
+                                .subsample_x = layout->subsample_x,
+                                .subsample_y = layout->subsample_y};
     memcpy(found.planes, layout->planes, sizeof found.planes);
     while (found.plane_count < FRAGMA_MAX_PLANES && found.planes[found.plane_count])
         found.plane_count++;
@@ -136,8 +136,8 @@ fragma_status video_describe(const fragma_video_desc *given, struct video *video
     for (int plane = 0; plane < video->layout.plane_count; plane++) {
         const bool chroma = is_chroma(video, plane);
         video->planes[plane] =
-            (struct shape){divide_up(desc->width, chroma ? video->layout.chroma_x : 1),
-                           divide_up(desc->height, chroma ? video->layout.chroma_y : 1),
+            (struct shape){divide_up(desc->width, chroma ? video->layout.subsample_x : 1),
+                           divide_up(desc->height, chroma ? video->layout.subsample_y : 1),
                            (int)strlen(video->layout.planes[plane]), video->layout.type};
         video->frame_bytes += shape_bytes(video->planes[plane]);
     }
@@ -198,10 +198,11 @@ fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t pl
     desc.height = shape.height;
     desc.fit = 0;
     desc.scale = 0;
-    desc.source_x = chroma_start(from.layout.chroma_x, chroma && siting != FRAGMA_SITING_CENTER,
+    desc.source_x = chroma_start(from.layout.subsample_x, chroma && siting != FRAGMA_SITING_CENTER,
                                  (double)from.desc.width / width);
-    desc.source_y = chroma_start(from.layout.chroma_y, chroma && siting == FRAGMA_SITING_TOP_LEFT,
-                                 (double)from.desc.height / height);
+    desc.source_y =
+        chroma_start(from.layout.subsample_y, chroma && siting == FRAGMA_SITING_TOP_LEFT,
+                     (double)from.desc.height / height);
     desc.source_width = (double)shape.width * from.desc.width / width;
     desc.source_height = (double)shape.height * from.desc.height / height;
     /* The chroma of a lone pixel stands for the whole side, wherever it is said to lie. */

@@ -114,7 +114,7 @@ static fragma_status write_report(const struct host_call *call)
     const fragma_convert_report report = {.clipped = (lost & LOST_RANGE) != 0,
                                           .nan_lost = (lost & LOST_NAN) != 0,
                                           .alpha_lost = (lost & LOST_ALPHA) != 0,
-                                          .colour_lost = (lost & LOST_COLOUR) != 0};
+                                          .color_lost = (lost & LOST_COLOUR) != 0};
     return WRITE_SIZED(reporting->report, report);
 }
 

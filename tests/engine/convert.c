@@ -22,7 +22,7 @@ struct row {
 static int losses(const fragma_convert_report *report)
 {
     return report->clipped * CLIPPED + report->nan_lost * NAN_LOST +
-           report->alpha_lost * ALPHA_LOST + report->colour_lost * COLOUR_LOST;
+           report->alpha_lost * ALPHA_LOST + report->color_lost * COLOUR_LOST;
 }
 
 static void check_with(fragma_context *context, fragma_convert_desc desc, struct row given,

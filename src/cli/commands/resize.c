@@ -110,10 +110,10 @@ static fragma_status shade_planes(const struct resizer *resizer, const struct it
     frame.matrix = video_is_bt709(video) ? FRAGMA_MPV_BT709 : FRAGMA_MPV_BT601;
     frame.full_range = video->range == FRAGMA_RANGE_FULL;
     frame.bits = layout.type == FRAGMA_U16 ? layout.bits : 0;
-    frame.chroma_shift_x = layout.chroma_x / 2;
-    frame.chroma_shift_y = layout.chroma_y / 2;
-    frame.chroma_x = video->siting == FRAGMA_SITING_CENTER ? 0 : (1 - layout.chroma_x) / 2.0;
-    frame.chroma_y = video->siting == FRAGMA_SITING_TOP_LEFT ? (1 - layout.chroma_y) / 2.0 : 0;
+    frame.chroma_shift_x = layout.subsample_x / 2;
+    frame.chroma_shift_y = layout.subsample_y / 2;
+    frame.chroma_x = video->siting == FRAGMA_SITING_CENTER ? 0 : (1 - layout.subsample_x) / 2.0;
+    frame.chroma_y = video->siting == FRAGMA_SITING_TOP_LEFT ? (1 - layout.subsample_y) / 2.0 : 0;
     const fragma_mpv_planes from = name_planes(&item->planes), to = name_planes(into);
     return fragma_mpv_resize_planes(resizer->mpv, &from, desc, &frame, &to);
 }

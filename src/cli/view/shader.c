@@ -182,7 +182,7 @@ static void watch_files_of(struct live_shader *shader, const struct run_program 
     size_t count = 0;
     shader->watched = allocate(sizeof(char *));
     for (fragma_kernel *const *kernel = program->kernels; *kernel; kernel++) {
-        for (int32_t i = 0; i < fragma_kernel_count(*kernel, FRAGMA_ROLE_FILE); i++) {
+        for (int32_t i = 0; i < fragma_kernel_variable_count(*kernel, FRAGMA_ROLE_FILE); i++) {
             fragma_variable file = {.size = sizeof file};
             (void)fragma_kernel_get_variable(*kernel, FRAGMA_ROLE_FILE, i, &file);
             shader->watched = reallocate(shader->watched, (count + 2) * sizeof(char *));

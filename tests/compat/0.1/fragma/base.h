@@ -12,7 +12,8 @@
  *
  * Descriptors. Options are structs that start with their own size and grow only at the end. Zero
  * is each field's default, and NULL stands for all defaults. FRAGMA_DESC fills in the size. Structs
- * that the library fills in also start with a size, which the caller sets.
+ * that the library fills in also start with a size, which the caller sets. A field named `reserved`
+ * must be 0.
  */
 #ifndef FRAGMA_BASE_H
 #define FRAGMA_BASE_H

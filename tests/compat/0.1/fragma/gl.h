@@ -44,17 +44,20 @@ fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_
                                    fragma_context **context);
 
 /* Wraps one of the host's textures as an array, for use as an input or as `into`. The context owns
- * the array. The texture stays the host's, must outlive the array and its jobs, and keeps its
- * parameters. Errors: FRAGMA_ERROR_ARGUMENT for what is no 2-D texture or where the context is not
- * adopted, and FRAGMA_ERROR_UNSUPPORTED for its format. On the thread where the host's context is
- * current. */
+ * the array. The texture stays the host's, and keeps its parameters. It must outlive the array and
+ * its jobs, with the same size and format. An sRGB texture is an array of its stored bytes.
+ * Errors: FRAGMA_ERROR_ARGUMENT for what is no 2-D texture or where the context is not adopted, and
+ * FRAGMA_ERROR_UNSUPPORTED for its format or a swizzle of its channels. On the thread where the
+ * host's context is current. */
 fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
                                         fragma_array **array);
 
 /* Gives an array of an adopted context as a complete GL_TEXTURE_2D with one element per texel,
  * nearest filtering and clamped edges. The array owns the texture, which lasts until the array is
- * written or destroyed. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a texture,
- * FRAGMA_ERROR_NOT_READY and device errors. On the thread where the host's context is current. */
+ * written or destroyed. The host must change neither its contents nor its parameters: a sampler
+ * object gives other filtering. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a
+ * texture, FRAGMA_ERROR_NOT_READY and device errors. On the thread where the host's context is
+ * current. */
 fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture);
 
 FRAGMA_END_DECLARATIONS

@@ -31,7 +31,8 @@ typedef struct fragma_resize_desc {
     double scale;
     /* The part of the input that the result shows, in pixels from its corner; by default from
      * (source_x, source_y) to the far edges. Filters read the pixels around it too. It may reach
-     * up to 16 pixels beyond the input, so that a picture can be shifted. */
+     * up to 16 pixels beyond the input, or one pixel of the result if that is more, so that a
+     * picture can be shifted. */
     double source_x, source_y, source_width, source_height;
     /* Nonzero takes the colour channels as sRGB, from 0 to 1, and filters them in linear light. */
     int32_t linear;

@@ -63,8 +63,8 @@ typedef struct fragma_layout_info {
     const char *planes[FRAGMA_MAX_PLANES];
     int32_t plane_count;
     fragma_type type;
-    int32_t bits;               /* Of a sample. 9 to 15 bits are the low ones of a U16. */
-    int32_t chroma_x, chroma_y; /* Pixels across and down that share one U and V. */
+    int32_t bits;                     /* Of a sample. 9 to 15 bits are the low ones of a U16. */
+    int32_t subsample_x, subsample_y; /* Pixels across and down that share one U and V. */
     int32_t reserved;
 } fragma_layout_info;
 
