@@ -65,6 +65,14 @@ fragma_status output_check(struct session *session, const char *path)
     return path_format(path, (fragma_format)session_options(session)->format, &format);
 }
 
+fragma_status output_leaves_text(struct session *session, const char *path, bool *leaves)
+{
+    *leaves = !path || strcmp(path, "-") != 0;
+    if (!*leaves && session_options(session)->json)
+        return FAIL_USAGE("standard output cannot take both the picture and --json");
+    return FRAGMA_OK;
+}
+
 /* What standard output gets when nothing says. */
 static fragma_format format_like(const struct output *output)
 {

@@ -25,6 +25,10 @@ struct output_options {
  * work. */
 fragma_status output_check(struct session *session, const char *path);
 
+/* Whether a picture on the side, whose path may be NULL, leaves standard output to the command's
+ * text. Refuses --json where it does not. */
+fragma_status output_leaves_text(struct session *session, const char *path, bool *leaves);
+
 /* `like` gives the rank, the colour profile or the stream's properties; its input must stay open
  * until the last put. `like` and `options` may be NULL. Unless an output is finished, the session
  * discards it and the path stays as it was. */

@@ -139,6 +139,14 @@ def test_compare_measures_and_locates(fragma, photo):
     assert (same["max_abs"], same["psnr"], same["ssim"]) == (0, "inf", 1)
 
 
+@pytest.mark.parametrize("words", ["histogram photo.png --plot",
+                                   "compare photo.png photo.png --diff"])
+def test_a_picture_has_standard_output_to_itself(fragma, photo, tmp_path, words):
+    fragma(*words.split(), "side.png")
+    assert fragma(*words.split(), "-").stdout == (tmp_path / "side.png").read_bytes()
+    assert "--json" in fragma.fails(2, *words.split(), "-", "--json")
+
+
 def test_compare_never_passes_nan(fragma):
     np.save("a.npy", np.array([1, np.nan], "f4"))
     got = fragma.json("compare", "a.npy", "a.npy", "--tolerance", 1e9, status=1)[0]

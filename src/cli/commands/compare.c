@@ -42,6 +42,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     struct output *diff = NULL;
     const struct output_options picture = {.content = FRAGMA_CONTENT_PICTURE,
                                            .side_format = FRAGMA_FORMAT_PNG};
+    bool prints;
+    TRY(output_leaves_text(session, settings->diff, &prints));
     if (settings->diff)
         TRY(output_open(session, settings->diff, NULL, &picture, &diff));
     TRY(inputs_load(session, 2, arguments->operands.items, items));
@@ -61,8 +63,9 @@ static fragma_status run(struct session *session, const struct arguments *argume
                        &result, NULL));
     if (result.differing)
         session_mismatch(session);
-    TRY(arguments->shared.json ? print_comparison_json(&result)
-                               : print_comparison(&result, items[0], settings->tolerance));
+    if (prints)
+        TRY(arguments->shared.json ? print_comparison_json(&result)
+                                   : print_comparison(&result, items[0], settings->tolerance));
     if (!diff)
         return FRAGMA_OK;
     TRY(output_put(diff, heat_map));

@@ -93,8 +93,12 @@ static fragma_status show(const struct task *task, const struct chart *chart,
         missed -= chart_sum(chart, channel, 0, chart->bins);
     if (missed && task->settings->range.low == task->settings->range.high)
         print_notice("%s: NaN is in no bin (%" PRIu64 " left out)", item->path, missed);
+    bool prints;
+    TRY(output_leaves_text(task->session, task->settings->plot, &prints));
     if (task->settings->plot)
         TRY(save_plot(task, chart, item->context));
+    if (!prints)
+        return FRAGMA_OK;
     if (session_options(task->session)->json)
         return print_json(json_of(chart, item));
     if (item->frame >= 0)
