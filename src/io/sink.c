@@ -232,7 +232,11 @@ static fragma_status get_seekable(fragma_sink *sink, int *descriptor)
     if (!sink->temporary && sink->scratch < 0)
         sink->scratch = descriptor_open_scratch();
     *descriptor = sink->temporary ? sink->descriptor : sink->scratch;
-    return check(sink, *descriptor >= 0);
+    if (*descriptor >= 0 || sink->error)
+        return check(sink, true);
+    sink->error = errno;
+    return FAIL(FRAGMA_ERROR_FILE, "%s: cannot make a file in TMPDIR: %s", sink->name,
+                strerror(sink->error));
 }
 
 fragma_status sink_write_at(fragma_sink *sink, uint64_t offset, const void *bytes, size_t size)

@@ -158,3 +158,9 @@ def test_the_documented_parallel_recipe(fragma, pictures):
         **os.environ, "PATH": f"bin:{os.environ['PATH']}", "PARALLEL_HOME": "bin"})
     assert names_in("small") == [f"it's {name}.jpg" for name in "abcde"]
     assert set(Path("devices").read_text().split()) == {"0", "1"}
+
+
+def test_a_missing_folder_for_scratch_files_is_named(fragma):
+    np.save("a.npy", np.ones((2, 2), "f4"))
+    assert "TMPDIR" in fragma.fails(2, "resize", "a.npy", "--size", "2000x2000", "-o", "-",
+                                    env={"TMPDIR": "missing"})
