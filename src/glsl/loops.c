@@ -222,7 +222,9 @@ void keep_loops(struct reading *reading)
         }
         const struct span condition = span_part(all, open + 1, close);
         const bool declares = span_is_name(condition, 0) && span_is_name(condition, 1);
-        if (close > last || last >= all.count || declares ||
+        /* The driver's own words explain `while (1)` best. */
+        const bool is_number = condition.count == 1 && !span_is_name(condition, 0);
+        if (close > last || last >= all.count || declares || is_number ||
             is_counting(condition, span_part(all, close + 1, last)))
             continue;
         struct token *tokens = reading->tokens.items;
