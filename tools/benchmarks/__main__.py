@@ -13,7 +13,7 @@ import traceback
 from pathlib import Path
 
 from benchmarks import topics
-from benchmarks.bench import Bench
+from benchmarks.bench import DUEL_ROUNDS, Bench
 
 
 def processor() -> str:
@@ -57,7 +57,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="fragma-bench-") as folder:
         bench = Bench(Path(os.environ["FRAGMA_BUILD"]), Path(folder), options.rounds)
         print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {bench.fragma.describe()}. "
-              f"Times are the best of {options.rounds} interleaved rounds.\n")
+              f"Times are the best of {options.rounds} interleaved rounds, or the median of "
+              f"{DUEL_ROUNDS * options.rounds} where stated.\n")
         for name in options.topics or known:
             run_topic(bench, name)
         return 0 if bench.print_targets() else 1

@@ -3,14 +3,16 @@
 import ctypes
 import importlib
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
-from typing import Any, Callable, Iterable, Mapping, Optional, Sequence
+from typing import Any, Callable, Iterable, Mapping, NamedTuple, Optional, Sequence
 
 from benchmarks.library import Fragma
 
 Work = Callable[[], object]
+DUEL_ROUNDS = 5  # For each round of a race.
 
 
 def milliseconds(seconds: Optional[float]) -> str:
@@ -43,6 +45,25 @@ def optional_module(name: str) -> Any:
         return None
 
 
+def take_turns(works: Sequence[Work], rounds: int) -> list[list[float]]:
+    """The seconds of each in each round. Noise reaches all alike, and a first round warms up."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(1 + rounds):
+        for work, taken in zip(works, times):
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return [taken[1:] for taken in times]
+
+
+class Duel(NamedTuple):
+    """Medians over the rounds: of either's seconds, and of the first's over the second's."""
+
+    first: float
+    second: float
+    ratio: float
+
+
 class Bench:
     def __init__(self, build: Path, folder: Path, rounds: int) -> None:
         self.build = build
@@ -64,18 +85,16 @@ class Bench:
 
     def race(self, contestants: Mapping[str, Optional[Work]],
              rounds: Optional[int] = None) -> dict[str, float]:
-        """Each contestant's best time in seconds, leaving out those that are None.
-
-        They take turns, so that noise reaches all alike, and a first round warms their caches.
-        """
+        """Each contestant's best time in seconds, leaving out those that are None."""
         present = {name: work for name, work in contestants.items() if work}
-        times: dict[str, list[float]] = {name: [] for name in present}
-        for _ in range(1 + min(rounds or self.rounds, self.rounds)):
-            for name, work in present.items():
-                start = time.perf_counter()
-                work()
-                times[name].append(time.perf_counter() - start)
-        return {name: min(taken[1:]) for name, taken in times.items()}
+        times = take_turns(list(present.values()), min(rounds or self.rounds, self.rounds))
+        return {name: min(taken) for name, taken in zip(present, times)}
+
+    def duel(self, first: Work, second: Work) -> Duel:
+        """For margins so narrow that one lucky round would decide a race."""
+        times = take_turns([first, second], DUEL_ROUNDS * self.rounds)
+        return Duel(statistics.median(times[0]), statistics.median(times[1]),
+                    statistics.median(a / b for a, b in zip(*times)))
 
     def target(self, what: str, figure: Optional[float], *, at_least: Optional[float] = None,
                at_most: Optional[float] = None, unit: str = "x") -> None:

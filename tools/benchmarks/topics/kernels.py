@@ -1,13 +1,11 @@
 """A user's kernel against the same shader in a bare GL loop, on RGBA32F textures."""
 
 import ctypes
-import functools
-from typing import Any, Optional
 
 import numpy
 
 from benchmarks.bare import bare_context
-from benchmarks.bench import Bench, milliseconds, print_table, times_text
+from benchmarks.bench import Bench, Duel, milliseconds, print_table, times_text
 
 HEAD = """#version 330
 uniform sampler2D state;
@@ -29,28 +27,21 @@ SHADERS = {
 CASES = [(2048, 4, 1.05), (64, 1000, 1.25)]  # Side, steps and target.
 
 
-def race(bench: Bench, bare: Optional[ctypes.CDLL], source: str, side: int,
-         steps: int) -> dict[str, float]:
+def duel(bench: Bench, bare: ctypes.CDLL, source: str, side: int, steps: int) -> Duel:
     fragma = bench.fragma
     values = numpy.random.default_rng(1).random((side, side, 4), dtype=numpy.float32)
     kernel, start = fragma.kernel(source), fragma.copy(values)
-
-    def ours() -> Any:
-        return fragma.iterate(kernel, start, steps)
-
-    if bare:
-        theirs, got = numpy.empty_like(values), numpy.empty_like(values)
-        if not (bare.bare_prepare(source.encode(), side, ctypes.c_void_p(values.ctypes.data))
-                and bare.bare_run(steps)
-                and bare.bare_read(side, ctypes.c_void_p(theirs.ctypes.data))):
-            raise RuntimeError("the bare loop met a GL error")
-        result = ours()
-        fragma.call("array_read", result, None, fragma.ffi.from_buffer(got))
-        fragma.destroy(result)
-        numpy.testing.assert_allclose(got, theirs, atol=1e-4)
-    times = bench.race({"fragma": lambda: fragma.destroy(ours()),
-                        "bare": functools.partial(bare.bare_run, steps) if bare else None})
-    fragma.destroy(start)
+    theirs, got = numpy.empty_like(values), numpy.empty_like(values)
+    if not (bare.bare_prepare(source.encode(), side, ctypes.c_void_p(values.ctypes.data))
+            and bare.bare_run(steps)
+            and bare.bare_read(side, ctypes.c_void_p(theirs.ctypes.data))):
+        raise RuntimeError("the bare loop met a GL error")
+    result = fragma.iterate(kernel, start, steps)
+    fragma.call("array_read", result, None, fragma.ffi.from_buffer(got))
+    numpy.testing.assert_allclose(got, theirs, atol=1e-4)
+    times = bench.duel(lambda: fragma.destroy(fragma.iterate(kernel, start, steps)),
+                       lambda: bare.bare_run(steps))
+    fragma.destroy(start, result)
     fragma.lib.fragma_kernel_destroy(kernel)
     return times
 
@@ -82,11 +73,11 @@ def run(bench: Bench) -> None:
     with bare_context(bench) as bare:
         for side, steps, target in CASES:
             for name, source in SHADERS.items():
-                times = race(bench, bare, source, side, steps)
-                ratio = times["fragma"] / times["bare"] if bare else None
-                rows.append([name, f"{side}x{side}", steps, milliseconds(times["fragma"]),
-                             milliseconds(times.get("bare")), times_text(ratio)])
-                bench.target(f"{name} at {side}x{side}, time over a bare GL loop's", ratio,
-                             at_most=target)
-    print_table(["Shader", "Size", "Steps", "fragma", "Bare GL", "Ratio"], rows)
+                times = duel(bench, bare, source, side, steps) if bare else None
+                if times:
+                    rows.append([name, f"{side}x{side}", steps, milliseconds(times.first),
+                                 milliseconds(times.second), times_text(times.ratio)])
+                bench.target(f"{name} at {side}x{side}, time over a bare GL loop's",
+                             times.ratio if times else None, at_most=target)
+    print_table(["Shader", "Size", "Steps", "fragma, median", "Bare GL, median", "Ratio"], rows)
     long_vector(bench)

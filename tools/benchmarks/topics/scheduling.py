@@ -88,15 +88,14 @@ def tiling(bench: Bench, turns: float) -> None:
     bench.target("Longest tile with the cost in one sixteenth", max(spots.values())[0],
                  at_most=500, unit=" ms")
 
-    rigs = {name: Rig(bench, CHEAP, bench.fragma.open_context(tile_ms=budget), 2 * SIDE)
-            for name, budget in (("tiled", TILE_MS), ("whole", 1e6))}
-    times = bench.race({name: rig.run for name, rig in rigs.items()})
-    for rig in rigs.values():
-        rig.close()
-    print(f"A cheap {2 * SIDE}x{2 * SIDE} pass: {milliseconds(times['tiled'])} in tiles, and "
-          f"{milliseconds(times['whole'])} in one draw.\n")
-    bench.target("Time of a cheap pass in tiles, over one draw's", times["tiled"] / times["whole"],
-                 at_most=1.1)
+    tiled, whole = (Rig(bench, CHEAP, bench.fragma.open_context(tile_ms=budget), 2 * SIDE)
+                    for budget in (TILE_MS, 1e6))
+    duel = bench.duel(tiled.run, whole.run)
+    tiled.close()
+    whole.close()
+    print(f"A cheap {2 * SIDE}x{2 * SIDE} pass: medians of {milliseconds(duel.first)} in tiles, "
+          f"and {milliseconds(duel.second)} in one draw.\n")
+    bench.target("Time of a cheap pass in tiles, over one draw's", duel.ratio, at_most=1.1)
 
 
 def step_times(rig: Rig, steps: int) -> list[float]:

@@ -83,9 +83,9 @@ def windows(bench: Bench, photo: Pixels, floats: Pixels) -> None:
     result = numpy.empty_like(photo)
     for op in ("max", "mean"):
         with ExitStack() as stack:
-            times = bench.race({name: window(bench, stack, photo, result, op, side)
-                                for name, side in (("small", 15), ("large", 101))})
-        bench.target(f"101x101 {op} against 15x15", times["large"] / times["small"], at_most=2)
+            large, small = (window(bench, stack, photo, result, op, side) for side in (101, 15))
+            duel = bench.duel(large, small)
+        bench.target(f"101x101 {op} against 15x15", duel.ratio, at_most=2)
 
 
 def histograms(bench: Bench, photo: Pixels, floats: Pixels) -> None:
