@@ -6,9 +6,9 @@ from typing import Any, Optional
 import numpy
 
 from benchmarks.bare import bare_context
-from benchmarks.bench import Bench, milliseconds, print_table
+from benchmarks.bench import Bench, Duel, milliseconds, print_table
 
-SIDE, SPOT, TILE_MS = 2048, 512, 20
+SIDE, SPOT, TILE_MS, PAIRS = 2048, 512, 20, 7
 # Sixteenths of the image, as x, y, width and height: squares on and off the grid, and strips.
 SPOTS = [(x, y, SPOT, SPOT) for x, y in [(0, 0), (1536, 0), (512, 1024), (1536, 1536), (777, 333)]]
 SPOTS += [(0, 1500, SIDE, 128), (1900, 0, 128, SIDE)]
@@ -88,14 +88,24 @@ def tiling(bench: Bench, turns: float) -> None:
     bench.target("Longest tile with the cost in one sixteenth", max(spots.values())[0],
                  at_most=500, unit=" ms")
 
+
+def duel_in_new_contexts(bench: Bench) -> Duel:
     tiled, whole = (Rig(bench, CHEAP, bench.fragma.open_context(tile_ms=budget), 2 * SIDE)
                     for budget in (TILE_MS, 1e6))
     duel = bench.duel(tiled.run, whole.run)
     tiled.close()
     whole.close()
-    print(f"A cheap {2 * SIDE}x{2 * SIDE} pass: medians of {milliseconds(duel.first)} in tiles, "
-          f"and {milliseconds(duel.second)} in one draw.\n")
-    bench.target("Time of a cheap pass in tiles, over one draw's", duel.ratio, at_most=1.1)
+    return duel
+
+
+def cheap_pass(bench: Bench) -> None:
+    """Two contexts with one budget differ by up to a tenth, so one pair is too few."""
+    duels = sorted((duel_in_new_contexts(bench) for _ in range(PAIRS)), key=lambda duel: duel.ratio)
+    middle = duels[PAIRS // 2]
+    print(f"A cheap {2 * SIDE}x{2 * SIDE} pass: medians of {milliseconds(middle.first)} in tiles, "
+          f"and {milliseconds(middle.second)} in one draw. That is the middle of {PAIRS} pairs of "
+          f"contexts, whose ratios range from {duels[0].ratio:.2f} to {duels[-1].ratio:.2f}.\n")
+    bench.target("Time of a cheap pass in tiles, over one draw's", middle.ratio, at_most=1.1)
 
 
 def step_times(rig: Rig, steps: int) -> list[float]:
@@ -141,5 +151,6 @@ def stepping(bench: Bench, turns: float) -> Optional[float]:
 def run(bench: Bench) -> None:
     turns = turns_per_second(bench)
     tiling(bench, turns)
+    cheap_pass(bench)
     bench.target("99th percentile of steps with a budget of 4 ms", stepping(bench, turns),
                  at_most=8, unit=" ms")
