@@ -1,6 +1,6 @@
 /* fragma run: the user's own shaders, on files and streams. */
 #include "cli/command.h"
-#include "cli/run_frames.h"
+#include "cli/run/frames.h"
 
 struct settings {
     struct run_settings run;

@@ -2,7 +2,7 @@
 #ifndef CLI_TESTING_GOLDEN_CHECK_H
 #define CLI_TESTING_GOLDEN_CHECK_H
 
-#include "cli/run_settings.h"
+#include "cli/run/settings.h"
 #include "cli/testing/tester.h"
 
 struct golden_check {

@@ -1,7 +1,7 @@
 /* The tests of a *.test.run file. Each goes through the code of `fragma run`, which writes into a
  * scratch folder, and its files are then compared with those that its -o options name. */
 #include "cli/paths.h"
-#include "cli/run_frames.h"
+#include "cli/run/frames.h"
 #include "cli/testing/files.h"
 #include "cli/testing/golden_check.h"
 #include "cli/testing/script.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_VIEW_SHADER_H
 #define CLI_VIEW_SHADER_H
 
-#include "cli/run_program.h"
+#include "cli/run/program.h"
 
 struct live_shader;
 

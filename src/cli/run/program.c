@@ -1,8 +1,8 @@
-#include "cli/run_program.h"
+#include "cli/run/program.h"
 
 #include "cli/console.h"
 #include "cli/elements.h"
-#include "cli/run_expression.h"
+#include "cli/run/expression.h"
 
 #include <fragma/convert.h>
 

@@ -3,7 +3,7 @@
 #define CLI_RUN_INPUTS_H
 
 #include "cli/input.h"
-#include "cli/run_settings.h"
+#include "cli/run/settings.h"
 
 struct run_input {
     struct assignment given;

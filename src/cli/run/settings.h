@@ -1,7 +1,7 @@
 /* The options that say which shaders run, and on what. `run`, `view` and `test` share them:
  *
- *     run_inputs_open(session, settings, &inputs);             run_inputs.h
- *     run_program_create(settings, operands, inputs, &program); run_program.h
+ *     run_inputs_open(session, settings, &inputs);              inputs.h
+ *     run_program_create(settings, operands, inputs, &program); program.h
  *     run_program_describe(program, extent, &desc);            then add outputs, and
  *     fragma_run(program->kernels[0], &desc, &result);
  */

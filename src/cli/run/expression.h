@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_EXPRESSION_H
 #define CLI_RUN_EXPRESSION_H
 
-#include "cli/run_inputs.h"
+#include "cli/run/inputs.h"
 
 #include <fragma/kernel.h>
 

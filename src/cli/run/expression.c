@@ -1,4 +1,4 @@
-#include "cli/run_expression.h"
+#include "cli/run/expression.h"
 
 #include "cli/elements.h"
 

@@ -1,4 +1,4 @@
-#include "cli/run_frames.h"
+#include "cli/run/frames.h"
 
 #include "cli/output.h"
 #include "cli/progress.h"

@@ -1,4 +1,4 @@
-#include "cli/run_settings.h"
+#include "cli/run/settings.h"
 
 #include <ctype.h>
 #include <stdlib.h>

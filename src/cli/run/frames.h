@@ -2,7 +2,7 @@
 #ifndef CLI_RUN_FRAMES_H
 #define CLI_RUN_FRAMES_H
 
-#include "cli/run_program.h"
+#include "cli/run/program.h"
 
 struct run_targets {
     struct words files; /* [OUTPUT=]FILE */
