@@ -16,13 +16,14 @@ fragma_status sized_check(const void *given)
 {
     if (!given)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the struct to fill in is NULL");
-    if (size_of(given) < sizeof(size_t) || size_of(given) > LARGEST_STRUCT)
+    /* The size of a pointer is a slip, which would drop every field. */
+    if (size_of(given) <= sizeof(size_t) || size_of(given) > LARGEST_STRUCT)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "a struct's size field is %zu: set it to the struct's sizeof", size_of(given));
     return FRAGMA_OK;
 }
 
-fragma_status sized_read(void *local, size_t local_size, const void *given)
+fragma_status sized_read(void *local, size_t local_size, size_t reserved, const void *given)
 {
     memset(local, 0, local_size);
     if (!given)
@@ -34,6 +35,9 @@ fragma_status sized_read(void *local, size_t local_size, const void *given)
                         "a descriptor sets an option that fragma %s does not have",
                         fragma_version());
     memcpy(local, given, MIN(local_size, size_of(given)));
+    if (reserved && *(const int32_t *)((const char *)local + reserved))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a descriptor's field `reserved` must be 0 in fragma %s",
+                    fragma_version());
     return FRAGMA_OK;
 }
 

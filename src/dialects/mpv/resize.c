@@ -32,8 +32,6 @@ static fragma_status check_frame(const fragma_mpv_frame_desc *frame)
     if (!(fabs(frame->chroma_x) <= 2 && fabs(frame->chroma_y) <= 2))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "chroma cannot lie %g and %g pixels from its centre",
                     frame->chroma_x, frame->chroma_y);
-    if (frame->reserved)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "the frame's reserved field must be 0");
     return FRAGMA_OK;
 }
 
