@@ -5,6 +5,7 @@
 #include "engine/array.h"
 #include "engine/kernel.h"
 #include "engine/record.h"
+#include "ops/convert.h"
 #include "ops/finite.h"
 
 #include <string.h>
@@ -183,6 +184,16 @@ static fragma_alpha alpha_of(const struct run *run, const fragma_array *into, in
                                                             : FRAGMA_ALPHA_NONE;
 }
 
+/* Whether a kernel can draw straight into a result. The caller's own storage takes no part in the
+ * ping-pong, and what later kernels and steps read must not depend on the shape of `into`. */
+static bool draws_directly(const struct run *run, struct place place, const struct store *result)
+{
+    const bool once = run->desc.steps <= 1;
+    if (shape_equal(result->shape, shape_at(run, place)))
+        return once || !result->fixed;
+    return once && !run->desc.feedback && place.kernel == run->kernel_count - 1;
+}
+
 static fragma_status add_result(struct run *run, const fragma_output *output)
 {
     struct place place;
@@ -198,10 +209,9 @@ static fragma_status add_result(struct run *run, const fragma_output *output)
                     run->kernels[place.kernel]->outputs[place.output].name);
     struct store *store = op_result(&run->op, shape, alpha_of(run, output->into, shape.channels),
                                     output->into, output->result);
-    /* The caller's own storage is written once, and takes no part in the ping-pong. */
-    const bool direct = !store || !store->fixed || run->desc.steps <= 1;
     run->outputs[place.kernel][place.output].result = store;
-    run->outputs[place.kernel][place.output].drawn = direct ? store : op_scratch(&run->op, shape);
+    if (store && draws_directly(run, place, store))
+        run->outputs[place.kernel][place.output].drawn = store;
     return run->op.status;
 }
 
@@ -305,27 +315,46 @@ static const struct pass_uniform *list_uniforms(struct op *op, fragma_kernel *ke
     return list;
 }
 
+/* U8 and U16 would hide NaN and infinity from a check, so it sees them as F32 first. */
+static struct store *checkable(struct op *op, struct store *store)
+{
+    struct shape shape = store->shape;
+    if (type_unit(shape.type) == 1)
+        return store;
+    shape.type = FRAGMA_F32;
+    return op_scratch(op, shape);
+}
+
+static void add_kernel(struct run *run, int k)
+{
+    struct op *op = &run->op;
+    fragma_kernel *kernel = run->kernels[k];
+    struct pass_desc pass = {.shader = record_shader(op, kernel->shader)};
+    bind_inputs(run, k, &pass);
+    for (int i = 0; i < kernel->output_count; i++) {
+        struct store *drawn = run->outputs[k][i].drawn;
+        pass.outputs[i].store = run->desc.check_finite ? checkable(op, drawn) : drawn;
+    }
+    pass.more_uniforms = list_uniforms(op, kernel);
+    op_pass(op, &pass);
+    for (int i = 0; i < kernel->output_count && run->desc.check_finite; i++) {
+        op_require_finite(op, pass.outputs[i].store, kernel->shader->name, kernel->outputs[i].name);
+        if (pass.outputs[i].store != run->outputs[k][i].drawn)
+            op_copy_to_pixels(op, pass.outputs[i].store, run->outputs[k][i].drawn);
+    }
+}
+
 static void add_steps(struct run *run)
 {
     struct op *op = &run->op;
     op_begin_loop(op, run->desc.first_step, MAX(run->desc.steps, 1));
-    for (int k = 0; k < run->kernel_count && !op->status; k++) {
-        fragma_kernel *kernel = run->kernels[k];
-        struct pass_desc pass = {.shader = record_shader(op, kernel->shader)};
-        bind_inputs(run, k, &pass);
-        for (int i = 0; i < kernel->output_count; i++)
-            pass.outputs[i].store = run->outputs[k][i].drawn;
-        pass.more_uniforms = list_uniforms(op, kernel);
-        op_pass(op, &pass);
-        for (int i = 0; i < kernel->output_count && run->desc.check_finite; i++)
-            op_require_finite(op, pass.outputs[i].store, kernel->shader->name,
-                              kernel->outputs[i].name);
-    }
+    for (int k = 0; k < run->kernel_count && !op->status; k++)
+        add_kernel(run, k);
     op_end_loop(op);
     for (int k = 0; k < run->kernel_count; k++)
         for (int i = 0; i < run->kernels[k]->output_count; i++)
             if (run->outputs[k][i].result && run->outputs[k][i].result != run->outputs[k][i].drawn)
-                op_copy(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
+                op_copy_to_pixels(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
 }
 
 fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result)

@@ -101,6 +101,30 @@ static void a_thousand_steps_carry_two_outputs(void **state)
     assert_true(counters_of(*state).textures <= textures + 6);
 }
 
+/* The last channel counts in steps that a byte cannot hold, and the first shows it. */
+static void a_narrower_target_changes_nothing_that_kernels_read(void **state)
+{
+    fragma_kernel *counter =
+        make_kernel(*state, "uniform sampler2D a; out vec2 o;\n"
+                            "void main() { o = vec2(fg_at(a, fg_pos()).y + 0.25 / 255.0); }");
+    fragma_kernel *const reader[] = {
+        make_kernel(*state, "uniform sampler2D o; out float seen;\n"
+                            "void main() { seen = round(fg_at(o, fg_pos()).y * 1020.0); }"),
+        NULL};
+    fragma_array *target = make_array(*state, (struct shape){1, 1, 1, FRAGMA_U8}, NULL), *seen;
+    assert_ok(fragma_run(
+        counter, FRAGMA_DESC(run, .into = target, .feedback = FEEDBACK({"a", NULL}), .steps = 40),
+        NULL));
+    ASSERT_VALUES(target, 10);
+    fragma_array *zero = make_array(*state, (struct shape){1, 1, 2, FRAGMA_F32}, NULL);
+    assert_ok(fragma_run(counter,
+                         FRAGMA_DESC(run, .inputs = INPUTS({"a", zero}),
+                                     .outputs = OUTPUTS({"o", NULL, target}), .then = reader),
+                         &seen));
+    ASSERT_VALUES(target, 0);
+    ASSERT_VALUES(seen, 1);
+}
+
 static void a_checked_run_stops_at_the_first_bad_step(void **state)
 {
     fragma_kernel *kernel = make_kernel(
@@ -116,6 +140,13 @@ static void a_checked_run_stops_at_the_first_bad_step(void **state)
         assert_fails(fragma_run(kernel, desc, &result), FRAGMA_ERROR_NOT_FINITE, "step 3");
         assert_fails(fragma_run(kernel, desc, &result), FRAGMA_ERROR_NOT_FINITE, "[70, 2]");
     }
+    assert_ok(fragma_kernel_set_output_type(kernel, NULL, FRAGMA_U8));
+    assert_fails(fragma_run(kernel, desc, &result), FRAGMA_ERROR_NOT_FINITE, "-infinity");
+    assert_ok(fragma_kernel_set_floats(kernel, "bad", 1, (float[]){0.2F}));
+    assert_ok(fragma_run(kernel, desc, &result));
+    uint8_t last[2];
+    assert_ok(fragma_array_read(result, FRAGMA_DESC(transfer, .x = 98, .y = 4), last));
+    assert_memory_equal(last, ((uint8_t[]){255, 51}), sizeof last);
 }
 
 static void counting_to_a_hundred_thousand_is_right_or_refused(void **state)
@@ -179,6 +210,7 @@ int main(void)
         cmocka_unit_test(wrong_uniforms_are_named),
         cmocka_unit_test(several_inputs_give_several_outputs_of_their_declared_types),
         cmocka_unit_test(a_thousand_steps_carry_two_outputs),
+        cmocka_unit_test(a_narrower_target_changes_nothing_that_kernels_read),
         cmocka_unit_test(a_checked_run_stops_at_the_first_bad_step),
         cmocka_unit_test(counting_to_a_hundred_thousand_is_right_or_refused),
         cmocka_unit_test(programs_and_textures_are_reused),
