@@ -103,26 +103,61 @@ struct store *op_input(struct op *op, fragma_array *array)
         !op_check(op, array_check_ready(array, op->job)))
         return NULL;
     struct store *store = record_store(op, array->store);
-    const bool srgb =
-        store && store_is_wrapped(store) && store->resident[LAYOUT_PIXELS]->texture.srgb;
-    return srgb ? op_copy_by_sampling(op, store) : store;
+    if (!store || !store_is_wrapped(store))
+        return store;
+    if (store->resident[LAYOUT_PIXELS]->texture.srgb)
+        return op_copy_by_sampling(op, store);
+    if (store->shape.channels != 3)
+        return store;
+    /* The texture may have a fourth channel, which shaders would see in place of 1. */
+    struct store *twin = op_scratch(op, store->shape);
+    op_copy_to_pixels(op, store, twin);
+    return op->status ? NULL : twin;
 }
 
-static bool is_same_storage(const struct store *a, const struct store *b)
+/* Views that lie side by side in one picture share no byte, though their rows alternate. */
+static bool memory_overlaps(const struct store *a, const struct store *b)
 {
-    if (store_is_wrapped(a) && store_is_wrapped(b))
-        return a->resident[LAYOUT_PIXELS]->texture.name == b->resident[LAYOUT_PIXELS]->texture.name;
-    return a == b || (a->fixed && b->fixed && a->backing.kind == BACKING_MEMORY &&
-                      a->backing.data == b->backing.data);
+    const uintptr_t start = (uintptr_t)b->backing.data, end = start + (size_t)b->backing.row_bytes;
+    const size_t stride = b->backing.stride;
+    for (int y = 0; y < a->shape.height; y++) {
+        const uintptr_t left = (uintptr_t)a->backing.data + (size_t)y * a->backing.stride;
+        const size_t row = left < end ? 0 : (left - end) / stride + 1; /* The first to end later. */
+        if (row >= (size_t)b->shape.height)
+            return false;
+        if (start + row * stride < left + a->backing.row_bytes)
+            return true;
+    }
+    return false;
 }
 
-static bool is_held_by_another_job(const struct op *op, const struct store *store)
+/* Whether writing the caller's storage behind `fixed` would change another store. */
+static bool is_alias(const struct store *fixed, const struct store *other)
+{
+    if (other == fixed || other->parent)
+        return false;
+    const struct surface *surface = other->resident[LAYOUT_PIXELS];
+    if (store_is_wrapped(fixed))
+        return surface && surface->texture.name == fixed->resident[LAYOUT_PIXELS]->texture.name;
+    return fixed->backing.kind == BACKING_MEMORY && other->backing.kind == BACKING_MEMORY &&
+           other->given && memory_overlaps(fixed, other);
+}
+
+/* A job keeps copies of what it has read, and reads again after a reset. It knows of a write only
+ * through the array that was written. */
+static fragma_status check_unshared(const struct op *op, const struct store *fixed)
 {
     FOR_EACH (fragma_job, job, &op->context->jobs)
-        for (size_t i = 0; job != op->job && i < job->store_count; i++)
-            if (job->stores[i] == store)
-                return true;
-    return false;
+        for (size_t i = 0; i < job->store_count; i++) {
+            const bool alias = is_alias(fixed, job->stores[i]);
+            if (job == op->job && alias)
+                return FAIL(FRAGMA_ERROR_ARGUMENT, "the output shares its memory or texture with "
+                                                   "an input or another output");
+            if (job != op->job && (alias || job->stores[i] == fixed))
+                return FAIL(FRAGMA_ERROR_NOT_READY,
+                            "the array is in use by a job that has not finished");
+        }
+    return FRAGMA_OK;
 }
 
 static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape)
@@ -136,10 +171,10 @@ static fragma_status check_into(const struct op *op, const fragma_array *into, s
         if (op->results[i].into == into)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "one array cannot receive two results");
     for (size_t i = op->mark.stores; i < op->job->store_count; i++)
-        if (is_same_storage(op->job->stores[i], store))
+        if (op->job->stores[i] == store)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "an input cannot also be the output");
-    if (store->fixed && is_held_by_another_job(op, store))
-        return FAIL(FRAGMA_ERROR_NOT_READY, "the array is in use by a job that has not finished");
+    if (store->fixed)
+        TRY(check_unshared(op, store));
     if (store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "the driver cannot render to texture %u, which is %s",
                     store->resident[LAYOUT_PIXELS]->texture.name, shape_name(shape).text);

@@ -38,13 +38,33 @@ static fragma_array *wrap_picture(fragma_context *context, GLuint texture)
 
 static const struct shape picture_shape = {WORKLOAD_WIDTH, WORKLOAD_HEIGHT, 4, FRAGMA_U8};
 
+static void check_ways_in_and_out(fragma_context *context, GLuint blank)
+{
+    fragma_array *uploaded = make_array(context, picture_shape, workload_picture()), *copy;
+    assert_ok(fragma_run(make_copy_kernel(context, picture_shape),
+                         FRAGMA_DESC(run, .inputs = INPUTS({"a", uploaded})), &copy));
+    assert_array_holds(copy, workload_picture());
+    fragma_array *written = wrap_picture(context, blank);
+    assert_ok(fragma_array_write(written, NULL, workload_picture()));
+    assert_array_holds(written, workload_picture());
+    uint32_t lent;
+    assert_ok(
+        fragma_array_get_texture(make_array(context, picture_shape, workload_picture()), &lent));
+    assert_array_holds(wrap_picture(context, lent), workload_picture());
+    int32_t failed;
+    assert_ok(fragma_test(
+        context, FRAGMA_DESC(test, .source = "void test_one() { fg_expect(1, 1); }"), &failed));
+    assert_int_equal(failed, 0);
+    assert_undisturbed();
+}
+
 /* The other tests hold each operation to its reference. Here it must give what it gives in a clean
  * context, from a texture and from memory, blocking and stepped. */
 static void check_under_hostile_state(enum profile profile)
 {
     static struct outcome wanted, got;
     host_open(&host, profile);
-    const GLuint texture = make_picture(workload_picture());
+    const GLuint texture = make_picture(workload_picture()), blank = make_picture(NULL);
     fragma_context *context = adopt(NULL, false);
     assert_ok(run_workload(wrap_picture(context, texture), false, NULL, &wanted));
     fragma_context_destroy(context);
@@ -57,19 +77,17 @@ static void check_under_hostile_state(enum profile profile)
         assert_ok(run_workload(wrapped, stepping, assert_undisturbed, &got));
         assert_outcomes_equal(&got, &wanted);
     }
-    fragma_array *uploaded = make_array(context, picture_shape, workload_picture()), *copy;
-    assert_ok(fragma_run(make_copy_kernel(context, picture_shape),
-                         FRAGMA_DESC(run, .inputs = INPUTS({"a", uploaded})), &copy));
-    assert_array_holds(copy, workload_picture());
+    check_ways_in_and_out(context, blank);
 
     fragma_kernel *kernel;
+    fragma_array *result;
     assert_fails(
         fragma_kernel_create(context, FRAGMA_DESC(kernel, .source = "void main() { x; }"), &kernel),
         FRAGMA_ERROR_SHADER, "");
     assert_undisturbed();
     assert_fails(fragma_run(make_kernel(context, "uniform float zero; out float o;\n"
                                                  "void main() { o = 1.0 / zero; }"),
-                            FRAGMA_DESC(run, .width = 3, .height = 3, .check_finite = 1), &copy),
+                            FRAGMA_DESC(run, .width = 3, .height = 3, .check_finite = 1), &result),
                  FRAGMA_ERROR_NOT_FINITE, "");
     assert_undisturbed();
     fragma_context_trim(context);
@@ -129,6 +147,9 @@ static void textures_go_in_and_out_without_a_transfer(void **state)
         assert_ok(fragma_array_get_texture(maximum, &lent));
         assert_int_equal(host.gl.IsEnabled(GL_RASTERIZER_DISCARD), !skip_restore);
         assert_texture_holds(lent, workload_picture());
+        assert_fails(fragma_convert(
+                         maximum, FRAGMA_DESC(convert, .into = wrap_picture(context, lent)), NULL),
+                     FRAGMA_ERROR_ARGUMENT, "shares its memory or texture");
         assert_int_equal(counters_of(context).uploaded_bytes, 0);
         assert_int_equal(counters_of(context).downloaded_bytes, 0);
         fragma_context_destroy(context);
@@ -161,6 +182,24 @@ static void an_srgb_texture_is_its_stored_bytes(void **state)
     assert_texture_holds(textures[1], workload_picture());
     assert_fails(fragma_resize(input, FRAGMA_DESC(resize, .into = input), NULL),
                  FRAGMA_ERROR_ARGUMENT, "input");
+    fragma_context_destroy(context);
+    host_close(&host);
+}
+
+static void three_channels_of_four_read_as_opaque(void **state)
+{
+    (void)state;
+    host_open(&host, PROFILE_CORE);
+    const GLuint texture = host_make_texture(&host, GL_RGBA8, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                                             (uint8_t[]){1, 2, 3, 4});
+    fragma_context *context = adopt(NULL, false);
+    fragma_array *colour, *copy;
+    assert_ok(
+        fragma_array_wrap_texture(context, FRAGMA_DESC(texture, texture, .channels = 3), &colour));
+    assert_array_holds(colour, (uint8_t[]){1, 2, 3});
+    assert_ok(fragma_run(make_copy_kernel(context, picture_shape),
+                         FRAGMA_DESC(run, .inputs = INPUTS({"a", colour})), &copy));
+    assert_array_holds(copy, (uint8_t[]){1, 2, 3, 255});
     fragma_context_destroy(context);
     host_close(&host);
 }
@@ -278,6 +317,7 @@ int main(void)
         cmocka_unit_test(a_hostile_es_context_is_left_as_it_was),
         cmocka_unit_test(textures_go_in_and_out_without_a_transfer),
         cmocka_unit_test(an_srgb_texture_is_its_stored_bytes),
+        cmocka_unit_test(three_channels_of_four_read_as_opaque),
         cmocka_unit_test(a_driver_in_disguise_is_known_for_what_it_is),
         cmocka_unit_test(unfit_textures_are_refused),
         cmocka_unit_test(a_missing_or_old_context_is_an_error),
