@@ -41,8 +41,10 @@ def test_functions_keep_their_types_and_are_exported(release, tmp_path):
     includes, text = read_headers(release)
     found = re.findall(r"^(?!typedef)(\w[\w *]*?(fragma_\w+)\([^;{]*;)", text, flags=re.M)
     assert "fragma_context_create" in [name for _, name in found]
+    callbacks = re.findall(r"^typedef [\w *]+\(\*\w+\)\([^;]*;\n", text, flags=re.M)
+    assert any("fragma_read_callback" in callback for callback in callbacks)
     (tmp_path / "probe.c").write_text(
-        includes + "".join(f"{declaration}\n" for declaration, _ in found)
+        includes + "".join(callbacks) + "".join(f"{declaration}\n" for declaration, _ in found)
         + f"void *volatile used[] = {{{', '.join(f'(void *){name}' for _, name in found)}}};\n"
         + "int main(void) { return 0; }\n")
     build_and_run(tmp_path / "probe.c", CURRENT, tmp_path)
@@ -52,6 +54,7 @@ def test_layouts_and_constants_are_unchanged(release, tmp_path):
     includes, text = read_headers(release)
     facts = [name for body in re.findall(r"enum \w* ?{(.*?)}", text, flags=re.S)
              for name in re.findall(r"(\w+) =", body)]
+    facts += re.findall(r"^#define (FRAGMA_(?!VERSION)\w+) \d", text, flags=re.M)
     for body, struct in re.findall(r"typedef struct \w+ {(.*?)} (\w+);", text, flags=re.S):
         plain = re.sub(r"\(\*(\w+)\)\(.*?\)", r"\1", re.sub(r"\[.*?\]", "", body), flags=re.S)
         fields = re.findall(r"(\w+)[,;]", plain)
@@ -59,7 +62,7 @@ def test_layouts_and_constants_are_unchanged(release, tmp_path):
                   (f"offsetof({struct}, {field})", f"sizeof((({struct} *)0)->{field})")]
         if fields[0] != "size":
             facts.append(f"sizeof({struct})")
-    assert {"FRAGMA_U8", "offsetof(fragma_array_desc, release)"} <= set(facts)
+    assert {"FRAGMA_U8", "FRAGMA_MAX_BINS", "offsetof(fragma_array_desc, release)"} <= set(facts)
     (tmp_path / "probe.c").write_text(
         f"{includes}#include <stdio.h>\nint main(void) {{\n"
         + "".join(f'printf("{fact} = %ld\\n", (long)({fact}));\n' for fact in facts) + "}\n")
