@@ -72,7 +72,8 @@ const char *fragma_version(void);
 /* A few words for a status, such as "device lost". Static; any thread. */
 const char *fragma_status_name(fragma_status status);
 
-/* The message of this thread's latest failure, or "". Valid until the thread's next failure. */
+/* The message of this thread's latest failure, or "". Valid until the thread's next call on a
+ * context or a file: even one that succeeds may have met a failure and recovered. */
 const char *fragma_last_error(void);
 
 /* Sets this thread's message and returns `status`. For callbacks that report a failure. The

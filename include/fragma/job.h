@@ -4,13 +4,15 @@
  * there. Given a job, the call checks its arguments, adds its work to the job and returns at once.
  * Its result arrays can feed further calls on the same job; everywhere else they give
  * FRAGMA_ERROR_NOT_READY until the job is done. Memory that receives a result must stay until the
- * job is done, has failed or is destroyed.
+ * job is done, has failed or is destroyed, and borrowed memory, streams and textures must not
+ * change before then. A call that is refused adds nothing, and leaves the job as it was.
  *
  * Descriptors of operations that give an array also have an `into` field: an array of the right
- * shape that receives the result in place of a new one. The result pointer may then be NULL. It
- * cannot be an input of the same call. If the work fails, a borrowed array, stream or texture may
- * be partly written; any other array is as it was after a blocking call, and unreadable after a
- * job.
+ * shape that receives the result, and the meaning of its alpha, in place of a new one. The result
+ * pointer may then be NULL, and otherwise receives `into` itself. It cannot be an input of the same
+ * call, nor share a byte or a texture with another array that an unfinished job or this call uses.
+ * If the work fails, a borrowed array, stream or texture may be partly written; any other array is
+ * as it was after a blocking call, and unreadable after a job until it is written whole.
  *
  * See <fragma/base.h> for errors, ownership and threads.
  */

@@ -63,7 +63,9 @@ typedef struct fragma_input {
 
 typedef struct fragma_output {
     const char *name;      /* NULL stands for the last kernel's first output. */
-    fragma_array **result; /* Receives a new array, unless `into` is given. */
+    fragma_array **result; /* Receives a new array, or `into`. */
+    /* May have fewer channels than the output, and any type that it can be stored as. Later kernels
+     * and steps still read all of the output, in the kernel's own type. */
     fragma_array *into;
 } fragma_output;
 
@@ -76,7 +78,7 @@ typedef struct fragma_feedback {
 typedef struct fragma_run_desc {
     size_t size;
     fragma_job *job;
-    fragma_array *into; /* Receives the last kernel's first output. */
+    fragma_array *into; /* Receives the last kernel's first output, as in fragma_output. */
     const fragma_input *inputs;
     const fragma_output *outputs;
     const fragma_feedback *feedback;
@@ -129,10 +131,10 @@ fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *inpu
 fragma_status fragma_kernel_set_output_type(fragma_kernel *kernel, const char *output,
                                             fragma_type type);
 
-/* Runs a kernel at every position, for one step or many. `result`, which may be NULL, receives the
- * last kernel's first output as a new array that the context owns. Errors: FRAGMA_ERROR_ARGUMENT
- * for an unbound input, FRAGMA_ERROR_LOOP_LIMIT, FRAGMA_ERROR_NOT_FINITE, FRAGMA_ERROR_SHADER,
- * FRAGMA_ERROR_NOT_READY and device errors. One thread at a time. */
+/* Runs a kernel at every position, for one step or many. A discard gives zeros. `result`, which may
+ * be NULL, receives the last kernel's first output as a new array that the context owns. Errors:
+ * FRAGMA_ERROR_ARGUMENT for an unbound input, FRAGMA_ERROR_LOOP_LIMIT, FRAGMA_ERROR_NOT_FINITE,
+ * FRAGMA_ERROR_SHADER, FRAGMA_ERROR_NOT_READY and device errors. One thread at a time. */
 fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result);
 
 FRAGMA_END_DECLARATIONS

@@ -30,7 +30,7 @@ typedef struct fragma_texture_desc {
     size_t size;
     uint32_t texture; /* A GL_TEXTURE_2D, of which level 0 is used. */
     /* Read from the texture, except on GLES 3.0, which cannot tell and needs all four. Three
-     * channels may stand for the first three of four. */
+     * channels may stand for the first three of four, and a write then spoils the fourth. */
     int32_t width, height, channels;
     fragma_type type;
     fragma_alpha alpha;
@@ -54,10 +54,12 @@ fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_te
 
 /* Gives an array of an adopted context as a complete GL_TEXTURE_2D with one element per texel,
  * nearest filtering and clamped edges. The array owns the texture, which lasts until the array is
- * written or destroyed. The host must change neither its contents nor its parameters: a sampler
- * object gives other filtering. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a
- * texture, FRAGMA_ERROR_NOT_READY and device errors. On the thread where the host's context is
- * current. */
+ * written, passed as `into` (on a job too) or destroyed. The host must change neither its contents
+ * nor its parameters: a sampler object gives other filtering. A borrowed array or a stream is
+ * uploaded afresh by each call, which ends the texture of the call before. A wrapped array gives
+ * the host's texture as it is. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a
+ * texture or of a 64-bit type, FRAGMA_ERROR_NOT_READY and device errors. On the thread where the
+ * host's context is current. */
 fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture);
 
 FRAGMA_END_DECLARATIONS
