@@ -220,6 +220,10 @@ static fragma_status read_chunk(struct session *session, const exr_chunk_info_t 
         place_channels(session, image, x, y, pipeline.channels, pipeline.channel_count);
         result = exr_decoding_choose_default_routines(session->context, 0, &pipeline);
     }
+    /* A chunk that compression would not shrink is stored as it is. OpenEXR 3.1 decodes it as B44
+     * all the same. */
+    if (chunk->packed_size == chunk->unpacked_size)
+        pipeline.decompress_fn = NULL;
     if (!result)
         result = exr_decoding_run(session->context, 0, &pipeline);
     exr_decoding_destroy(session->context, &pipeline);
@@ -289,6 +293,19 @@ fragma_status decode_exr(struct decoding *decoding)
     return status;
 }
 
+typedef exr_result_t (*encoding_stage)(exr_encode_pipeline_t *);
+
+/* Readers take a chunk of the plain size as plain, but OpenEXR 3.1 leaves it compressed when it
+ * comes to exactly that size. The pipeline's user data is the library's own stage. */
+static exr_result_t compress_if_smaller(exr_encode_pipeline_t *pipeline)
+{
+    const encoding_stage *compress = pipeline->encoding_user_data;
+    const exr_result_t result = (*compress)(pipeline);
+    if (!result && pipeline->compressed_bytes == pipeline->packed_bytes)
+        memcpy(pipeline->compressed_buffer, pipeline->packed_buffer, pipeline->packed_bytes);
+    return result;
+}
+
 static exr_result_t write_chunk(struct session *session, const fragma_image *image, int y)
 {
     exr_chunk_info_t chunk;
@@ -300,6 +317,9 @@ static exr_result_t write_chunk(struct session *session, const fragma_image *ima
         place_channels(session, image, 0, y, pipeline.channels, pipeline.channel_count);
         result = exr_encoding_choose_default_routines(session->context, 0, &pipeline);
     }
+    encoding_stage compress = pipeline.compress_fn;
+    pipeline.encoding_user_data = (void *)&compress;
+    pipeline.compress_fn = compress_if_smaller;
     if (!result)
         result = exr_encoding_run(session->context, 0, &pipeline);
     exr_encoding_destroy(session->context, &pipeline);

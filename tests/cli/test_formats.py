@@ -47,8 +47,9 @@ def bmp(width, height, depth, compression, table, pixels):
                                depth, compression) + table + pixels
 
 
-def exr(channels, origin=(0, 0), tile=None):
-    """An uncompressed EXR of named planes, in scan lines or square tiles."""
+def exr(channels, origin=(0, 0), tile=None, compression=0):
+    """An EXR of named planes, in scan lines or square tiles. Whatever compression it names, its
+    chunks are stored plain, as those are that would not shrink."""
     planes = dict(sorted(channels.items()))
     height, width = next(iter(planes.values())).shape
     box = struct.pack("<4i", *origin, origin[0] + width - 1, origin[1] + height - 1)
@@ -56,7 +57,8 @@ def exr(channels, origin=(0, 0), tile=None):
     attributes = {
         "channels\0chlist": b"".join(name.encode() + struct.pack(
             "<xi4xii", kinds[plane.dtype.name], 1, 1) for name, plane in planes.items()) + b"\0",
-        "compression\0compression": b"\0", "dataWindow\0box2i": box, "displayWindow\0box2i": box,
+        "compression\0compression": bytes([compression]),
+        "dataWindow\0box2i": box, "displayWindow\0box2i": box,
         "lineOrder\0lineOrder": b"\0", "pixelAspectRatio\0float": struct.pack("<f", 1),
         "screenWindowCenter\0v2f": bytes(8), "screenWindowWidth\0float": struct.pack("<f", 1),
         **({"tiles\0tiledesc": struct.pack("<IIx", tile, tile)} if tile else {})}
@@ -186,6 +188,23 @@ def test_exr_layouts(fragma):
         "layers": (exr(layers), half[..., :3]),
     })
     assert notices.count("\n") == 1 and "layers.in: only 3 of the EXR's 6 channels" in notices
+
+
+def test_exr_chunks_that_compression_left_plain(fragma):
+    row = (RGB[:1] / 255).astype(np.float16)
+    planes = {name: row[..., i] for i, name in enumerate("RGB")}
+    check_reading(fragma, {f"kind{n}": (exr(planes, compression=n), row) for n in range(8)})
+
+
+def test_exr_is_written_right_however_well_it_compresses(fragma):
+    """Each row has one more zero than the last, so some deflate to just their own size."""
+    noise = np.random.default_rng(1).integers(0, 0x7c00, 48, np.uint16).view(np.float16)
+    rows = {f"row{zeros}": np.where(np.arange(48) < zeros, 0, noise)[None] for zeros in range(48)}
+    for name, row in rows.items():
+        np.save(name, row)
+    fragma("convert", *(f"{name}.npy" for name in rows), "-o", "{name}.exr")
+    check_reading(fragma, {name: (Path(f"{name}.exr").read_bytes(), row)
+                           for name, row in rows.items()})
 
 
 def test_bad_files_are_refused_with_their_cause(fragma):
