@@ -20,6 +20,8 @@ struct notices {
 
 void notify(const struct notices *notices, const char *format, ...) FRAGMA_PRINTF(2, 3);
 
+#define MORE_IMAGES_NOTICE "only the first of the file's images is read"
+
 /* Puts a file's name in front of the message of a codec's failure. */
 fragma_status name_failure(fragma_status status, const char *name);
 

@@ -13,6 +13,7 @@
 
 #define EXIF_PREFIX LITERAL("Exif\0\0")
 #define XMP_PREFIX LITERAL("http://ns.adobe.com/xap/1.0/\0")
+#define MULTI_PICTURE_PREFIX LITERAL("MPF\0")
 #define PHOTOSHOP_PREFIX LITERAL("Photoshop 3.0\0")
 
 /* A reduced image keeps at least this many pixels, each way, for each one of the target. */
@@ -139,6 +140,16 @@ static fragma_status read_metadata(j_decompress_ptr jpeg, struct decoding *decod
     return status;
 }
 
+/* Cameras append previews and gain maps to a photo, and list them in this segment. */
+static bool lists_companions(j_decompress_ptr jpeg)
+{
+    for (jpeg_saved_marker_ptr segment = jpeg->marker_list; segment; segment = segment->next)
+        if (bytes_start_with((struct bytes){segment->data, segment->data_length},
+                             MULTI_PICTURE_PREFIX))
+            return true;
+    return false;
+}
+
 /* 1, 2, 4 or 8: the scales that libjpeg-turbo has vector code for. */
 static int choose_reduction(const struct decoding *decoding)
 {
@@ -206,7 +217,13 @@ static fragma_status read_jpeg(j_decompress_ptr jpeg, struct decoding *decoding)
     decoding->reduction = choose_reduction(decoding);
     jpeg->scale_num = 1;
     jpeg->scale_denom = (unsigned)decoding->reduction;
-    return read_pixels(jpeg, decoding->image);
+    const bool has_companions = lists_companions(jpeg);
+    TRY(read_pixels(jpeg, decoding->image));
+    const struct bytes rest =
+        bytes_from(decoding->file, decoding->file.size - jpeg->src->bytes_in_buffer);
+    if (recognise_jpeg(rest) && !has_companions)
+        notify(&decoding->notices, MORE_IMAGES_NOTICE);
+    return FRAGMA_OK;
 }
 
 static fragma_status guard_reading(j_decompress_ptr jpeg, struct decoding *decoding)

@@ -151,6 +151,8 @@ static fragma_status read_png(struct session *session, struct decoding *decoding
         for (int y = 0; y < (int)height; y++)
             png_read_row(png, image_row(decoding->image, y), NULL);
     png_read_end(png, info);
+    if (recognise_png(session->unread))
+        notify(&decoding->notices, MORE_IMAGES_NOTICE);
     return read_metadata(session, decoding);
 }
 

@@ -150,7 +150,7 @@ fragma_status decode_pnm(struct decoding *decoding)
     }
     skip_filler(&text);
     if (recognise_pnm(text))
-        notify(&decoding->notices, "only the first of the file's images is read");
+        notify(&decoding->notices, MORE_IMAGES_NOTICE);
     return FRAGMA_OK;
 }
 

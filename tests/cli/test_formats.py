@@ -171,6 +171,15 @@ def test_bmp_tga_gif_and_hdr(fragma):
     assert notices.count("\n") == 1 and "moving.in: only the first of the GIF's 2 frames" in notices
 
 
+def test_pictures_in_a_row_get_a_notice_but_a_photo_with_its_preview_none(fragma):
+    cases = {kind: as_pillow_reads(saved(RGB, kind) * 2) for kind in ("PNG", "JPEG", "PPM")}
+    cases["photo"] = as_pillow_reads(
+        saved(RGB, "MPO", save_all=True, append_images=[Image.new("RGB", (4, 4))]))
+    assert sorted(check_reading(fragma, cases).splitlines()) == [
+        f"fragma: {kind}.in: only the first of the file's images is read"
+        for kind in ("JPEG", "PNG", "PPM")]
+
+
 def test_exr_layouts(fragma):
     half, full = RGBA.astype("f2"), RGBA.astype("f4") / 7
     red, green, blue, alpha = np.moveaxis(half, 2, 0)
