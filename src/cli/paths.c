@@ -178,10 +178,17 @@ fragma_status paths_for_batch(const struct words *inputs, const char *output,
     const bool several = inputs->count > 1, pattern = strstr(output, "{name}") != NULL;
     const bool names_file = path_is_channel(output) || format_of_extension(output);
     const bool folder = !pattern && (is_folder(output) || (several && !names_file));
+    if (!several && is_folder(inputs->items[0]))
+        return FAIL_USAGE("%s is a folder; name the files in it, as with *.jpg", inputs->items[0]);
     if (several && !pattern && !folder)
         return FAIL_USAGE("%d inputs would all be written to %s: give a folder, or a pattern such "
                           "as 'small/{name}.png'",
                           inputs->count, output);
+    if (!several && !pattern && !folder && !names_file && !options->format &&
+        !path_has_extension(output))
+        return FAIL_USAGE("%s: no extension tells the format; add one or give --format, or end a "
+                          "folder's name with /",
+                          output);
     struct entry *entries = allocate((size_t)inputs->count * sizeof *entries);
     for (int i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];

@@ -124,6 +124,8 @@ static const struct codec codecs[] = {
     [FRAGMA_FORMAT_RAW] = {.title = "raw", .extensions = {"raw"}},
 };
 
+#define THROUGH_FFMPEG " (pipe it in: ffmpeg -i FILE -f yuv4mpegpipe - | fragma ...)"
+
 /* Formats that people will try, so that the refusal can name them. */
 static const struct {
     size_t offset;
@@ -134,8 +136,9 @@ static const struct {
     {4, "ftypavif", "an AVIF image"},
     {4, "ftyphei", "a HEIC image"},
     {4, "ftypmif1", "a HEIF image"},
-    {4, "ftyp", "an MP4 or QuickTime video"},
-    {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video"},
+    {4, "ftyp", "an MP4 or QuickTime video" THROUGH_FFMPEG},
+    {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video" THROUGH_FFMPEG},
+    {8, "AVI LIST", "an AVI video" THROUGH_FFMPEG},
     {4, "JXL ", "a JPEG XL image"},
     {0, "\xff\x0a", "a JPEG XL image"},
     {4, "jP  ", "a JPEG 2000 image"},

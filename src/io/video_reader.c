@@ -92,6 +92,14 @@ static fragma_status read_frame(fragma_video_reader *reader, fragma_frame *frame
                 video->desc.layout, reader->is_y4m ? "" : "; is that its size and layout?");
 }
 
+/* ffmpeg halves the bytes of such a chroma row rather than its samples, and so leaves one out. */
+static bool trips_ffmpeg(const fragma_video_reader *reader)
+{
+    const struct video *video = &reader->video;
+    return reader->is_y4m && video->layout.bits > 8 && video->layout.subsample_x == 2 &&
+           video->desc.width % 2;
+}
+
 fragma_status fragma_video_read(fragma_video_reader *reader, fragma_frame *frame, int *got)
 {
     REQUIRE(got);
@@ -101,8 +109,12 @@ fragma_status fragma_video_read(fragma_video_reader *reader, fragma_frame *frame
     TRY(frame_check(frame, &reader->video));
     const fragma_status status = read_frame(reader, frame, got);
     if (status == FRAGMA_ERROR_FORMAT)
-        return FAIL(status, "%s: frame %" PRId64 ": %s", fragma_source_name(reader->source),
-                    reader->frames_read, fragma_last_error());
+        return FAIL(
+            status, "%s: frame %" PRId64 ": %s%s", fragma_source_name(reader->source),
+            reader->frames_read, fragma_last_error(),
+            trips_ffmpeg(reader)
+                ? "; ffmpeg may write broken Y4M at an odd width and over 8 bits, so try raw frames"
+                : "");
     reader->frames_read += *got;
     return status;
 }

@@ -164,3 +164,9 @@ def test_a_missing_folder_for_scratch_files_is_named(fragma):
     np.save("a.npy", np.ones((2, 2), "f4"))
     assert "TMPDIR" in fragma.fails(2, "resize", "a.npy", "--size", "2000x2000", "-o", "-",
                                     env={"TMPDIR": "missing"})
+
+
+def test_a_folder_that_was_meant_is_named_as_the_cause(fragma, assets):
+    words = "--scale", 1, "-o", "thumbs"
+    assert "folder's name with /" in fragma.fails(2, "resize", assets / "sample.jpg", *words)
+    assert "name the files in it" in fragma.fails(2, "resize", assets, *words)

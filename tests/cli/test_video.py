@@ -160,6 +160,15 @@ def test_a_cut_stream_passes_on_whole_frames_and_leaves_no_file(fragma):
     assert not os.listdir()
 
 
+def test_what_ffmpeg_must_do_differently_is_named(fragma):
+    for name in ("in.mp4", "in.mkv", "in.avi"):
+        ffmpeg("-f", "lavfi", "-i", "color=s=16x16:d=0.04", "-c:v", "mpeg4", name)
+        assert "-f yuv4mpegpipe" in fragma.fails(2, "reduce", name)
+    short_rows = y4m("W3 H2 C420p10", [bytes(12 + 3 + 3)] * 2)
+    assert "odd width" in fragma.fails(2, "reduce", "-", input=short_rows)
+    assert "odd width" not in fragma.fails(2, "reduce", "-", input=y4m("W4 H2 C420p10", [b"?"]))
+
+
 def test_a_kernel_sees_a_frame_as_one_picture_also_in_pages(fragma):
     random = np.random.default_rng(1)
     y, u, v = (random.integers(0, 1024, count, "<u2") for count in (41 * 35, 21 * 18, 21 * 18))
