@@ -333,3 +333,10 @@ def test_bad_input_names_its_cause(fragma, words, message):
     write("old.npy", "as it was")
     assert message in fragma.fails(2, "run", *words.split(), "-o", "old.npy")
     assert Path("old.npy").read_text() == "as it was"
+
+
+def test_a_file_in_the_place_of_a_shader_is_sent_where_it_belongs(fragma, assets):
+    picture = assets / "drawing.png"
+    assert "with -i" in fragma.fails(2, "run", picture, "-o", "out.png")
+    assert "resize --shader" in fragma.fails(2, "run", assets / "crisp.glsl", "-i", picture,
+                                             "-o", "out.png")

@@ -2,10 +2,12 @@
 
 #include "cli/console.h"
 #include "cli/elements.h"
+#include "cli/paths.h"
 #include "cli/run/expression.h"
 
 #include <fragma/convert.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,6 +78,24 @@ fragma_status run_program_find_output(const struct run_program *program, const c
     return FRAGMA_OK;
 }
 
+/* Replaces the failure of a file that belongs in another place on the command line. */
+static fragma_status explain_misplaced(const char *path, fragma_status status)
+{
+    if (fragma_format_from_path(path))
+        return FAIL_USAGE("%s: this is no shader; a shader's inputs are given with -i", path);
+    FILE *file = path_is_channel(path) ? NULL : fopen(path, "r");
+    char line[256];
+    bool is_mpv = false;
+    while (file && !is_mpv && fgets(line, sizeof line, file))
+        is_mpv = strncmp(line, "//!HOOK ", strlen("//!HOOK ")) == 0;
+    if (file)
+        (void)fclose(file);
+    if (is_mpv)
+        return FAIL_USAGE("%s: this is an mpv user shader; give it to fragma resize --shader",
+                          path);
+    return status;
+}
+
 /* `word` is [OUTPUT=]SHADER, or NULL for the expression. */
 static fragma_status compile(const struct run_program *program, const char *word,
                              fragma_kernel **kernel)
@@ -96,9 +116,10 @@ static fragma_status compile(const struct run_program *program, const char *word
     char *path = run_path(settings, shader.value);
     const fragma_kernel_desc desc = {
         .size = sizeof desc, .path = path, .defines = defines.items, .include_dirs = folders.items};
-    const fragma_status status =
-        word ? fragma_kernel_create(program->files->context, &desc, kernel)
-             : run_expression_compile(settings, program->files, desc, kernel);
+    fragma_status status = word ? fragma_kernel_create(program->files->context, &desc, kernel)
+                                : run_expression_compile(settings, program->files, desc, kernel);
+    if (word && status == FRAGMA_ERROR_SHADER)
+        status = explain_misplaced(path, status);
     free(path);
     words_free_all(&defines);
     words_free_all(&folders);
