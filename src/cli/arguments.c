@@ -95,8 +95,8 @@ static fragma_status take_option(struct parser *parser, const struct listed_opti
         value = *parser->next++;
     }
     parser->given[listed - parser->options] = true;
-    if (listed->group)
-        parser->arguments->latest_shared = option;
+    if (listed->group && !listed->group->trait)
+        parser->arguments->latest_universal = option;
     void *settings = listed->group ? &parser->arguments->shared : parser->arguments->settings;
     const fragma_status status = option_store(option, value, settings);
     return status ? FAIL(status, "--%s: %s", option->name, fragma_last_error()) : FRAGMA_OK;

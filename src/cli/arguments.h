@@ -11,7 +11,7 @@ struct arguments {
     const struct command *command;
     void *settings; /* The command's own struct. */
     struct shared_options shared;
-    const struct option *latest_shared; /* NULL where no shared option was given. */
+    const struct option *latest_universal; /* Of the options that every command takes, or NULL. */
     struct words operands;
 };
 

@@ -27,6 +27,11 @@ const struct shared_options *session_options(const struct session *session)
     return session->options;
 }
 
+void session_set_options(struct session *session, const struct shared_options *options)
+{
+    session->options = options;
+}
+
 /* Takes a thing's entry out of the list, or gives NULL. */
 static struct deferred *take_deferred(struct session *session, const void *thing)
 {

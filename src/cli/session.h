@@ -13,6 +13,9 @@ enum exit_code session_run(const struct arguments *arguments);
 
 const struct shared_options *session_options(const struct session *session);
 
+/* Borrows other options for the files that are opened from now on. */
+void session_set_options(struct session *session, const struct shared_options *options);
+
 /* The context, made at the first call. Open inputs before it, so that they decode meanwhile. */
 fragma_status session_context(struct session *session, fragma_context **context);
 

@@ -155,6 +155,20 @@ def test_frames_and_shapes(fragma, scratch):
     assert "got 2x4 with 1 channel, wanted 4x2 with 1 channel" in check(1, 1, "2x4", status=1)[1]
 
 
+def test_options_for_files_hold_for_their_own_line(fragma):
+    write("in.raw", "abcd")
+    write("in.csv", "x\n1,5\n")
+    write("a.test.run", """
+        run -e a -i in.raw --raw 2x2:gray -o raw.png
+        run -e a -i in.csv --decimal comma -o table.npy
+        run -e a -i raw.png --quality 5 -o coarse.jpg
+        run -e a -i raw.png -o fine.jpg""")
+    fragma("test", "--update")
+    fragma("test")
+    assert picture("raw.png").tobytes() == b"abcd" and np.load("table.npy") == 1.5
+    assert Path("coarse.jpg").read_bytes() != Path("fine.jpg").read_bytes()
+
+
 def test_words_are_split_as_in_a_shell(fragma):
     write("a.test.run", "\ufeff# One\r\n\r\n"
           "run x -o a.png --name 'a $b \\'\"c \\\"d\\\" \\e\"f\\ g#h # Two\r\n"
@@ -176,6 +190,7 @@ def test_a_bad_line_fails_alone(fragma, scratch):
         "run x.glsl -o a.png --tolerence 1": "did you mean '--tolerance'?",
         "run x.glsl -o a.png --api gles": "--api holds for all tests",
         "run x.glsl -o a.png --help": "--help holds for all tests",
+        "run x.glsl -o a.png --format npy": "extension tells its format",
         "run x.glsl -o a.pgn": "'png'",
         "run x.glsl -o a.raw": "raw frames cannot be read back",
         "run x.glsl -o -": "not standard streams",

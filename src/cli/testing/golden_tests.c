@@ -31,6 +31,7 @@ static const struct option options[] = {
 static const struct command golden_command = {
     .name = "run",
     .usage = "(SHADER... | -e EXPR) -o [OUTPUT=]EXPECTED... [--tolerance X] [OPTION]...",
+    .traits = READS_FILES | WRITES_FILES,
     .most_operands = ANY_NUMBER,
     .options = options,
     .borrowed_options = run_options,
@@ -71,9 +72,11 @@ static fragma_status parse(struct golden *golden, struct words words)
                           words.items[start < words.count ? start : 0]);
     TRY(arguments_parse(&golden_command, words.count - start - 1, words.items + start + 1,
                         &golden->arguments));
-    if (golden->arguments.latest_shared)
+    if (golden->arguments.latest_universal)
         return FAIL_USAGE("--%s holds for all tests, so give it to fragma test",
-                          golden->arguments.latest_shared->name);
+                          golden->arguments.latest_universal->name);
+    if (golden->arguments.shared.format)
+        return FAIL_USAGE("--format: an expected file's extension tells its format");
     const struct settings *settings = golden->arguments.settings;
     TRY(check_files(&settings->run.inputs, "-i"));
     TRY(check_files(&settings->targets.files, "-o"));
@@ -116,6 +119,18 @@ static void name_actuals(struct golden *golden, const struct words *expected)
                                                 *output.name ? "=" : "", golden->scratch, i, name));
         free(name);
     }
+}
+
+static struct shared_options with_file_options(struct shared_options outer,
+                                               const struct shared_options *own)
+{
+    outer.raw = own->raw;
+    outer.max_pixels = own->max_pixels;
+    outer.decimal = own->decimal;
+    outer.quality = own->quality;
+    outer.compression = own->compression;
+    outer.keep_metadata = own->keep_metadata;
+    return outer;
 }
 
 static fragma_status render(struct golden *golden, const struct settings *settings)
@@ -161,7 +176,13 @@ static fragma_status run_test(struct golden *golden, struct settings *settings)
     inherit(golden, &settings->run);
     TRY(scratch_open(&golden->scratch));
     name_actuals(golden, &settings->targets.files);
-    TRY(render(golden, settings));
+    struct session *session = golden->tester->session;
+    const struct shared_options *outer = session_options(session);
+    const struct shared_options own = with_file_options(*outer, &golden->arguments.shared);
+    session_set_options(session, &own);
+    const fragma_status status = render(golden, settings);
+    session_set_options(session, outer);
+    TRY(status);
     if (golden->first_nan)
         result_fail(&golden->result, "%s:%d: %s", golden->result.suite, golden->result.line,
                     golden->first_nan);
