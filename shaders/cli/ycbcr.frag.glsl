@@ -13,6 +13,8 @@ out RESULT result;
 
 vec3 to_rgb(vec3 codes)
 {
+    if (any(fg_isnan(codes)) || any(fg_isinf(codes)))
+        return codes;
     vec3 value = (codes - black) / span;
     vec2 red_blue = value.x + 2.0 * (1.0 - weights.rb) * value.zy;
     float green = (value.x - dot(weights.rb, red_blue)) / weights.g;

@@ -310,7 +310,7 @@ static fragma_status put_file(struct output *output, fragma_array *array,
     TRY(commit_await(&output->commit));
     TRY(open_writer(output));
     if (needs_rgb(output, shape))
-        TRY(ycbcr_to_rgb(output->like.video, array, &rgb));
+        TRY(ycbcr_to_rgb(output->like.video, array, layout_of(output->like.video).type, &rgb));
     const fragma_status status = fragma_writer_put(output->writer, rgb ? rgb : array);
     fragma_array_destroy(rgb);
     TRY(status);

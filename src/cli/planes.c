@@ -240,11 +240,12 @@ static struct small_pass ycbcr_pass(const fragma_video_desc *video, fragma_array
         .type = layout.type};
 }
 
-fragma_status ycbcr_to_rgb(const fragma_video_desc *video, fragma_array *picture,
+fragma_status ycbcr_to_rgb(const fragma_video_desc *video, fragma_array *picture, fragma_type type,
                            fragma_array **rgb)
 {
     const fragma_array_info info = info_of(picture);
     struct small_pass pass = ycbcr_pass(video, picture, info.channels);
+    pass.type = type;
     TRY(run_small_pass(&pass, rgb));
     return fragma_array_set_alpha(*rgb, info.alpha);
 }

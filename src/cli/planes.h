@@ -33,8 +33,9 @@ fragma_status planes_join(const fragma_video_desc *video, const struct planes *p
 fragma_status planes_split(const fragma_video_desc *video, fragma_array *picture,
                            const struct planes *planes);
 
-/* Makes a new array of R, G, B and any alpha from one of Y, Cb, Cr and any alpha. */
-fragma_status ycbcr_to_rgb(const fragma_video_desc *video, fragma_array *picture,
+/* Makes a new array of R, G, B and any alpha from one of Y, Cb, Cr and any alpha. Where `type` is a
+ * float, NaN and infinities stay as they are. */
+fragma_status ycbcr_to_rgb(const fragma_video_desc *video, fragma_array *picture, fragma_type type,
                            fragma_array **rgb);
 
 /* Makes a new array of a stream's Y, Cb and Cr from one of grey or colour, of any type. */

@@ -80,6 +80,18 @@ def test_transparency_shows_as_squares(view):
     view("in.png").wait_for_pixels(np.hstack([solid((255, 0, 0), 160), np.dstack([squares] * 3)]))
 
 
+def test_video_shows_in_its_colours_and_tells_its_codes(view):
+    red, blue = (81, 90, 240), (41, 240, 110)
+    Path("in.y4m").write_bytes(b"YUV4MPEG2 W2 H1 C444\nFRAME\n" + np.uint8([red, blue]).T.tobytes())
+    window = view("in.y4m")
+    window.wait_for_pixels(np.hstack([solid((255, 0, 0), 160), solid((0, 0, 255), 160)]))
+    window.point(5, 5)
+    window.wait_for_title(r"\[0, 0\] 81 90 240$")
+    window.quit()
+    window = view("-e", "a / float(fg_pos().x)", "-i", "in.y4m")
+    window.wait_for_pixels(np.hstack([solid(CYAN, 160), solid((0, 0, 255), 160)]))
+
+
 def test_a_shader_pauses_steps_and_restarts(view):
     Path("count.glsl").write_text(COUNTER)
     Path("rate.glsl").write_text("#define RATE 2.0\n")

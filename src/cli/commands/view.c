@@ -35,6 +35,7 @@ struct viewer {
     struct controls controls;
     struct live_shader *shader; /* Or else NULL, and a still picture. */
     fragma_array *still;
+    const fragma_video_desc *video; /* Of the stream that the picture comes from, if any. */
     struct extent extent;
     bool linear, fit_range;
     struct range range; /* Zeros once the picture has changed. */
@@ -155,6 +156,16 @@ static void set_title(const struct viewer *viewer, const char *status, const cha
     free(title);
 }
 
+/* As when `run` saves a picture, floats or levels of three channels are in the stream's colours. */
+static bool is_ycbcr(const struct viewer *viewer, const fragma_array *picture)
+{
+    fragma_array_info info = {.size = sizeof info};
+    if (!viewer->video || fragma_array_get_info(picture, &info))
+        return false;
+    const fragma_layout_info layout = layout_of(viewer->video);
+    return layout_has(&layout, 'U') && info.channels >= 3 && !*type_prefix_in_glsl(info.type);
+}
+
 static fragma_status draw(struct viewer *viewer)
 {
     const struct live_state state = state_of(viewer);
@@ -167,15 +178,17 @@ static fragma_status draw(struct viewer *viewer)
     char *text = NULL;
     fragma_status status = describe(viewer, &state, &text);
     if (status == FRAGMA_OK)
-        status = screen_draw(viewer->screen,
-                             &(struct scene){.array = state.picture,
-                                             .origin = camera->origin,
-                                             .zoom = camera->zoom,
-                                             .low = viewer->range.low,
-                                             .high = viewer->range.high,
-                                             .linear = viewer->linear,
-                                             .status = state.problem ? state.problem : text,
-                                             .failing = state.problem != NULL});
+        status = screen_draw(
+            viewer->screen,
+            &(struct scene){.array = state.picture,
+                            .origin = camera->origin,
+                            .zoom = camera->zoom,
+                            .low = viewer->range.low,
+                            .high = viewer->range.high,
+                            .linear = viewer->linear,
+                            .ycbcr = is_ycbcr(viewer, state.picture) ? viewer->video : NULL,
+                            .status = state.problem ? state.problem : text,
+                            .failing = state.problem != NULL});
     set_title(viewer, text, state.problem);
     free(text);
     return status;
@@ -243,6 +256,7 @@ static fragma_status open_picture(struct session *session, const char *path, str
     const struct item *item;
     TRY(input_next(input_open(session, path, NULL), &item));
     viewer->extent = (struct extent){item->width, item->height};
+    viewer->video = item->video;
     viewer->linear = item_content(item) == FRAGMA_CONTENT_LINEAR;
     viewer->fit_range = item_content(item) == FRAGMA_CONTENT_NUMBERS &&
                         viewer->settings->range.low == viewer->settings->range.high;
@@ -257,6 +271,7 @@ static fragma_status open_shader(struct session *session, struct words files, st
     TRY(run_inputs_open(session, &settings->run, &inputs));
     TRY(live_shader_open(session, &settings->run, files, inputs,
                          last && last < speed ? last : speed, &viewer->shader));
+    viewer->video = inputs->like ? inputs->like->video : NULL;
     viewer->extent = live_shader_extent(viewer->shader);
     return FRAGMA_OK;
 }

@@ -1,6 +1,7 @@
 #include "cli/view/screen.h"
 
 #include "cli/elements.h"
+#include "cli/planes.h"
 #include "cli/view/label.h"
 
 #include <cli_shaders.h>
@@ -175,8 +176,14 @@ fragma_status screen_draw(struct screen *screen, const struct scene *scene)
     struct placement place = {scene->array, scene->origin, {1 / scene->zoom, 1 / scene->zoom}};
     TRY(fragma_array_get_info(scene->array, &info));
     TRY(shrink_if_needed(screen, &info, size, &place));
-    fragma_array *frame = NULL;
-    fragma_status status = render(screen, scene, &place, size, &frame);
+    fragma_array *frame = NULL, *rgb = NULL;
+    fragma_status status =
+        scene->ycbcr ? ycbcr_to_rgb(scene->ycbcr, place.array, info.type, &rgb) : FRAGMA_OK;
+    if (status == FRAGMA_OK)
+        status = render(screen, scene,
+                        &(struct placement){rgb ? rgb : place.array, place.origin, place.pitch},
+                        size, &frame);
+    fragma_array_destroy(rgb);
     if (status == FRAGMA_OK)
         status = present(screen, frame, size);
     fragma_array_destroy(frame);

@@ -5,12 +5,16 @@
 #include "cli/glfw.h"
 #include "cli/view/camera.h"
 
+#include <fragma/video.h>
+
 struct scene {
     fragma_array *array;
     struct point origin; /* The array position at the window's top left corner. */
     double zoom;         /* Pixels per element. */
     double low, high;    /* The values, in the array's own units, that show as black and white. */
     bool linear;         /* The values are linear light. */
+    /* Where the array is in this stream's Y, Cb and Cr; otherwise NULL. */
+    const fragma_video_desc *ycbcr;
     const char *status;
     bool failing; /* The status is an error. */
 };
