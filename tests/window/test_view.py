@@ -92,6 +92,17 @@ def test_video_shows_in_its_colours_and_tells_its_codes(view):
     window.wait_for_pixels(np.hstack([solid(CYAN, 160), solid((0, 0, 255), 160)]))
 
 
+def test_a_narrow_bar_keeps_the_value_under_the_cursor(view):
+    window = view("-e", "vec2(0.1234567, fg_step())", "--size", "2x1", "--paused")
+    window.point(5, 5)
+    window.wait_for_title(r"step 1 paused .* 0.1234567 0$")
+    before = window.pixels()[HEIGHT:]
+    window.press("period")
+    window.wait_for_title(r"step 2 paused .* 0.1234567 1$")
+    changed = np.flatnonzero((window.pixels()[HEIGHT:] != before).any(axis=(0, 2)))
+    assert changed.min() > WIDTH / 2  # The last digit, and not the step.
+
+
 def test_a_shader_pauses_steps_and_restarts(view):
     Path("count.glsl").write_text(COUNTER)
     Path("rate.glsl").write_text("#define RATE 2.0\n")

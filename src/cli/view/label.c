@@ -25,6 +25,13 @@ static void copy_printable(const char *text, char letters[MOST_LETTERS])
     letters[length] = '\0';
 }
 
+int label_width(const char *text)
+{
+    char letters[MOST_LETTERS];
+    copy_printable(text, letters);
+    return stb_easy_font_width(letters) + 2 * MARGIN;
+}
+
 fragma_status label_draw(fragma_array *label, const char *text)
 {
     char letters[MOST_LETTERS];

@@ -9,6 +9,9 @@
 #include <glad/gl.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#define STATUS_SEPARATOR " | "
 
 /* The kernel averages up to this many elements each way. fragma_resize() does larger steps. */
 enum { LARGEST_PITCH = 8 };
@@ -121,6 +124,16 @@ static fragma_status shrink_if_needed(const struct screen *screen, const fragma_
         &place->array);
 }
 
+/* The value under the cursor comes last, so a narrow bar loses the fields before it. */
+static const char *fitting_status(const struct screen *screen, const struct scene *scene, int width)
+{
+    const char *text = scene->status;
+    while (!scene->failing && label_width(text) * screen->label_scale > width &&
+           strstr(text, STATUS_SEPARATOR))
+        text = strstr(text, STATUS_SEPARATOR) + strlen(STATUS_SEPARATOR);
+    return text;
+}
+
 static fragma_status render(struct screen *screen, const struct scene *scene,
                             const struct placement *place, struct extent size, fragma_array **frame)
 {
@@ -146,7 +159,7 @@ static fragma_status render(struct screen *screen, const struct scene *scene,
     for (size_t i = 0; i < COUNT_OF(uniforms); i++)
         TRY(fragma_kernel_set_numbers(kernel, uniforms[i].name, uniforms[i].count,
                                       uniforms[i].values));
-    TRY(label_draw(screen->label, scene->status));
+    TRY(label_draw(screen->label, fitting_status(screen, scene, size.width)));
     const fragma_input inputs[] = {{"values", place->array}, {"label", screen->label}, {0}};
     return fragma_run(
         kernel, FRAGMA_DESC(run, .inputs = inputs, .width = size.width, .height = size.height),

@@ -15,8 +15,8 @@ struct scene {
     bool linear;         /* The values are linear light. */
     /* Where the array is in this stream's Y, Cb and Cr; otherwise NULL. */
     const fragma_video_desc *ycbcr;
-    const char *status;
-    bool failing; /* The status is an error. */
+    const char *status; /* Fields with " | " between them. */
+    bool failing;       /* The status is an error. */
 };
 
 struct screen;
