@@ -159,5 +159,7 @@ def test_bad_input_is_refused(fragma):
     Path("bad.glsl").write_text("out float a;\nvoid main() { a = oops; }\n")
     assert "bad.glsl:2:" in fragma.fails(2, "view", "bad.glsl")
     assert "missing.png" in fragma.fails(2, "view", "missing.png")
+    Image.new("L", (1, 1)).save("scan.tif")
+    assert "TIFF" in fragma.fails(2, "view", "scan.tif")
     assert "--range" in fragma.fails(2, "view", "bad.glsl", "--range", "1:1")
     assert "DISPLAY" in fragma.fails(3, "view", "bad.glsl", env={"DISPLAY": None})

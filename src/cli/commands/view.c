@@ -230,7 +230,8 @@ static void show_window(struct viewer *viewer)
     controls_attach(&viewer->controls, viewer->window);
 }
 
-/* Text counts as CSV, so a table has to be told from a shader by its extension. */
+/* Text counts as CSV, so a table has to be told from a shader by its extension. A file of no known
+ * format counts as a picture, whose reader can say what it is. */
 static bool is_picture(const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
@@ -244,11 +245,12 @@ static bool is_picture(const struct arguments *arguments)
     if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
         return true;
     fragma_source *source;
-    fragma_format format = FRAGMA_FORMAT_AUTO;
-    if (fragma_source_open(path, &source) == FRAGMA_OK)
-        (void)fragma_source_get_format(source, &format);
+    fragma_format format;
+    if (fragma_source_open(path, &source))
+        return false;
+    (void)fragma_source_get_format(source, &format);
     fragma_source_destroy(source);
-    return format && format != FRAGMA_FORMAT_CSV && format != FRAGMA_FORMAT_TSV;
+    return format != FRAGMA_FORMAT_CSV;
 }
 
 static fragma_status open_picture(struct session *session, const char *path, struct viewer *viewer)
