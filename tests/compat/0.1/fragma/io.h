@@ -198,10 +198,10 @@ fragma_status fragma_writer_open(const char *path, const fragma_save_desc *desc,
                                  fragma_writer **writer);
 
 /* Optional: creates an array to pass as an operation's `into`, and then to fragma_writer_put(). It
- * has the size, channels, type and alpha of `shape`. A .npy then goes to disk in bands, and other
- * formats skip a copy. The context owns the array, which is of no use after the put. Errors:
- * FRAGMA_ERROR_ARGUMENT as for fragma_save(), FRAGMA_ERROR_FILE. One thread at a time per
- * context. */
+ * has the size, channels, type and alpha of `shape`, and undefined contents. A .npy then goes to
+ * disk in bands, and other formats skip a copy. The context owns the array, which is of no use
+ * after the put. Errors: FRAGMA_ERROR_ARGUMENT as for fragma_save(), FRAGMA_ERROR_FILE. One thread
+ * at a time per context. */
 fragma_status fragma_writer_create_array(fragma_writer *writer, fragma_context *context,
                                          const fragma_array_desc *shape, fragma_array **array);
 
