@@ -2,8 +2,6 @@
 #ifndef BASE_LIST_H
 #define BASE_LIST_H
 
-#include <stdbool.h>
-
 /* Also the head of a list. */
 struct node {
     struct node *previous, *next;
@@ -12,11 +10,6 @@ struct node {
 static inline void list_start(struct node *head)
 {
     head->previous = head->next = head;
-}
-
-static inline bool list_is_empty(const struct node *head)
-{
-    return head->next == head;
 }
 
 static inline void list_append(struct node *head, struct node *node)

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const struct {
@@ -61,6 +62,32 @@ const char *vector_name(fragma_type type, int channels)
 bool type_is_float(fragma_type type)
 {
     return type == FRAGMA_F16 || type == FRAGMA_F32 || type == FRAGMA_F64;
+}
+
+bool type_is_signed_integer(fragma_type type)
+{
+    return type_in_shader(type) == FRAGMA_I32 || type == FRAGMA_I64;
+}
+
+bool type_is_wide(fragma_type type)
+{
+    return fragma_type_size(type) == 8;
+}
+
+int type_magnitude_bits(fragma_type type)
+{
+    return 8 * (int)fragma_type_size(type) - type_is_signed_integer(type);
+}
+
+bool type_holds_sums(fragma_type target, double terms, fragma_type source)
+{
+    return (type_is_signed_integer(target) || !type_is_signed_integer(source)) &&
+           ldexp(terms, type_magnitude_bits(source)) <= ldexp(1, type_magnitude_bits(target));
+}
+
+int type_unit(fragma_type type)
+{
+    return type == FRAGMA_U8 ? UINT8_MAX : type == FRAGMA_U16 ? UINT16_MAX : 1;
 }
 
 struct shape_name shape_name(struct shape shape)

@@ -59,5 +59,18 @@ const char *sampler_name(fragma_type type);
 const char *vector_name(fragma_type type, int channels);
 
 bool type_is_float(fragma_type type);
+bool type_is_signed_integer(fragma_type type);
+
+/* Of 64 bits, which no shader or texture holds as it is. */
+bool type_is_wide(fragma_type type);
+
+/* The bits of an integer type, less its sign. */
+int type_magnitude_bits(fragma_type type);
+
+/* Whether an integer type holds any sum of so many values of another. */
+bool type_holds_sums(fragma_type target, double terms, fragma_type source);
+
+/* The number that stands for 1 in a shader: 255 for U8, 65535 for U16, and otherwise 1. */
+int type_unit(fragma_type type);
 
 #endif

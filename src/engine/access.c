@@ -120,7 +120,7 @@ static fragma_status make_texture(fragma_array *array)
 {
     const struct shape shape = array_shape(array);
     const int side = array->store->context->limits.max_texture;
-    if (fragma_type_size(shape.type) == 8 || shape.width > side || shape.height > side)
+    if (type_is_wide(shape.type) || shape.width > side || shape.height > side)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s does not fit a texture, of at most %dx%d",
                     shape_name(shape).text, side, side);
     struct op op;

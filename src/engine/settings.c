@@ -155,8 +155,8 @@ fragma_status fragma_kernel_set_output_type(fragma_kernel *kernel, const char *o
 fragma_status kernel_check_output_type(const fragma_kernel *kernel, int index, fragma_type type)
 {
     const struct kernel_output *output = &kernel->outputs[index];
-    const size_t size = fragma_type_size(type);
-    if (size && size < 8 && type_in_shader(type) == output->declared->type)
+    if (fragma_type_size(type) && !type_is_wide(type) &&
+        type_in_shader(type) == output->declared->type)
         return FRAGMA_OK;
     return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: output %s gives %s, which cannot be stored as %s",
                 kernel->shader->name, output->name, fragma_type_name(output->declared->type),

@@ -38,7 +38,7 @@ static fragma_alpha target_alpha(int channels, int new_channels, fragma_alpha al
 
 static fragma_status check_request(struct shape to, const fragma_convert_desc *desc)
 {
-    if (fragma_type_size(to.type) == 8)
+    if (type_is_wide(to.type))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "cannot convert to %s: shaders have no 64-bit types",
                     fragma_type_name(to.type));
     if ((unsigned)desc->alpha > FRAGMA_ALPHA_PREMULTIPLIED)
@@ -221,7 +221,7 @@ fragma_status fragma_convert(fragma_array *array, const fragma_convert_desc *des
     TRY(READ_DESC(wanted, desc));
     const struct shape from = array_shape(array);
     const struct shape model = wanted.into ? array_shape(wanted.into) : from;
-    const fragma_type same_type = fragma_type_size(model.type) == 8 ? FRAGMA_F32 : model.type;
+    const fragma_type same_type = type_is_wide(model.type) ? FRAGMA_F32 : model.type;
     const struct shape to = {from.width, from.height,
                              wanted.channels ? wanted.channels : model.channels,
                              wanted.type ? wanted.type : same_type};

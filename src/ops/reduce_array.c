@@ -56,28 +56,22 @@ static void finish_pass(struct op *op, const struct records *records, fragma_sta
     op_pass(op, &pass);
 }
 
-static int magnitude_bits(fragma_type type)
-{
-    return (int)fragma_type_size(type) * 8 - (value_kind(type) == KIND_SIGNED);
-}
-
 /* Whether the types and the count alone show that every result fits. */
 static bool surely_fits(const struct records *records, fragma_statistic statistic, fragma_type type)
 {
     if (type_is_float(type))
         return true;
-    const double room = ldexp(1, magnitude_bits(type)), total = (double)records->total;
-    const bool takes_negative = value_kind(type) == KIND_SIGNED;
+    const double total = (double)records->total;
     if (statistic & (POSITIONS | COUNTS))
-        return total < room && (takes_negative || !records->skip_nan);
+        return total < ldexp(1, type_magnitude_bits(type)) &&
+               (type_is_signed_integer(type) || !records->skip_nan);
     if (type_is_float(records->type) || statistic == FRAGMA_STAT_VAR)
         return false;
     /* The deviation of a signed type can round up to just past its largest value. */
     const double terms = statistic == FRAGMA_STAT_SUM   ? total
                          : statistic == FRAGMA_STAT_STD ? 2
                                                         : 1;
-    return ldexp(terms, magnitude_bits(records->type)) <= room &&
-           (takes_negative || value_kind(records->type) == KIND_UNSIGNED);
+    return type_holds_sums(type, terms, records->type);
 }
 
 static fragma_status refuse_misfits(const struct host_call *call)

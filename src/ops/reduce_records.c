@@ -12,7 +12,7 @@ enum value_kind value_kind(fragma_type type)
 {
     if (type_is_float(type))
         return KIND_FLOAT;
-    return type == FRAGMA_I64 || type_in_shader(type) == FRAGMA_I32 ? KIND_SIGNED : KIND_UNSIGNED;
+    return type_is_signed_integer(type) ? KIND_SIGNED : KIND_UNSIGNED;
 }
 
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,

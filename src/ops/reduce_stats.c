@@ -47,7 +47,7 @@ static struct number integer_number(uint64_t low, int64_t high)
 
 static struct number extreme_number(const uint32_t record[4], fragma_type type)
 {
-    const bool wide = fragma_type_size(type) == 8;
+    const bool wide = type_is_wide(type);
     const uint64_t bits = long_at(record);
     if (value_kind(type) == KIND_UNSIGNED)
         return integer_number(wide ? bits : record[1], 0);

@@ -2,7 +2,6 @@
 
 #include "base/sized.h"
 #include "base/status.h"
-#include "ops/convert.h"
 #include "ops/resize_paths.h"
 #include "plan/resize_size.h"
 

@@ -5,7 +5,6 @@
 #include "engine/array.h"
 #include "engine/kernel.h"
 #include "engine/record.h"
-#include "ops/convert.h"
 #include "ops/finite.h"
 
 #include <string.h>

@@ -8,8 +8,6 @@
 #include "ops/lines.h"
 #include "ops/reduce.h"
 
-#include <math.h>
-
 enum {
     FAN_IN = 8, /* Of the tree. */
     /* More totals than this are scanned in blocks, which is faster but has more to compile. */
@@ -22,20 +20,6 @@ struct sweep {
     bool flat;   /* Each row starts from the total of those above. */
     bool checks; /* A sum might not fit the target. */
 };
-
-static bool is_signed(fragma_type type)
-{
-    return type_in_shader(type) == FRAGMA_I32 || type == FRAGMA_I64;
-}
-
-/* Whether any sum of so many integers fits the target's type. */
-static bool always_fits(fragma_type source, double terms, fragma_type target)
-{
-    const int source_bits = 8 * (int)fragma_type_size(source) - is_signed(source);
-    const int target_bits = 8 * (int)fragma_type_size(target) - is_signed(target);
-    return (is_signed(target) || !is_signed(source)) &&
-           ldexp(terms, source_bits) <= ldexp(1, target_bits);
-}
 
 struct overflow_check {
     fragma_stats flags;
@@ -80,7 +64,7 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
     const struct shape target = store_shape(pass->target);
     const bool checks = sweep->checks && !pass->totals;
     /* Keeping 64-bit sums well inside their range also catches those that wrap. */
-    const int32_t limit = fragma_type_size(target.type) == 8 ? 1 << 30 : 0;
+    const int32_t limit = type_is_wide(target.type) ? 1 << 30 : 0;
     const int lanes = line_lanes(lines, pass);
     const int64_t values = (int64_t)target.width * target.channels;
     struct pass_desc desc = {
@@ -91,7 +75,7 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
         .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, pass->source)),
                      UNIFORM_INTS("exclusive", sweep->exclusive), UNIFORM_FLOATS("gain", 1),
                      UNIFORM_UINTS("bias", target.type == FRAGMA_I32 ? 0x80000000U : 0),
-                     UNIFORM_INTS("high_words", is_signed(target.type) ? -limit : 0,
+                     UNIFORM_INTS("high_words", type_is_signed_integer(target.type) ? -limit : 0,
                                   MAX(limit - 1, 0)),
                      UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
         .any_storage = true,
@@ -201,29 +185,29 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
         .exclusive = desc->exclusive};
     if (desc->axis == FRAGMA_SCAN_XY) {
         struct shape rows = shape;
-        rows.type = floats                                             ? FRAGMA_F32
-                    : always_fits(shape.type, shape.width, FRAGMA_I32) ? FRAGMA_I32
-                                                                       : FRAGMA_I64;
+        rows.type = floats                                                 ? FRAGMA_F32
+                    : type_holds_sums(FRAGMA_I32, shape.width, shape.type) ? FRAGMA_I32
+                                                                           : FRAGMA_I64;
         struct store *row_sums = op_scratch(op, rows);
-        sweep.checks = !floats && !always_fits(shape.type, shape.width, rows.type);
+        sweep.checks = !floats && !type_holds_sums(rows.type, shape.width, shape.type);
         add_sweep(sweep, source, row_sums);
         source = row_sums;
     }
     sweep.lines.vertical = flat ? shape.width == 1 : desc->axis != FRAGMA_SCAN_X;
     sweep.flat = flat && !sweep.lines.vertical;
-    sweep.checks = !floats && !always_fits(shape.type, terms, store_shape(target).type);
+    sweep.checks = !floats && !type_holds_sums(store_shape(target).type, terms, shape.type);
     add_sweep(sweep, source, target);
 }
 
 static fragma_status choose_type(fragma_type source, const fragma_scan_desc *desc,
                                  fragma_type *type)
 {
-    const bool floats = type_is_float(source) || fragma_type_size(source) == 8;
+    const bool floats = type_is_float(source) || type_is_wide(source);
     *type = desc->type             ? desc->type
             : desc->into           ? array_shape(desc->into).type
             : source == FRAGMA_I64 ? FRAGMA_I64
             : floats               ? FRAGMA_F32
-                                   : (is_signed(source) ? FRAGMA_I32 : FRAGMA_U32);
+                                   : (type_is_signed_integer(source) ? FRAGMA_I32 : FRAGMA_U32);
     if (floats ? *type == FRAGMA_F32 || (source == FRAGMA_I64 && *type == FRAGMA_I64)
                : !type_is_float(*type) && fragma_type_size(*type) >= 4)
         return FRAGMA_OK;

@@ -24,7 +24,7 @@ double bins_edge(const struct bins *bins, int index)
 
 static bool has_float_keys(fragma_type type)
 {
-    return type_is_float(type) || fragma_type_size(type) == 8;
+    return type_is_float(type) || type_is_wide(type);
 }
 
 static double key_of_zero(fragma_type type)
@@ -43,7 +43,7 @@ static double key_at(fragma_type type, double edge, bool upper)
     /* 64-bit values were rounded to nearest, so the same keeps one on an edge in its bin. */
     float value = (float)edge;
     const bool missed = upper ? value > edge : value < edge;
-    if (missed && (fragma_type_size(type) < 8 || isinf(value)))
+    if (missed && (!type_is_wide(type) || isinf(value)))
         value = nextafterf(value, upper ? -INFINITY : INFINITY);
     if (value == 0)
         value = upper ? 0.0F : -0.0F;

@@ -39,7 +39,8 @@ static void uniforms_are_set_by_name_and_kept_per_kernel(void **state)
     assert_ok(fragma_kernel_set_floats(kernel, "idle", 1, (float[]){1}));
     ASSERT_VALUES(run_once(kernel), -2.5, 15, 4, 30);
     ASSERT_VALUES(run_once(twin), 0, -1, 0, 0);
-    ASSERT_VALUES(run_once(kernel), -2.5, 15, 4, 30);
+    assert_ok(fragma_kernel_set_uints(kernel, "mask", 1, (uint32_t[]){9U << 28}));
+    ASSERT_VALUES(run_once(kernel), -2.5, 9, 4, 30);
 }
 
 static void wrong_uniforms_are_named(void **state)

@@ -5,6 +5,12 @@
 /* In pixels: the rounding of a few operations on doubles. */
 static const double negligible = 1e-6;
 
+/* One channel of a texture. One that the texture lacks reads from (0, 0, 0, 1). */
+struct lane {
+    struct mpv_step *step;
+    int channel;
+};
+
 static bool same_area(struct mpv_area a, struct mpv_area b)
 {
     return fabs(a.x - b.x) + fabs(a.y - b.y) + fabs(a.width - b.width) + fabs(a.height - b.height) <
@@ -32,33 +38,34 @@ struct mpv_step *mpv_add_step(struct mpv_graph *graph, enum mpv_step_kind kind,
 }
 
 /* Looks through a step that only moves channels. */
-static struct mpv_lane origin(struct mpv_lane lane)
+static struct lane origin(struct lane lane)
 {
     const struct mpv_step *step = lane.step;
     if (step->kind != MPV_STEP_MIX || step->mix.effect != MPV_EFFECT_NONE ||
         lane.channel >= step->channels)
         return lane;
-    return (struct mpv_lane){step->inputs[lane.channel], step->mix.channels[lane.channel]};
+    return (struct lane){step->inputs[lane.channel], step->mix.channels[lane.channel]};
 }
 
-static struct mpv_step *add_mix(struct mpv_graph *graph, const struct mpv_lane *lanes, int count)
+static struct mpv_step *add_mix(struct mpv_graph *graph, const struct lane *lanes, int count)
 {
     struct mpv_step *step = mpv_add_step(graph, MPV_STEP_MIX, lanes[0].step->grid, count);
     step->input_count = count;
     for (int i = 0; i < count; i++) {
-        const struct mpv_lane lane = origin(lanes[i]);
+        const struct lane lane = origin(lanes[i]);
         step->inputs[i] = lane.step;
         step->mix.channels[i] = lane.channel;
     }
     return step;
 }
 
-struct mpv_step *mpv_gather(struct mpv_graph *graph, const struct mpv_lane *lanes, int count)
+/* A texture of `count` lanes. */
+static struct mpv_step *gather(struct mpv_graph *graph, const struct lane *lanes, int count)
 {
     struct mpv_step *first = origin(lanes[0]).step;
     bool copies = first->channels == count;
     for (int i = 0; i < count; i++) {
-        const struct mpv_lane lane = origin(lanes[i]);
+        const struct lane lane = origin(lanes[i]);
         copies = copies && lane.step == first && lane.channel == i;
     }
     return copies ? first : add_mix(graph, lanes, count);
@@ -66,25 +73,25 @@ struct mpv_step *mpv_gather(struct mpv_graph *graph, const struct mpv_lane *lane
 
 struct mpv_step *mpv_pick(struct mpv_graph *graph, struct mpv_step *step, int first, int count)
 {
-    struct mpv_lane lanes[4];
+    struct lane lanes[4];
     for (int i = 0; i < 4; i++)
-        lanes[i] = (struct mpv_lane){step, first + i};
-    return mpv_gather(graph, lanes, count);
+        lanes[i] = (struct lane){step, first + i};
+    return gather(graph, lanes, count);
 }
 
 struct mpv_step *mpv_join(struct mpv_graph *graph, struct mpv_step *step, int count,
                           struct mpv_step *other, int more)
 {
-    struct mpv_lane lanes[4];
+    struct lane lanes[4];
     for (int i = 0; i < 4; i++)
-        lanes[i] = i < count ? (struct mpv_lane){step, i} : (struct mpv_lane){other, i - count};
-    return mpv_gather(graph, lanes, count + more);
+        lanes[i] = i < count ? (struct lane){step, i} : (struct lane){other, i - count};
+    return gather(graph, lanes, count + more);
 }
 
 struct mpv_step *mpv_apply(struct mpv_graph *graph, struct mpv_step *step, enum mpv_effect effect,
                            const struct mpv_matrix *matrix, int channels)
 {
-    const struct mpv_lane lanes[3] = {{step, 0}, {step, 1}, {step, 2}};
+    const struct lane lanes[3] = {{step, 0}, {step, 1}, {step, 2}};
     struct mpv_step *result = add_mix(graph, lanes, step->channels < 3 ? step->channels : 3);
     result->channels = channels;
     result->mix.effect = effect;
@@ -121,7 +128,7 @@ struct mpv_step *mpv_as_floats(struct mpv_graph *graph, struct mpv_step *step)
 {
     if (step->kind != MPV_STEP_SOURCE)
         return step;
-    const struct mpv_lane lanes[4] = {{step, 0}, {step, 1}, {step, 2}, {step, 3}};
+    const struct lane lanes[4] = {{step, 0}, {step, 1}, {step, 2}, {step, 3}};
     if (!step->source.as_floats)
         step->source.as_floats = add_mix(graph, lanes, step->channels);
     return step->source.as_floats;

@@ -42,12 +42,6 @@ struct mpv_matrix {
     float rows[3][4];
 };
 
-/* One channel of a texture. One that the texture lacks reads from (0, 0, 0, 1). */
-struct mpv_lane {
-    struct mpv_step *step;
-    int channel;
-};
-
 /* What a BIND found: `table`, or else the step's input of the same index. */
 struct mpv_binding {
     const char *name; /* Never HOOKED. */
@@ -102,9 +96,6 @@ struct mpv_step *mpv_add_step(struct mpv_graph *graph, enum mpv_step_kind kind,
                               struct mpv_grid grid, int channels);
 
 /* The functions below return an existing step where a new one would only copy it. */
-
-/* A texture of `count` lanes. */
-struct mpv_step *mpv_gather(struct mpv_graph *graph, const struct mpv_lane *lanes, int count);
 
 /* `count` channels of a texture, from `first`. */
 struct mpv_step *mpv_pick(struct mpv_graph *graph, struct mpv_step *step, int first, int count);

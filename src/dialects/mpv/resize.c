@@ -1,5 +1,6 @@
 /* The public calls: they check the arrays, and describe them to the planner. */
 #include "ops/resize.h"
+
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "dialects/mpv/lower.h"
