@@ -52,8 +52,12 @@ static fragma_status list_extensions(struct device *device)
 }
 
 /* Gives extension functions their core names. */
-static void merge_aliases(GladGLContext *gl)
+static void merge_aliases(GladGLContext *gl, bool es)
 {
+    /* KHR_robustness has a name for GL and one for GLES. A loader may know both, and ANGLE fails
+     * the wrong one. */
+    if (es && !gl->ES_VERSION_3_2)
+        gl->GetGraphicsResetStatus = NULL;
     if (!gl->GetGraphicsResetStatus)
         gl->GetGraphicsResetStatus = gl->GetGraphicsResetStatusARB ? gl->GetGraphicsResetStatusARB
                                      : gl->GetGraphicsResetStatusKHR
@@ -90,7 +94,7 @@ static fragma_status load_functions(struct device *device, fragma_gl_loader load
     if (es && !gl->ES_VERSION_3_2 && !gl->EXT_color_buffer_float)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                     "%s cannot render floats: it lacks GL_EXT_color_buffer_float", version);
-    merge_aliases(gl);
+    merge_aliases(gl, es);
     return FRAGMA_OK;
 }
 

@@ -243,6 +243,38 @@ static void a_driver_in_disguise_is_known_for_what_it_is(void **state)
     host_close(&host);
 }
 
+static const GLubyte *get_string_of_angle(GLenum name)
+{
+    return name == GL_VERSION ? (const GLubyte *)"OpenGL ES 3.1 (ANGLE 2.1)"
+                              : host.gl.GetString(name);
+}
+
+static GLenum raise_an_error(void)
+{
+    host.gl.Enable(GL_NONE);
+    return GL_NO_ERROR;
+}
+
+static fragma_gl_function load_as_angle(const char *name)
+{
+    if (!strcmp(name, "glGetGraphicsResetStatus"))
+        return (fragma_gl_function)raise_an_error;
+    return strcmp(name, "glGetString") ? host.loader(name)
+                                       : (fragma_gl_function)get_string_of_angle;
+}
+
+/* A loader may hand out functions that its context is too old for. */
+static void gles_3_1_is_asked_about_resets_through_the_extension(void **state)
+{
+    (void)state;
+    host_open(&host, PROFILE_ES);
+    fragma_context *context;
+    assert_ok(fragma_context_adopt(FRAGMA_DESC(adopt, .loader = load_as_angle), NULL, &context));
+    assert_array_holds(wrap_picture(context, make_picture(workload_picture())), workload_picture());
+    fragma_context_destroy(context);
+    host_close(&host);
+}
+
 static void unfit_textures_are_refused(void **state)
 {
     (void)state;
@@ -319,6 +351,7 @@ int main(void)
         cmocka_unit_test(an_srgb_texture_is_its_stored_bytes),
         cmocka_unit_test(three_channels_of_four_read_as_opaque),
         cmocka_unit_test(a_driver_in_disguise_is_known_for_what_it_is),
+        cmocka_unit_test(gles_3_1_is_asked_about_resets_through_the_extension),
         cmocka_unit_test(unfit_textures_are_refused),
         cmocka_unit_test(a_missing_or_old_context_is_an_error),
     };
