@@ -1,4 +1,7 @@
 // Numbers wider than GLSL's own, made of integers so that no driver rounds or flushes them.
+//
+// The arms of ?: and && are kept to plain values. ANGLE makes a branch of any other, and the time
+// that SwiftShader takes to compile a chain of these functions grows exponentially with those.
 
 // Unsigned integers of 64 bits: x is the low word.
 
@@ -15,20 +18,23 @@ uvec2 long_negate(uvec2 a)
 
 bool long_less(uvec2 a, uvec2 b)
 {
-    return a.y == b.y ? a.x < b.x : a.y < b.y;
+    bvec2 less = lessThan(a, b);
+    return a.y == b.y ? less.x : less.y;
 }
 
 // Shifts take any count from 0 up.
 uvec2 long_left(uvec2 a, int count)
 {
-    a = count >= 64 ? uvec2(0u) : count >= 32 ? uvec2(0u, a.x) : a;
+    uvec2 moved = uvec2(0u, count < 64 ? a.x : 0u);
+    a = count < 32 ? a : moved;
     count &= 31;
     return uvec2(a.x << count, a.y << count | a.x >> 1 >> (31 - count));
 }
 
 uvec2 long_right(uvec2 a, int count)
 {
-    a = count >= 64 ? uvec2(0u) : count >= 32 ? uvec2(a.y, 0u) : a;
+    uvec2 moved = uvec2(count < 64 ? a.y : 0u, 0u);
+    a = count < 32 ? a : moved;
     count &= 31;
     return uvec2(a.x >> count | a.y << 1 << (31 - count), a.y >> count);
 }
@@ -79,14 +85,15 @@ uint infinity_of_sign(uint flags)
 
 uvec4 real_add(uvec4 a, uvec4 b)
 {
-    bool swap = a.z == b.z ? long_less(a.xy, b.xy) : int(a.z) < int(b.z);
+    bool less = long_less(a.xy, b.xy), lower = int(a.z) < int(b.z), swap = a.z == b.z ? less : lower;
     uvec4 larger = swap ? b : a, smaller = swap ? a : b;
     uvec2 part = long_right(smaller.xy, int(larger.z - smaller.z));
     bool subtract = ((a.w ^ b.w) & REAL_NEGATIVE) != 0u;
-    uvec2 total = long_add(larger.xy, subtract ? long_negate(part) : part);
-    bool carry = !subtract && long_less(total, part);
-    total = carry ? long_right(total, 1) | uvec2(0u, 0x80000000u) : total;
-    uint negative = total == uvec2(0u) ? 0u : larger.w & REAL_NEGATIVE;
+    uvec2 negated = long_negate(part), total = long_add(larger.xy, subtract ? negated : part);
+    bool carry = long_less(total, part) && !subtract;
+    uvec2 halved = long_right(total, 1) | uvec2(0u, 0x80000000u);
+    total = carry ? halved : total;
+    uint negative = larger.w & REAL_NEGATIVE * uint(total != uvec2(0u));
     return real_make(total, int(larger.z) + int(carry), negative | (a.w | b.w) & REAL_NAN);
 }
 
