@@ -324,6 +324,20 @@ static void check_characters(struct reading *reading)
     }
 }
 
+/* Shadertoy's shortest shaders define mainImage as a macro, which then needs a function. */
+static void wrap_main_macro(struct preprocessor *state)
+{
+    static const char wrapper[] =
+        "void fg_paint(inout vec4 fg_o, vec2 fg_u) { mainImage(fg_o, fg_u); }\n"
+        "#undef mainImage\n"
+        "void mainImage(out vec4 fg_o, vec2 fg_u) { fg_paint(fg_o, fg_u); }\n";
+    const struct span all = span_of(&state->reading->tokens);
+    for (size_t i = 0; i < all.count; i++)
+        if (span_is(all, i, "main") || span_is(all, i, "mainImage"))
+            return;
+    run_file(state, file_add(state->unit, "<mainImage>", wrapper));
+}
+
 void preprocess(struct reading *reading)
 {
     struct unit *unit = reading->unit;
@@ -341,5 +355,7 @@ void preprocess(struct reading *reading)
         run_file(&state, file_add(unit, "<preamble>", desc->preamble));
     if (!unit->status)
         run_file(&state, 0);
+    if (!unit->status && macro_is_defined(word_of(unit, "mainImage"), reading->target))
+        wrap_main_macro(&state);
     check_characters(reading);
 }

@@ -147,6 +147,13 @@ def test_shadertoy_is_upright_and_opaque(fragma, api):
     assert got[:, 0, 1:].tolist() == [[255, 51, 255]] * 2 + [[0, 51, 255]] * 2
 
 
+@APIS
+def test_shadertoy_may_be_one_macro(fragma, api):
+    write("toy.glsl", "#define mainImage(O, U) O.xy += U / iResolution.xy")
+    fragma("run", "toy.glsl", "--size", "2x2", "--api", api, "-o", "toy.npy")
+    assert_saved("toy.npy", [[[x, y, 0, 0] for x in (0.25, 0.75)] for y in (0.75, 0.25)], 1e-6)
+
+
 def test_shadertoy_buffers_and_frames(fragma):
     write("buffer.glsl", """void mainImage(out vec4 color, in vec2 at) {
         color = texelFetch(iChannel0, ivec2(at) - ivec2(0, 1), 0);
