@@ -14,7 +14,7 @@
 #ifndef FG_COMPENSATED_GLSL
 #define FG_COMPENSATED_GLSL
 
-/* No compiler can see through a zero that arrives as a uniform. */
+/* No compiler can see through a zero that is only known as the shader runs. */
 #define FG_OPAQUE(value) intBitsToFloat(floatBitsToInt(value) ^ fg_held_zero)
 
 /* Compilers simplify (a + b) - a to b. `precise` forbids that at no cost, where it exists. A shader

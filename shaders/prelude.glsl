@@ -14,7 +14,6 @@ uniform ivec2 fg_target_size;
 uniform int fg_step_number;
 uniform int fg_fold_shift;
 uniform int fg_zero;
-uniform int fg_two;
 uniform bool fg_audit;
 
 // Inside a loop or a branch llvmpipe reads a uniform anew for each lane, which takes half as long

@@ -15,7 +15,8 @@ void fg_locate()
 #endif
     fg_position = texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
-    fg_held_zero = fg_zero + fg_zero;
+    // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
+    fg_held_zero = fg_zero + int(gl_FragCoord.x == 0.25);
     fg_faulty = false;
     fg_discarded = false;
 }
@@ -41,10 +42,10 @@ void fg_finish()
 {
 #if FG_GUARD_LOOPS
     // llvmpipe gives all loops of a shader one budget. Once that is spent, each runs only once.
-    int rounds = 0;
-    while (rounds < fg_two)
+    int rounds = 0, two = 2 + fg_held_zero;
+    while (rounds < two)
         rounds++;
-    fg_faulty = fg_faulty || rounds != fg_two;
+    fg_faulty = fg_faulty || rounds != two;
 #endif
 #if FG_GUARD_LOOPS || FG_GUARD_REACH
     if (fg_faulty != fg_audit)

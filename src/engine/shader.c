@@ -17,7 +17,6 @@ static const char *const supply_names[] = {
     [SUPPLY_STEP] = "fg_step_number",
     [SUPPLY_FOLD_SHIFT] = "fg_fold_shift",
     [SUPPLY_ZERO] = "fg_zero",
-    [SUPPLY_TWO] = "fg_two",
     [SUPPLY_AUDIT] = "fg_audit",
     [SUPPLY_PROBE_COUNT] = "fg_probe_count",
     [SUPPLY_PROBE_TILE] = "fg_probe_tile",

@@ -47,8 +47,6 @@ static union vector of_engine(const struct tiler *tiler, const struct draw_value
         return ints(tiler->fold_shift, 0, 0, 0);
     case SUPPLY_ZERO:
         return ints(0, 0, 0, 0);
-    case SUPPLY_TWO:
-        return ints(2, 0, 0, 0);
     case SUPPLY_AUDIT:
         return ints(values->audit, 0, 0, 0);
     case SUPPLY_PROBE_COUNT:

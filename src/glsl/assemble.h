@@ -7,7 +7,7 @@
  *   ivec2 fg_target_size   fg_size()
  *   int   fg_step_number   fg_step()
  *   int   fg_fold_shift    a folded target is 1 << fg_fold_shift texels wide
- *   int   fg_zero, fg_two  constants that the compiler cannot see
+ *   int   fg_zero          0, which the compiler cannot see
  *   bool  fg_audit         see `guard_loops`
  *   ivec4 fg_window_NAME   x, y, width, height of the input's window
  *   ivec2 fg_extent_NAME   the size of the input's whole grid

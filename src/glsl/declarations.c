@@ -172,8 +172,7 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
     const bool opaque = !declaration->type.items[0].word->is_type &&
                         (strstr(type, "sampler") || strstr(type, "image"));
     const bool sampler = list_has("sampler2D isampler2D usampler2D", type);
-    if (list_has("fg_zero fg_two", name) ||
-        (reading->source->is_shadertoy && shadertoy_declares(name)))
+    if (!strcmp(name, "fg_zero") || (reading->source->is_shadertoy && shadertoy_declares(name)))
         return;
     if (sampler && !declarator->size.count) {
         add_input(reading, declarator->name, type_of(type));
