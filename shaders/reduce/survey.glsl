@@ -39,7 +39,7 @@ void search(inout extreme best, uvec2 key, int index)
 // The value, or zero where it is skipped.
 uvec2 term_of(uvec2 value)
 {
-    return COUNTS == 1 && skipping && value_is_nan(value, TYPE) ? uvec2(0u) : value;
+    return value_is_nan(value, TYPE) && skipping && COUNTS == 1 ? uvec2(0u) : value;
 }
 
 void survey_add(inout survey found, uvec2 value, int index)

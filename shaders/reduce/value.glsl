@@ -50,8 +50,9 @@ bool value_is_nan(uvec2 value, ivec2 type)
 uvec2 key_of(uvec2 value, ivec2 type)
 {
     uvec2 magnitude = value & uvec2(0xffffffffu, 0x7fffffffu);
+    uvec2 negated = long_negate(magnitude);
     if (type.x == FLOAT)
-        return int(value.y) < 0 ? long_negate(magnitude) : magnitude;
+        return int(value.y) < 0 ? negated : magnitude;
     return type.x == SIGNED ? value : value ^ uvec2(0u, 0x80000000u);
 }
 
@@ -60,13 +61,15 @@ const uvec2 LAST_KEY = uvec2(0xffffffffu, 0x7fffffffu);
 // NaN wins every search, or loses it when skipped.
 uvec2 search_key(uvec2 value, ivec2 type, bool highest, bool skip_nan)
 {
-    uvec2 key = key_of(value, type);
-    return value_is_nan(value, type) ? (skip_nan ? LAST_KEY : ~LAST_KEY) : highest ? ~key : key;
+    uvec2 key = key_of(value, type) ^ 0u - uint(highest);
+    uvec2 nan_key = skip_nan ? LAST_KEY : ~LAST_KEY;
+    return value_is_nan(value, type) ? nan_key : key;
 }
 
 bool key_less(uvec2 a, uvec2 b, ivec2 type)
 {
-    return type.y == 8 && a.y == b.y ? a.x < b.x : int(a.y) < int(b.y);
+    bool low = a.x < b.x, high = int(a.y) < int(b.y), tie = a.y == b.y;
+    return type.y == 8 && tie ? low : high;
 }
 
 uvec4 real_of_value(uvec2 value, ivec2 type)
