@@ -17,4 +17,9 @@ float fg_kind(bool value) { return fg_is_float; }
 float fg_kind(bvec2 value) { return fg_is_vec2; }
 float fg_kind(bvec3 value) { return fg_is_vec3; }
 float fg_kind(bvec4 value) { return fg_is_vec4; }
+uniform float fg_is_matrix;
+#define FG_MATRIX(TYPE) float fg_kind(TYPE value) { return fg_is_matrix; }
+FG_MATRIX(mat2) FG_MATRIX(mat2x3) FG_MATRIX(mat2x4)
+FG_MATRIX(mat3x2) FG_MATRIX(mat3) FG_MATRIX(mat3x4)
+FG_MATRIX(mat4x2) FG_MATRIX(mat4x3) FG_MATRIX(mat4)
 #endif

@@ -123,7 +123,7 @@ static void learn(fragma_job *job, int count, double elapsed)
                                                  first->task->pass.work, first->points, elapsed));
     else
         learn_from_tiles(job, count, elapsed);
-    context->counters.tiles += (uint64_t)count;
+    context->counters.tiles++;
     context->counters.longest_tile_ms = fmax(context->counters.longest_tile_ms, elapsed);
     context_trace(context, "tile", first->task->pass.shader->name, job->submission.start_ms,
                   elapsed);

@@ -105,6 +105,15 @@ def test_progress_shows_on_a_terminal_and_is_wiped(fragma):
     assert shown.endswith(b"\r\x1b[K") and b"\n" not in shown
 
 
+def test_a_batch_of_cheap_steps_is_one_tile(fragma):
+    Path("a.glsl").write_text("uniform sampler2D a; out float o;\n"
+                              "void main() { o = fg_at(a, fg_pos()).x + 1.0; }")
+    fragma("run", "a.glsl", "--size", "2x2", "--feedback", "a", "--steps", 200, "--tile-ms", 1e6,
+           "-o", "out.npy", "--profile", "trace.json")
+    trace = json.loads(Path("trace.json").read_text())
+    assert sum(event.get("cat") == "tile" for event in trace["traceEvents"]) == trace["tiles"] < 50
+
+
 def test_profile(fragma):
     fragma("resize", "-", "--raw", "512x512:gray", "--scale", "0.5", "-o", "out.raw",
            "--profile", "trace.json", input=FRAME * 2)

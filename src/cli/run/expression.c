@@ -141,8 +141,6 @@ static fragma_status compile(fragma_context *context, const struct parts *parts,
     desc.source = text;
     const fragma_status status = fragma_kernel_create(context, &desc, kernel);
     free(text);
-    if (status == FRAGMA_ERROR_SHADER && strstr(fragma_last_error(), "fg_kind(mat"))
-        return FAIL_USAGE("-e: '%s' is a matrix, and a result is a scalar or a vector", expression);
     if (status == FRAGMA_ERROR_SHADER && *parts->types)
         return FAIL(status, "%s (%s)", fragma_last_error(), parts->types);
     return status;
@@ -165,6 +163,8 @@ static fragma_status find_type(const fragma_kernel *finder, const char *expressi
         return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                     "-e: the driver does not tell the type of '%s'; write it as a shader",
                     expression);
+    if (found && !strcmp(*type, "matrix"))
+        return FAIL_USAGE("-e: '%s' is a matrix, and a result is a scalar or a vector", expression);
     return found ? FRAGMA_OK : FAIL_USAGE("-e: '%s' is not one expression", expression);
 }
 
