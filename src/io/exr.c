@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/codec.h"
 
+#include <errno.h>
 #include <openexr.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -75,7 +76,8 @@ static fragma_status check(const struct session *session, exr_result_t result)
 {
     if (result == EXR_ERR_SUCCESS)
         return FRAGMA_OK;
-    if (result == EXR_ERR_OUT_OF_MEMORY || session->written.failed)
+    /* The library also says this of a chunk with too little data. */
+    if ((result == EXR_ERR_OUT_OF_MEMORY && errno == ENOMEM) || session->written.failed)
         return FAIL_MEMORY();
     const char *cause =
         session->message[0] ? session->message : exr_get_default_error_message(result);

@@ -226,6 +226,7 @@ def test_bad_files_are_refused_with_their_cause(fragma):
     cases |= {
         "checksum": (whole["PNG"][:99] + b"?" + whole["PNG"][100:], "damaged"),
         "hole": (jpeg[:-300] + jpeg[-100:], "damaged"),
+        "short": (exr({"Y": RGB[..., 0].astype("f2")}, compression=6), "damaged"),
         "bomb": (png(40000, 40000, 1, 0, b""), "--max-pixels"),
         "hollow": (png(30000, 30000, 16, 6, b""), "truncated"),
         "vast": (npy(RGB).replace(b"(21, 35, 3), }      ", b"(999999, 999999, 3)}"), "truncated"),
