@@ -245,7 +245,7 @@ static void a_driver_in_disguise_is_known_for_what_it_is(void **state)
 
 static const GLubyte *get_string_of_angle(GLenum name)
 {
-    return name == GL_VERSION ? (const GLubyte *)"OpenGL ES 3.1 (ANGLE 2.1)"
+    return name == GL_VERSION ? (const GLubyte *)"OpenGL ES 3.0 (ANGLE 2.1)"
                               : host.gl.GetString(name);
 }
 
@@ -264,7 +264,7 @@ static fragma_gl_function load_as_angle(const char *name)
 }
 
 /* A loader may hand out functions that its context is too old for. */
-static void gles_3_1_is_asked_about_resets_through_the_extension(void **state)
+static void gles_3_0_is_asked_about_resets_through_the_extension(void **state)
 {
     (void)state;
     host_open(&host, PROFILE_ES);
@@ -351,7 +351,7 @@ int main(void)
         cmocka_unit_test(an_srgb_texture_is_its_stored_bytes),
         cmocka_unit_test(three_channels_of_four_read_as_opaque),
         cmocka_unit_test(a_driver_in_disguise_is_known_for_what_it_is),
-        cmocka_unit_test(gles_3_1_is_asked_about_resets_through_the_extension),
+        cmocka_unit_test(gles_3_0_is_asked_about_resets_through_the_extension),
         cmocka_unit_test(unfit_textures_are_refused),
         cmocka_unit_test(a_missing_or_old_context_is_an_error),
     };
