@@ -39,11 +39,6 @@ static void convert(struct op *op, struct store *from, enum layout has, struct s
     record_pass(op, &desc);
 }
 
-static bool is_wide(const struct store *store)
-{
-    return fragma_type_size(store->shape.type) == 8;
-}
-
 /* From the host a store can be uploaded in either layout. */
 static bool can_be_read_as(const struct store *store, enum layout layout)
 {
@@ -55,7 +50,7 @@ static bool can_be_read_as(const struct store *store, enum layout layout)
 
 struct store *op_narrow(struct op *op, struct store *store, const char *operation)
 {
-    if (op->status || !is_wide(store))
+    if (op->status || !type_is_wide(store->shape.type))
         return op->status ? NULL : store;
     op_log(op, FRAGMA_LOG_NOTICE, "%s narrows %s data to f32", operation,
            fragma_type_name(store->shape.type));
@@ -70,7 +65,7 @@ struct store *op_in_layout(struct op *op, struct store *store, enum layout layou
 {
     if (op->status)
         return NULL;
-    if (layout == LAYOUT_PIXELS && is_wide(store))
+    if (layout == LAYOUT_PIXELS && type_is_wide(store->shape.type))
         return op_narrow(op, store, "a shader");
     if (can_be_read_as(store, layout))
         return store;
@@ -127,7 +122,7 @@ void op_pass(struct op *op, const struct pass_desc *desc)
             input->store = op_in_layout(op, input->store, input->layout);
     for (struct pass_output *output = plain.outputs;
          output < plain.outputs + MAX_OUTPUTS && output->store; output++) {
-        if (output->layout == LAYOUT_PIXELS && is_wide(output->store))
+        if (output->layout == LAYOUT_PIXELS && type_is_wide(output->store->shape.type))
             op_check(op, FAIL(FRAGMA_ERROR_ARGUMENT, "a shader cannot write %s",
                               fragma_type_name(output->store->shape.type)));
         if (output->layout == LAYOUT_WORDS && store_is_wrapped(output->store))

@@ -123,7 +123,7 @@ static fragma_status complete_shape(const struct device *device, GLuint name, st
         if (!given->width || !given->height || !given->channels || !given->type)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "GLES 3.0 cannot describe a texture: give its "
                                                "width, height, channels and type");
-        if (fragma_type_size(given->type) == 8)
+        if (type_is_wide(given->type))
             return FAIL(FRAGMA_ERROR_ARGUMENT, "no texture holds %s",
                         fragma_type_name(given->type));
         return shape_check(*given);
