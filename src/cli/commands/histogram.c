@@ -19,6 +19,7 @@ struct settings {
 struct task {
     struct session *session;
     const struct settings *settings;
+    bool prints;
 };
 
 static fragma_status parse_range(const char *word, void *field)
@@ -93,11 +94,9 @@ static fragma_status show(const struct task *task, const struct chart *chart,
         missed -= chart_sum(chart, channel, 0, chart->bins);
     if (missed && task->settings->range.low == task->settings->range.high)
         print_notice("%s: NaN is in no bin (%" PRIu64 " left out)", item->path, missed);
-    bool prints;
-    TRY(output_leaves_text(task->session, task->settings->plot, &prints));
     if (task->settings->plot)
         TRY(save_plot(task, chart, item->context));
-    if (!prints)
+    if (!task->prints)
         return FRAGMA_OK;
     if (session_options(task->session)->json)
         return print_json(json_of(chart, item));
@@ -146,7 +145,8 @@ static fragma_status visit(void *user, const struct item *item, struct output *o
 
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
-    struct task task = {session, arguments->settings};
+    struct task task = {.session = session, .settings = arguments->settings};
+    TRY(output_leaves_text(session, task.settings->plot, &task.prints));
     if (!task.settings->plot)
         return batch_run(
             session, &(struct batch){.inputs = arguments->operands, .visit = visit, .user = &task});
