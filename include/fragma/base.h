@@ -22,7 +22,7 @@
 #include <stdint.h>
 
 #define FRAGMA_VERSION_MAJOR 0
-#define FRAGMA_VERSION_MINOR 1
+#define FRAGMA_VERSION_MINOR 2
 #define FRAGMA_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -66,7 +66,7 @@ typedef enum fragma_status {
     FRAGMA_ERROR_CANCELLED = 14
 } fragma_status;
 
-/* The version of the running library, such as "0.1.0". Static; any thread. */
+/* The version of the running library, such as "0.2.0". Static; any thread. */
 const char *fragma_version(void);
 
 /* A few words for a status, such as "device lost". Static; any thread. */
