@@ -1,12 +1,14 @@
 #include "cli/arguments.h"
 
+#include "cli/console.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 struct parser {
     struct arguments *arguments;
     struct listed_option *options;
-    bool *given; /* For each of `options`. */
+    struct words *given; /* For each of `options`, its values that are in force. */
     const char *const *next, *const *end;
 };
 
@@ -81,6 +83,46 @@ static fragma_status fail_unknown_option(const struct parser *parser, const char
     return status;
 }
 
+/* The option as people mostly write it, for the caller to free. */
+static char *spell(const struct option *option)
+{
+    return option->letter ? format_text("-%c", option->letter) : format_text("--%s", option->name);
+}
+
+/* A path that lost to another would be a file that is never read or written. */
+static fragma_status note_overridden(struct arguments *arguments, const struct option *option,
+                                     const char *later, const char *earlier)
+{
+    char *name = spell(option);
+    fragma_status status = FRAGMA_OK;
+    if (option->kind == KIND_PATH)
+        status =
+            FAIL_USAGE("%s is given twice, as %s and %s, but %s takes one; run it once for each",
+                       name, earlier, later, arguments->command->name);
+    else
+        words_add(&arguments->notices,
+                  format_text("%s %s has no effect, since the later %s %s overrides it%s%s", name,
+                              earlier, name, later, option->repeat_advice ? "; " : "",
+                              option->repeat_advice ? option->repeat_advice : ""));
+    free(name);
+    return status;
+}
+
+static fragma_status add_given(struct parser *parser, const struct listed_option *listed,
+                               const char *value)
+{
+    struct words *given = &parser->given[listed - parser->options];
+    int kept = 0;
+    for (int i = 0; i < given->count; i++)
+        if (option_overrides(listed->option, value, given->items[i]))
+            TRY(note_overridden(parser->arguments, listed->option, value, given->items[i]));
+        else
+            given->items[kept++] = given->items[i];
+    given->count = kept;
+    words_add(given, value);
+    return FRAGMA_OK;
+}
+
 /* `attached` is a value in the option's own word, or NULL. */
 static fragma_status take_option(struct parser *parser, const struct listed_option *listed,
                                  const char *attached)
@@ -94,7 +136,7 @@ static fragma_status take_option(struct parser *parser, const struct listed_opti
             return FAIL_USAGE("--%s needs a value", option->name);
         value = *parser->next++;
     }
-    parser->given[listed - parser->options] = true;
+    TRY(add_given(parser, listed, value));
     if (listed->group && !listed->group->trait)
         parser->arguments->latest_universal = option;
     void *settings = listed->group ? &parser->arguments->shared : parser->arguments->settings;
@@ -155,7 +197,7 @@ static fragma_status check_complete(const struct parser *parser)
                           operands->items[command->most_operands], command->name, command->usage);
     for (size_t i = 0; parser->options[i].option; i++) {
         const struct option *option = parser->options[i].option;
-        if (!option->required || parser->given[i])
+        if (!option->required || parser->given[i].count)
             continue;
         if (option->letter)
             return FAIL_USAGE("-%c (--%s) is missing\nusage: fragma %s %s", option->letter,
@@ -181,9 +223,17 @@ fragma_status arguments_parse(const struct command *command, int count, const ch
     fragma_status status = take_words(&parser);
     if (!status && !arguments->shared.help && !arguments->shared.version)
         status = check_complete(&parser);
+    for (size_t i = 0; i < option_count; i++)
+        free(parser.given[i].items);
     free(parser.given);
     free(parser.options);
     return status;
+}
+
+void arguments_print_notices(const struct arguments *arguments)
+{
+    for (int i = 0; i < arguments->notices.count; i++)
+        print_notice("%s", arguments->notices.items[i]);
 }
 
 void arguments_free(struct arguments *arguments)
@@ -198,5 +248,6 @@ void arguments_free(struct arguments *arguments)
     free(options);
     free(arguments->settings);
     free(arguments->operands.items);
+    words_free_all(&arguments->notices);
     *arguments = (struct arguments){0};
 }

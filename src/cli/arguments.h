@@ -13,6 +13,7 @@ struct arguments {
     struct shared_options shared;
     const struct option *latest_universal; /* Of the options that every command takes, or NULL. */
     struct words operands;
+    struct words notices; /* Owned: what the user has to be told about the words. */
 };
 
 struct example {
@@ -46,6 +47,8 @@ struct command {
 fragma_status arguments_parse(const struct command *command, int count, const char *const *words,
                               struct arguments *arguments);
 void arguments_free(struct arguments *arguments);
+
+void arguments_print_notices(const struct arguments *arguments);
 
 /* An option that a command takes. */
 struct listed_option {

@@ -6,7 +6,20 @@
 
 bool option_repeats(const struct option *option)
 {
-    return option->kind == KIND_TEXTS || option->kind == KIND_PATHS;
+    return option->kind == KIND_TEXTS || option->kind == KIND_ASSIGNMENTS ||
+           option->kind == KIND_PATHS;
+}
+
+bool option_overrides(const struct option *option, const char *later, const char *earlier)
+{
+    if (option->kind != KIND_ASSIGNMENTS)
+        return !option_repeats(option) && option->kind != KIND_CHOICES &&
+               strcmp(later, earlier) != 0;
+    const char *equals = strchr(later, '='), *earlier_equals = strchr(earlier, '=');
+    if (!equals)
+        return strcmp(later, earlier_equals ? earlier_equals + 1 : earlier) != 0;
+    return strncmp(later, earlier, (size_t)(equals - later) + 1) == 0 &&
+           strcmp(later, earlier) != 0;
 }
 
 static fragma_status store_integer(const struct option *option, const char *word, int *field)
@@ -65,6 +78,7 @@ fragma_status option_store(const struct option *option, const char *word, void *
         *(const char **)field = word;
         return FRAGMA_OK;
     case KIND_TEXTS:
+    case KIND_ASSIGNMENTS:
     case KIND_PATHS:
         words_add(field, word);
         return FRAGMA_OK;

@@ -17,6 +17,7 @@ enum option_kind {
     KIND_TEXT,
     KIND_PATH,
     KIND_TEXTS,
+    KIND_ASSIGNMENTS,
     KIND_PATHS,
     KIND_INTEGER,
     KIND_NUMBER,
@@ -37,6 +38,8 @@ struct option {
     enum option_kind kind;
     size_t offset;
     bool required;
+    const char
+        *repeat_advice; /* Ends the notice that a later word has overridden an earlier one. */
     double low, high;
     const struct choice *choices;
     fragma_status (*parse)(const char *word, void *field);
@@ -52,8 +55,12 @@ struct option {
 #define OPTION_TEXT(settings, field) OPTION_FIELD(KIND_TEXT, const char *, settings, field)
 #define OPTION_PATH(settings, field) OPTION_FIELD(KIND_PATH, const char *, settings, field)
 
-/* Options that may be repeated. Of any other, the last one counts. */
+/* Options that may be repeated. Of any other the last one counts, with a notice, and a second path
+ * is refused. Assignments are [NAME=]VALUE: the last for each name counts, again with a notice, and
+ * one without a name is for all names. */
 #define OPTION_TEXTS(settings, field) OPTION_FIELD(KIND_TEXTS, struct words, settings, field)
+#define OPTION_ASSIGNMENTS(settings, field)                                                        \
+    OPTION_FIELD(KIND_ASSIGNMENTS, struct words, settings, field)
 #define OPTION_PATHS(settings, field) OPTION_FIELD(KIND_PATHS, struct words, settings, field)
 
 /* Both bounds are included. NaN is never accepted. */
@@ -80,6 +87,9 @@ struct option {
     .kind = KIND_CUSTOM, .offset = offsetof(settings, field), .parse = (function)
 
 bool option_repeats(const struct option *option);
+
+/* Whether the later of an option's two values leaves the earlier one without effect. */
+bool option_overrides(const struct option *option, const char *later, const char *earlier);
 
 /* Stores a word in the option's field of `settings`. */
 fragma_status option_store(const struct option *option, const char *word, void *settings);

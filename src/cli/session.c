@@ -165,6 +165,7 @@ enum exit_code session_run(const struct arguments *arguments)
 {
     struct session session = {.options = &arguments->shared};
     console_configure(arguments->shared.quiet, arguments->shared.verbose);
+    arguments_print_notices(arguments);
     session_report(&session, run_command(&session, arguments));
     console_set_status("");
     if (!session.context)

@@ -225,7 +225,7 @@ static const struct option options[] = {
     {"shader", 0, "FILE", "Scale through an mpv user shader, such as Anime4K or FSRCNNX",
      OPTION_PATHS(struct settings, shaders)},
     {"param", 0, "NAME=VALUE", "Set a parameter of the shaders",
-     OPTION_TEXTS(struct settings, params)},
+     OPTION_ASSIGNMENTS(struct settings, params)},
     {"reach", 0, "N",
      "Promise that the shaders read within N pixels of each position, so that an image too large "
      "for the device can be paged",

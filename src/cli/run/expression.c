@@ -104,10 +104,10 @@ static fragma_status declare_inputs(struct parts *parts, const struct run_settin
 static fragma_status declare_uniforms(struct parts *parts, const struct words *uniforms)
 {
     for (int i = 0; i < uniforms->count; i++) {
-        const struct assignment uniform = assignment_of(uniforms->items[i]);
+        const struct assignment uniform = uniform_of(uniforms->items[i], NULL);
         bool replaced = false;
         for (int later = i + 1; later < uniforms->count; later++)
-            replaced |= strcmp(assignment_of(uniforms->items[later]).name, uniform.name) == 0;
+            replaced |= strcmp(uniform_of(uniforms->items[later], NULL).name, uniform.name) == 0;
         double *values;
         size_t count;
         const fragma_status status = run_parse_numbers(uniforms->items[i], &values, &count);

@@ -128,7 +128,7 @@ static fragma_status compile(const struct run_program *program, const char *word
 
 static fragma_status set_uniform(const struct run_program *program, const char *word)
 {
-    const struct assignment uniform = assignment_of(word);
+    const struct assignment uniform = uniform_of(word, NULL);
     const char *known;
     double *values;
     size_t count;
@@ -140,6 +140,31 @@ static fragma_status set_uniform(const struct run_program *program, const char *
             status = fragma_kernel_set_numbers(program->kernels[i], uniform.name, count, values);
     free(values);
     return status;
+}
+
+/* A word for one shader wins over one for all, wherever the two stand. */
+static fragma_status set_uniforms(const struct run_program *program)
+{
+    const struct words *words = &program->settings->uniforms;
+    long shader;
+    for (int i = 0; i < words->count; i++) {
+        (void)uniform_of(words->items[i], &shader);
+        if (shader == EVERY_SHADER)
+            TRY(set_uniform(program, words->items[i]));
+    }
+    for (int i = 0; i < words->count; i++) {
+        (void)uniform_of(words->items[i], &shader);
+        if (shader == EVERY_SHADER)
+            continue;
+        if (shader < 1 || shader > program->count)
+            return FAIL_USAGE("-u %s: there is no such shader; they count from 1 to %d",
+                              words->items[i], program->count);
+        const struct run_program alone = {.kernels = &program->kernels[shader - 1], .count = 1};
+        const fragma_status status = set_uniform(&alone, words->items[i]);
+        if (status)
+            return FAIL(status, "shader %ld: %s", shader, fragma_last_error());
+    }
+    return FRAGMA_OK;
 }
 
 /* The last of the [INPUT=]CHOICE words that applies to an input. Checks them all. */
@@ -281,8 +306,7 @@ static fragma_status build(struct run_program *program, struct words shaders)
     const struct run_settings *settings = program->settings;
     for (int i = 0; i < program->count; i++)
         TRY(compile(program, shaders.count ? shaders.items[i] : NULL, &program->kernels[i]));
-    for (int i = 0; i < settings->uniforms.count; i++)
-        TRY(set_uniform(program, settings->uniforms.items[i]));
+    TRY(set_uniforms(program));
     for (int i = 0; i < program->count; i++)
         TRY(set_sampling(program, program->kernels[i]));
     TRY(bind_files(program));
@@ -343,24 +367,27 @@ struct extent run_program_extent(const struct run_program *program)
     return (struct extent){first->width, first->height};
 }
 
-static bool is_set(const struct run_settings *settings, const char *name)
+static bool is_set(const struct run_settings *settings, int index, const char *name)
 {
+    long shader;
     for (int i = 0; i < settings->uniforms.count; i++)
-        if (strcmp(assignment_of(settings->uniforms.items[i]).name, name) == 0)
+        if (strcmp(uniform_of(settings->uniforms.items[i], &shader).name, name) == 0 &&
+            (shader == EVERY_SHADER || shader == index + 1))
             return true;
     return false;
 }
 
 /* Shaders from GLSL Sandbox, glslViewer and their kin expect their host to give the size. */
-static fragma_status set_resolution(const struct run_settings *settings, fragma_kernel *kernel,
+static fragma_status set_resolution(const struct run_program *program, int index,
                                     struct extent extent)
 {
+    fragma_kernel *kernel = program->kernels[index];
     static const char *const names[] = {"resolution", "u_resolution", "uResolution", "iResolution"};
     const double values[] = {extent.width, extent.height, 1};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const fragma_variable uniform = find_variable(kernel, FRAGMA_ROLE_UNIFORM, names[i]);
-        if (uniform.used && !is_set(settings, names[i]) && strstr(uniform.glsl_type, "vec") &&
-            uniform.components <= 3)
+        if (uniform.used && !is_set(program->settings, index, names[i]) &&
+            strstr(uniform.glsl_type, "vec") && uniform.components <= 3)
             TRY(fragma_kernel_set_numbers(kernel, names[i], (size_t)uniform.components, values));
     }
     return FRAGMA_OK;
@@ -378,7 +405,7 @@ fragma_status run_program_describe(struct run_program *program, struct extent ex
             program->converted[i] ? program->converted[i] : program->files->items[i].array;
     program->inputs[program->files->count] = (fragma_input){0};
     for (int i = 0; i < program->count; i++)
-        TRY(set_resolution(settings, program->kernels[i], extent));
+        TRY(set_resolution(program, i, extent));
     *desc = (fragma_run_desc){.size = sizeof *desc,
                               .inputs = program->inputs,
                               .feedback = program->feedback,

@@ -20,8 +20,10 @@ const struct option run_options[] = {
      "Give a file or stream to a sampler. Files without a name go to the samplers in order, or to "
      "a, b, c of an expression",
      OPTION_PATHS(struct run_settings, inputs)},
-    {"uniform", 'u', "NAME=V[,V...]", "Set a uniform. Matrices go by column",
-     OPTION_TEXTS(struct run_settings, uniforms)},
+    {"uniform", 'u', "[N:]NAME=V[,V...]",
+     "Set a uniform in every shader, or in the Nth alone, counted from 1. Matrices go by column",
+     OPTION_ASSIGNMENTS(struct run_settings, uniforms),
+     .repeat_advice = "-u N:NAME=V sets a uniform in the Nth shader alone"},
     {"define", 'D', "NAME[=V]", "Define a macro", OPTION_TEXTS(struct run_settings, defines)},
     {"include-dir", 'I', "DIR", "Look here too for #include files",
      OPTION_PATHS(struct run_settings, include_dirs)},
@@ -33,9 +35,9 @@ const struct option run_options[] = {
      "Hand an output to an input at the next step. The input starts as its file, or as zeros",
      OPTION_TEXTS(struct run_settings, feedback)},
     {"filter", 0, "[INPUT=]nearest|linear", "How texture() and fg_sample() filter",
-     OPTION_TEXTS(struct run_settings, filters)},
+     OPTION_ASSIGNMENTS(struct run_settings, filters)},
     {"border", 0, "[INPUT=]clamp|wrap|mirror|zero", "What reads outside an input give",
-     OPTION_TEXTS(struct run_settings, borders)},
+     OPTION_ASSIGNMENTS(struct run_settings, borders)},
     {"reach", 0, "N",
      "Promise that reads stay within N of the position, so that inputs of any size work",
      OPTION_CUSTOM(struct run_settings, reach, parse_reach)},
@@ -57,6 +59,16 @@ struct assignment assignment_of(const char *word)
     return assignment;
 }
 
+struct assignment uniform_of(const char *word, long *shader)
+{
+    char *end;
+    const long number = strtol(word, &end, 10);
+    const bool is_numbered = isdigit((unsigned char)*word) && *end == ':';
+    if (shader)
+        *shader = is_numbered ? number : EVERY_SHADER;
+    return assignment_of(is_numbered ? end + 1 : word);
+}
+
 char *run_path(const struct run_settings *settings, const char *path)
 {
     if (!settings->folder || !*settings->folder || path[0] == '/' || strcmp(path, "-") == 0)
@@ -74,9 +86,10 @@ fragma_status run_parse_numbers(const char *word, double **values, size_t *count
 {
     *values = allocate((strlen(word) + 1) * sizeof **values);
     *count = 0;
-    const struct assignment assignment = assignment_of(word);
+    const struct assignment assignment = uniform_of(word, NULL);
     if (!*assignment.name)
-        return FAIL_USAGE("-u %s: write it as NAME=V[,V...]", word);
+        return FAIL_USAGE(
+            "-u %s: write it as NAME=V[,V...], or as N:NAME=V[,V...] for the Nth shader", word);
     for (const char *at = assignment.value - 1; *at; at += strcspn(at, ",")) {
         at += 1 + strspn(at + 1, " ");
         char *component = format_text("%.*s", (int)strcspn(at, ","), at);

@@ -33,6 +33,11 @@ struct assignment {
 };
 struct assignment assignment_of(const char *word);
 
+enum { EVERY_SHADER = -1 };
+
+/* [N:]NAME=VALUE. `shader` receives N or EVERY_SHADER, and may be NULL. */
+struct assignment uniform_of(const char *word, long *shader);
+
 /* A path of the settings as it is opened, for the caller to free. */
 char *run_path(const struct run_settings *settings, const char *path);
 

@@ -173,6 +173,7 @@ static fragma_status check_output(struct golden *golden, const struct settings *
 
 static fragma_status run_test(struct golden *golden, struct settings *settings)
 {
+    arguments_print_notices(&golden->arguments);
     inherit(golden, &settings->run);
     TRY(scratch_open(&golden->scratch));
     name_actuals(golden, &settings->targets.files);
