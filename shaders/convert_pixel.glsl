@@ -43,9 +43,8 @@ vec4 read_element(ivec2 position)
 {
     vec4 element = vec4(fg_at(source, position).WIDE) * scales.x;
 #if SOURCE <= U16 && TARGET == F32
-    // Drivers multiply by a rounded reciprocal, and so would an optimiser that knew the divisor.
-    float top = float((SOURCE == U8 ? 255 : 65535) + fg_held_zero);
-    element = floor(element * top + 0.5) / top;
+    const int bits = SOURCE == U8 ? 8 : 16;
+    element = fg_unorm_to_float(uvec4(ivec4(element * float((1 << bits) - 1) + 0.5)), bits);
 #endif
     return SOURCE_CHANNELS % 2 == 1 ? vec4(element.rgb, 1.0) : element;
 }

@@ -68,6 +68,17 @@ uint fg_pack_unorm16(vec2 values)
     return fg_pack_i16(ivec2(clamp(values, 0.0, 1.0) * 65535.0 + 0.5));
 }
 
+// Levels of 8 or 16 bits as 0 to 1, correctly rounded. A driver's division is not: it may multiply
+// by a reciprocal. In binary the quotient is the level's own bits, repeated for ever.
+vec4 fg_unorm_to_float(uvec4 levels, int bits)
+{
+    uvec4 repeated = levels * (bits == 8 ? 0x01010101u : 0x00010001u);
+    uvec4 zeros = uint(126 + bits) - (floatBitsToUint(vec4(ivec4(levels | 1u))) >> 23);
+    uvec4 digits = repeated << zeros | repeated >> 1 >> (31u - zeros);
+    uvec4 rounded = (125u - zeros << 23) + ((digits >> 7) + 1u >> 1);
+    return uintBitsToFloat(rounded * min(levels, 1u));
+}
+
 // Halves, exactly: denormals, infinities and NaN included. Packing rounds to nearest, ties to even.
 
 float fg_half_to_float(uint bits)

@@ -55,42 +55,6 @@ uvec4 statistic_at(ivec2 place)
 #endif
 }
 
-// To nearest, and ties to even.
-uvec2 round_right(uvec2 a, int count)
-{
-    uvec2 kept = long_right(a, count);
-    uvec2 dropped = count > 64 ? uvec2(0u) : long_left(a, 64 - count);
-    bool up = long_less(uvec2(0u, 0x80000000u), dropped | uvec2(kept.x & 1u, 0u));
-    return long_add(kept, uvec2(uint(up), 0u));
-}
-
-uvec2 encode_float(uvec4 a)
-{
-    int bits = result_type.y * 8, fraction_bits = bits == 64 ? 52 : bits == 32 ? 23 : 10;
-    int special = (1 << (bits - 1 - fraction_bits)) - 1;
-    int biased = int(a.z) + 63 + (special >> 1), stored = max(biased, 1);
-    // The leading bit, and a carry out of rounding, each add one to the exponent.
-    uvec2 encoded = long_add(long_left(uvec2(uint(stored - 1), 0u), fraction_bits),
-                             round_right(a.xy, 63 - fraction_bits + stored - biased));
-    uint infinity = a.w & REAL_NAN;
-    uint negative = infinity == 0u ? a.w & REAL_NEGATIVE : uint(infinity == REAL_MINUS_INFINITY);
-    if (biased >= special || infinity != 0u)
-        encoded = long_left(uvec2(uint(special * 2 + int(infinity == REAL_NAN)), 0u),
-                            fraction_bits - 1);
-    return encoded | long_left(uvec2(negative, 0u), bits - 1);
-}
-
-uvec2 encode_integer(uvec4 a, out bool fits)
-{
-    uvec2 magnitude = round_right(a.xy, max(-int(a.z), 0));
-    bool negative = (a.w & REAL_NEGATIVE) != 0u && magnitude != uvec2(0u);
-    uvec2 encoded = negative ? long_negate(magnitude) : magnitude;
-    int value_bits = result_type.y * 8 - int(result_type.x == SIGNED);
-    fits = real_is_finite(a) && int(a.z) <= 0 && (result_type.x == SIGNED || !negative) &&
-           long_right(negative ? ~encoded : encoded, value_bits) == uvec2(0u);
-    return encoded & long_right(uvec2(0xffffffffu), 64 - result_type.y * 8);
-}
-
 void main()
 {
     int per_cell = 16 / result_type.y, first = fg_pos().x * per_cell;
@@ -100,7 +64,7 @@ void main()
         uvec4 result = statistic_at(ivec2(first + i, fg_pos().y));
         bool fits = true;
         uvec2 encoded =
-            result_type.x == FLOAT ? encode_float(result) : encode_integer(result, fits);
+            result_type.x == FLOAT ? encode_float(result, result_type.y) : encode_integer(result, result_type, fits);
         misfits += uint(!fits);
         int shift = i * result_type.y * 8;
         encoded = long_left(encoded, shift & 63);

@@ -9,10 +9,10 @@
 #include <math.h>
 
 enum record_kind {
-    RECORD_SUM,    /* A real (shaders/reduce/real.glsl), or for integer types 128 bits. */
+    RECORD_SUM,    /* A real (shaders/wide.glsl), or for integer types 128 bits. */
     RECORD_COUNTS, /* Values that are not NaN, then infinities: 64 bits each. */
     RECORD_SPREAD, /* A real: squared distances from the mean. Means nothing unless the sum does. */
-    RECORD_LOWEST, /* A value (shaders/reduce/value.glsl), then the index of its position. */
+    RECORD_LOWEST, /* A value (shaders/wide.glsl), then the index of its position. */
     RECORD_HIGHEST,
     RECORD_KINDS
 };
