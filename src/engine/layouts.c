@@ -48,6 +48,15 @@ static bool can_be_read_as(const struct store *store, enum layout layout)
     return layout == (surface ? surface->form.layout : store->layout);
 }
 
+bool op_prefers_pixels(const struct op *op, const struct store *store)
+{
+    enum { FEW_PIXELS = 4096 }; /* For these, a pass costs more than its fetches. */
+    if (op->status || type_is_wide(store->shape.type) || can_be_read_as(store, LAYOUT_WORDS))
+        return false;
+    return !op->limits.software || store_is_wrapped(store) ||
+           (int64_t)store->shape.width * store->shape.height <= FEW_PIXELS;
+}
+
 struct store *op_narrow(struct op *op, struct store *store, const char *operation)
 {
     if (op->status || !type_is_wide(store->shape.type))

@@ -210,6 +210,10 @@ struct carry *op_carry(struct op *op, struct store *output);
 /* The store, or a twin of it, that passes read in this layout without converting it each time. */
 struct store *op_in_layout(struct op *op, struct store *store, enum layout layout);
 
+/* Whether a pass that can read or write this store in either layout should take LAYOUT_PIXELS: so
+ * where words would need a conversion that costs more than they save. */
+bool op_prefers_pixels(const struct op *op, const struct store *store);
+
 /* Copies a store into another of the same shape. */
 void op_copy(struct op *op, struct store *from, struct store *to);
 
