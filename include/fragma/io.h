@@ -218,6 +218,11 @@ fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array
  * One thread at a time. */
 fragma_status fragma_writer_commit(fragma_writer *writer);
 
+/* In place of fragma_writer_commit(): encodes what was put, and leaves the file for
+ * fragma_sink_commit_all() to move into place. `*sink` belongs to the writer. Errors:
+ * FRAGMA_ERROR_FILE. Needs no context. One thread at a time. */
+fragma_status fragma_writer_encode(fragma_writer *writer, fragma_sink **sink);
+
 /* Frees a writer. Without a commit, the path stays as it was. One thread at a time. */
 void fragma_writer_destroy(fragma_writer *writer);
 
@@ -242,6 +247,11 @@ const char *fragma_sink_name(const fragma_sink *sink);
 fragma_status fragma_sink_write(fragma_sink *sink, const void *bytes, size_t size);
 fragma_status fragma_sink_flush(fragma_sink *sink);
 fragma_status fragma_sink_commit(fragma_sink *sink);
+
+/* Commits sinks of different files together: after a failure every regular file is as it was. What
+ * has gone into a pipe or a device cannot be taken back. Errors: FRAGMA_ERROR_FILE. One thread at a
+ * time. */
+fragma_status fragma_sink_commit_all(fragma_sink *const *sinks, size_t count);
 
 /* Frees a sink. Without a commit, a regular file stays as it was. One thread at a time. */
 void fragma_sink_destroy(fragma_sink *sink);

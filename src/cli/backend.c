@@ -5,17 +5,20 @@
 #include "cli/console.h"
 #include "cli/glfw.h"
 
+#include <fragma/gl.h>
+
 #include <stdlib.h>
 
-static fragma_status create_in_window(struct session *session, const fragma_context_desc *desc,
-                                      fragma_context **context)
+static fragma_status create_in_window(const fragma_context_desc *desc, fragma_context **context,
+                                      void **window)
 {
-    GLFWwindow *window;
-    TRY(glfw_open_window(session, desc->api, (struct extent){16, 16}, &window));
+    GLFWwindow *opened;
+    TRY(glfw_open_window(desc->api, (struct extent){16, 16}, &opened));
+    *window = opened;
     /* Nothing else draws in this context. */
     TRY(fragma_context_adopt(FRAGMA_DESC(adopt, .loader = glfwGetProcAddress, .skip_restore = 1),
                              desc, context));
-    const fragma_status status = glfw_check_device(session, *context);
+    const fragma_status status = glfw_check_device(desc->device, *context);
     if (status != FRAGMA_OK) {
         fragma_context_destroy(*context);
         *context = NULL;
@@ -24,18 +27,17 @@ static fragma_status create_in_window(struct session *session, const fragma_cont
 }
 
 /* A device that was named, and that EGL knows of, must not be swapped for the window's. */
-static bool may_fall_back(const struct session *session)
+static bool may_fall_back(const fragma_context_desc *desc)
 {
     int32_t count;
-    return !glfw_named_device(session) || fragma_device_count(&count) != FRAGMA_OK;
+    return !glfw_named_device(desc->device) || fragma_device_count(&count) != FRAGMA_OK;
 }
 
-fragma_status backend_create_context(struct session *session, const fragma_context_desc *desc,
-                                     fragma_context **context)
+fragma_status backend_create_context(enum backend_kind backend, const fragma_context_desc *desc,
+                                     fragma_context **context, void **window)
 {
-    const int backend = session_options(session)->backend;
     if (backend == BACKEND_GLFW)
-        return create_in_window(session, desc, context);
+        return create_in_window(desc, context, window);
     fragma_status status = fragma_context_create(desc, context);
     if (status != FRAGMA_ERROR_NO_DEVICE || backend == BACKEND_EGL)
         return status;
@@ -43,8 +45,8 @@ fragma_status backend_create_context(struct session *session, const fragma_conte
     /* If the window fails too, EGL's message is the one that says what to install. */
     char *egl_failure = format_text("%s", fragma_last_error());
     console_log(NULL, FRAGMA_LOG_DEBUG, egl_failure);
-    if (may_fall_back(session)) {
-        status = create_in_window(session, desc, context);
+    if (may_fall_back(desc)) {
+        status = create_in_window(desc, context, window);
         if (status != FRAGMA_OK)
             console_log(NULL, FRAGMA_LOG_DEBUG, fragma_last_error());
     }
@@ -54,14 +56,25 @@ fragma_status backend_create_context(struct session *session, const fragma_conte
     return status;
 }
 
+void backend_close_window(void *window)
+{
+    glfw_close_window(window);
+}
+
 #else
 
-fragma_status backend_create_context(struct session *session, const fragma_context_desc *desc,
-                                     fragma_context **context)
+fragma_status backend_create_context(enum backend_kind backend, const fragma_context_desc *desc,
+                                     fragma_context **context, void **window)
 {
-    if (session_options(session)->backend == BACKEND_GLFW)
+    (void)window;
+    if (backend == BACKEND_GLFW)
         return FAIL(FRAGMA_ERROR_NO_DEVICE, "this build of fragma has no GLFW");
     return fragma_context_create(desc, context);
+}
+
+void backend_close_window(void *window)
+{
+    (void)window;
 }
 
 #endif

@@ -39,8 +39,10 @@ static fragma_status visit_items(struct session *session, const struct batch *ba
 {
     const struct item *item;
     TRY(input_next(task->input, &item));
+    struct output_options options = batch->output_options;
+    options.pattern = batch->output;
     if (output_path)
-        TRY(output_open(session, output_path, item, &batch->output_options, &task->output));
+        TRY(output_open(session, output_path, item, &options, &task->output));
     while (item) {
         if (item->video && batch->inputs.count == 1)
             progress_count(item->frame, input_frame_count(task->input), "frames");

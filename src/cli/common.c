@@ -31,7 +31,7 @@ void *reallocate(void *memory, size_t size)
 {
     void *moved = realloc(memory, size ? size : 1);
     if (!moved)
-        exit_now(EXIT_DEVICE, "fragma: the host is out of memory\n");
+        exit_out_of_memory();
     return moved;
 }
 
@@ -107,6 +107,6 @@ pthread_t start_thread(void *(*function)(void *), void *argument)
 {
     pthread_t thread;
     if (pthread_create(&thread, NULL, function, argument))
-        exit_now(EXIT_DEVICE, "fragma: the host cannot start another thread\n");
+        exit_out_of_threads();
     return thread;
 }

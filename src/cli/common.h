@@ -2,6 +2,8 @@
 #ifndef CLI_COMMON_H
 #define CLI_COMMON_H
 
+#include "cli/exit_code.h"
+
 #include <fragma/base.h>
 
 #include <pthread.h>
@@ -21,14 +23,6 @@
 /* fragma_fail(), in forms whose value compilers and analysers can see. */
 #define FAIL(status, ...) (fragma_fail((status), __VA_ARGS__), (status))
 #define FAIL_USAGE(...) FAIL(FRAGMA_ERROR_ARGUMENT, __VA_ARGS__)
-
-enum exit_code {
-    EXIT_DONE = 0,
-    EXIT_MISMATCH = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_DEVICE = 3,
-    EXIT_INTERRUPTED = 130
-};
 
 enum exit_code exit_code_of(fragma_status status);
 

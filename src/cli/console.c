@@ -1,20 +1,18 @@
 #include "cli/console.h"
 
+#include "cli/advice.h"
+#include "cli/status_line.h"
+
 #include <errno.h>
-#include <poll.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const char erase_line[] = "\r\033[K";
-
 static struct {
     pthread_mutex_t lock;
     fragma_log_level shown_level;
     bool is_terminal;
-    atomic_bool status_shown, closed;
     char latest_log[512];
 } console = {.lock = PTHREAD_MUTEX_INITIALIZER, .shown_level = FRAGMA_LOG_NOTICE};
 
@@ -36,8 +34,7 @@ bool console_shows_status(void)
 static void begin_output(void)
 {
     pthread_mutex_lock(&console.lock);
-    if (atomic_exchange(&console.status_shown, false))
-        (void)fputs(erase_line, stderr);
+    status_line_erase();
 }
 
 static void end_output(void)
@@ -48,17 +45,8 @@ static void end_output(void)
 void console_set_status(const char *line)
 {
     pthread_mutex_lock(&console.lock);
-    if (!console.closed && (atomic_exchange(&console.status_shown, *line != '\0') || *line))
-        (void)fprintf(stderr, "\r%s\033[K", line);
+    status_line_set(line);
     pthread_mutex_unlock(&console.lock);
-}
-
-void console_last_words(const char *message)
-{
-    console.closed = true;
-    struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
-    if (poll(&stream, 1, 100) == 1)
-        (void)dprintf(STDERR_FILENO, "%s%s", console.status_shown ? erase_line : "", message);
 }
 
 fragma_status print_line(const char *format, ...)
@@ -88,9 +76,11 @@ void print_failure(fragma_status status)
 {
     /* Editors jump to a line that starts with "file:line:". */
     const char *opening = status == FRAGMA_ERROR_SHADER ? "" : "fragma: ";
+    char *worded = advice_for_options(fragma_last_error());
     begin_output();
-    (void)fprintf(stderr, "%s%s\n", opening, fragma_last_error());
+    (void)fprintf(stderr, "%s%s\n", opening, worded);
     end_output();
+    free(worded);
 }
 
 void console_log(void *user, fragma_log_level level, const char *message)
@@ -98,11 +88,13 @@ void console_log(void *user, fragma_log_level level, const char *message)
     (void)user;
     if (level > console.shown_level)
         return;
+    char *worded = advice_for_options(message);
     begin_output();
     /* A stream would say the same for every frame. */
     if (strcmp(message, console.latest_log) != 0)
         (void)fprintf(stderr, "fragma: %s%s\n", level == FRAGMA_LOG_WARNING ? "warning: " : "",
-                      message);
+                      worded);
     (void)snprintf(console.latest_log, sizeof console.latest_log, "%s", message);
     end_output();
+    free(worded);
 }

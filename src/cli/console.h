@@ -26,8 +26,4 @@ bool console_shows_status(void);
 /* Replaces the line at the foot of the terminal. "" removes it. */
 void console_set_status(const char *line);
 
-/* Removes that line for good and prints `message`, without waiting for a thread or a terminal that
- * is stuck. */
-void console_last_words(const char *message);
-
 #endif

@@ -6,7 +6,7 @@
 
 /* GLFW is left to end with the process. Terminating it would unload the driver, and a leak checker
  * would then report all that the driver's globals point to. */
-static void close_window(void *window)
+void glfw_close_window(void *window)
 {
     glfwDestroyWindow(window);
 }
@@ -42,8 +42,7 @@ static GLFWwindow *create_newest(bool es, struct extent extent)
     return window;
 }
 
-fragma_status glfw_open_window(struct session *session, fragma_api api, struct extent extent,
-                               GLFWwindow **window)
+fragma_status glfw_open_window(fragma_api api, struct extent extent, GLFWwindow **window)
 {
     *window = NULL;
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
@@ -54,16 +53,13 @@ fragma_status glfw_open_window(struct session *session, fragma_api api, struct e
         *window = create_newest(true, extent);
     if (!*window)
         return fail_glfw("get OpenGL 3.3 or OpenGL ES 3.0");
-    session_defer(session, close_window, *window);
     glfwMakeContextCurrent(*window);
     return FRAGMA_OK;
 }
 
-const char *glfw_named_device(const struct session *session)
+const char *glfw_named_device(const char *option)
 {
-    const char *name = session_options(session)->device;
-    if (!name)
-        name = getenv("FRAGMA_DEVICE");
+    const char *name = option ? option : getenv("FRAGMA_DEVICE");
     return name && *name && strcmp(name, "auto") != 0 ? name : NULL;
 }
 
@@ -79,9 +75,9 @@ static bool is_named(const fragma_device_info *device, const char *name)
     return false;
 }
 
-fragma_status glfw_check_device(const struct session *session, const fragma_context *context)
+fragma_status glfw_check_device(const char *option, const fragma_context *context)
 {
-    const char *name = glfw_named_device(session);
+    const char *name = glfw_named_device(option);
     fragma_device_info device = {.size = sizeof device};
     TRY(fragma_context_get_info(context, &device));
     if (name && !is_named(&device, name))

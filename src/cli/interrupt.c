@@ -1,10 +1,11 @@
 #include "cli/interrupt.h"
 
-#include "cli/console.h"
+#include "cli/status_line.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ struct temporary {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
 static struct temporary *temporaries;
 static sigset_t ending_signals;
 
@@ -33,7 +35,9 @@ bool remove_temporary(const char *path)
 void interrupt_track(void *user, const char *path, int exists)
 {
     (void)user;
-    struct temporary *added = exists ? allocate(sizeof *added) : NULL, *removed = NULL;
+    struct temporary *added = exists ? malloc(sizeof *added) : NULL, *removed = NULL;
+    if (exists && !added)
+        exit_out_of_memory();
     pthread_mutex_lock(&lock);
     struct temporary **link = &temporaries;
     while (*link && (*link)->path != path)
@@ -50,7 +54,7 @@ void interrupt_track(void *user, const char *path, int exists)
     free(removed);
 }
 
-_Noreturn void exit_now(enum exit_code code, const char *message)
+void remove_temporaries(void)
 {
     /* The lock is never given back, so no further file is begun. */
     pthread_mutex_lock(&lock);
@@ -60,8 +64,34 @@ _Noreturn void exit_now(enum exit_code code, const char *message)
             (void)poll(NULL, 0, 50);
             (void)remove_temporary(file->path);
         }
-    console_last_words(message ? message : "");
+}
+
+static _Noreturn void exit_now(enum exit_code code, const char *message)
+{
+    remove_temporaries();
+    status_line_end(message);
     _exit((int)code);
+}
+
+_Noreturn void exit_out_of_memory(void)
+{
+    exit_now(EXIT_DEVICE, "fragma: the host is out of memory\n");
+}
+
+_Noreturn void exit_out_of_threads(void)
+{
+    exit_now(EXIT_DEVICE,
+             "fragma: the host is out of memory or threads, and cannot start another\n");
+}
+
+void interrupt_hold(void)
+{
+    pthread_mutex_lock(&held);
+}
+
+void interrupt_allow(void)
+{
+    pthread_mutex_unlock(&held);
 }
 
 /* A thread of its own answers even while the others are inside the driver or a blocked read. */
@@ -71,7 +101,8 @@ static void *await_signal(void *unused)
     int number;
     while (sigwait(&ending_signals, &number) != 0)
         continue;
-    exit_now(EXIT_INTERRUPTED, NULL);
+    interrupt_hold();
+    exit_now(EXIT_INTERRUPTED, "");
 }
 
 void interrupt_start(void)
@@ -85,5 +116,8 @@ void interrupt_start(void)
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* As under nohup. */
         sigaddset(&ending_signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &ending_signals, NULL);
-    pthread_detach(start_thread(await_signal, NULL));
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, await_signal, NULL))
+        exit_out_of_threads();
+    pthread_detach(thread);
 }

@@ -37,12 +37,17 @@ struct output {
     struct frame_buffer loose; /* Planes that have to be joined before they are written. */
 };
 
-void output_end(struct output *output)
+static void start_encoding(struct output *output, bool is_alone)
 {
     if (!output->writer || !output->count || output->commit.writer)
         return;
-    commit_start(&output->commit, output->writer);
+    commit_start(&output->commit, output->writer, is_alone);
     output->writer = NULL;
+}
+
+void output_end(struct output *output)
+{
+    start_encoding(output, true);
 }
 
 static void release_output(void *thing)
@@ -73,12 +78,25 @@ fragma_status output_leaves_text(struct session *session, const char *path, bool
     return FRAGMA_OK;
 }
 
+static bool holds_pictures(fragma_format format)
+{
+    return format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV &&
+           format != FRAGMA_FORMAT_TSV;
+}
+
 /* What standard output gets when nothing says. */
 static fragma_format format_like(const struct output *output)
 {
     const fragma_format own = output->like.format;
     if (!own)
         return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
+    const bool holds_numbers = !holds_pictures(own) || format_is_stream(own) ||
+                               own == FRAGMA_FORMAT_PFM || own == FRAGMA_FORMAT_EXR ||
+                               own == FRAGMA_FORMAT_HDR;
+    if (output->options.kind == RESULT_NUMBERS
+            ? !holds_numbers
+            : output->options.kind == RESULT_SAMPLES && format_is_lossy(own))
+        return FRAGMA_FORMAT_NPY;
     if (format_is_stream(own) || fragma_format_is_writable(own))
         return own;
     return own == FRAGMA_FORMAT_HDR ? FRAGMA_FORMAT_EXR : FRAGMA_FORMAT_PNG;
@@ -91,20 +109,36 @@ static fragma_status choose_format(struct output *output)
         chosen =
             path_has_extension(output->path) ? FRAGMA_FORMAT_AUTO : output->options.side_format;
     TRY(path_format(output->path, chosen, &output->format));
-    if (!output->format)
+    const bool is_inherited = !output->format;
+    if (is_inherited)
         output->format = format_like(output);
+    session_note_format(output->session, output->format);
+    if (!format_is_lossy(output->format))
+        return FRAGMA_OK;
+    if (output->options.kind != RESULT_PICTURE)
+        print_notice("the output's format is lossy, so the numbers will not read back as they "
+                     "were; .npy keeps them");
+    else if (is_inherited && !session_options(output->session)->quality)
+        print_notice("%s gets the input's format, which is lossy; --format png or npy keeps the "
+                     "values, and --format %s accepts the loss",
+                     strcmp(output->path, "-") == 0 ? "standard output" : output->path,
+                     fragma_format_name(output->format));
     return FRAGMA_OK;
+}
+
+fragma_format output_format(const struct output *output)
+{
+    return output->format;
+}
+
+static bool has_frames(const struct output *output)
+{
+    return output->like.video || output->options.frames;
 }
 
 static bool is_numbered(const struct output *output)
 {
-    return (output->like.video || output->options.frames) && strstr(output->path, "{frame}");
-}
-
-static bool holds_pictures(fragma_format format)
-{
-    return format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV &&
-           format != FRAGMA_FORMAT_TSV;
+    return has_frames(output) && strstr(output->path, "{frame}");
 }
 
 /* Opens the file for the next result, unless it is open. */
@@ -130,7 +164,9 @@ static fragma_status open_writer(struct output *output)
                                    .keep_metadata = shared->keep_metadata,
                                    .log = console_log,
                                    .temporary = interrupt_track};
-    const fragma_status status = fragma_writer_open(path, &desc, &output->writer);
+    fragma_status status = session_claim(output->session, output, path);
+    if (!status)
+        status = fragma_writer_open(path, &desc, &output->writer);
     free(path);
     free(number);
     return status;
@@ -138,11 +174,14 @@ static fragma_status open_writer(struct output *output)
 
 static fragma_status open_destination(struct output *output)
 {
+    const char *pattern = output->options.pattern;
     TRY(choose_format(output));
+    path_note_placeholders(pattern ? pattern : output->path, pattern != NULL, has_frames(output));
     if (!format_is_stream(output->format))
         return open_writer(output);
     if (is_numbered(output))
         return FAIL_USAGE("%s: {frame} is for pictures and arrays, not for streams", output->path);
+    TRY(session_claim(output->session, output, output->path));
     return fragma_sink_open(output->path, FRAGMA_DESC(sink, .temporary = interrupt_track),
                             &output->sink);
 }
@@ -375,22 +414,37 @@ fragma_status output_put_planes(struct output *output)
     return output_put(output, output->array);
 }
 
-static fragma_status complete(struct output *output)
+/* `*sink` is what remains to be committed, or NULL. */
+static fragma_status await_writing(struct output *output, fragma_sink **sink)
 {
     if (output->frames)
         TRY(frame_writer_drain(output->frames));
-    if (output->sink)
-        return fragma_sink_commit(output->sink);
-    output_end(output);
+    *sink = output->sink;
+    if (*sink)
+        return FRAGMA_OK;
     progress_follow("Writing");
-    return commit_await(&output->commit);
+    return commit_join(&output->commit, sink);
+}
+
+fragma_status output_finish_all(struct output *const *outputs, int count)
+{
+    fragma_sink **sinks = allocate((size_t)count * sizeof(fragma_sink *));
+    fragma_status status = FRAGMA_OK;
+    for (int i = 0; i < count; i++)
+        start_encoding(outputs[i], false);
+    for (int i = 0; i < count && !status; i++)
+        status = await_writing(outputs[i], &sinks[i]);
+    if (!status)
+        status = commit_together(sinks, count);
+    for (int i = 0; i < count; i++)
+        output_discard(outputs[i]);
+    free(sinks);
+    return status;
 }
 
 fragma_status output_finish(struct output *output)
 {
-    const fragma_status status = complete(output);
-    output_discard(output);
-    return status;
+    return output_finish_all(&output, 1);
 }
 
 void output_discard(struct output *output)

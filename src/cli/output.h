@@ -9,6 +9,13 @@
 
 struct output;
 
+/* What a command's results are, which decides whether a pipe can get the input's format. */
+enum result_kind {
+    RESULT_PICTURE,
+    RESULT_SAMPLES, /* Numbers that the input's type holds exactly, such as maxima. */
+    RESULT_NUMBERS  /* Any others. */
+};
+
 /* Zero is the default. The first three are those of fragma_save_desc. */
 struct output_options {
     fragma_type type;
@@ -19,6 +26,8 @@ struct output_options {
     fragma_format side_format;
     bool frames;   /* Several results follow although `like` is no stream: {frame} applies. */
     bool rescaled; /* The frames show the whole input at another size: adjust the pixel aspect. */
+    enum result_kind kind;
+    const char *pattern; /* The path before {name} was filled in. NULL where it is not. */
 };
 
 /* Refuses a path whose format is unknown or cannot be written. It is cheap, so call it before long
@@ -34,6 +43,8 @@ fragma_status output_leaves_text(struct session *session, const char *path, bool
  * discards it and the path stays as it was. */
 fragma_status output_open(struct session *session, const char *path, const struct item *like,
                           const struct output_options *options, struct output **output);
+
+fragma_format output_format(const struct output *output);
 
 /* Optional: an array of this size, channels, type and alpha, to pass as `into` and then to
  * output_put(). It saves a copy, and lets .npy and raw files be written in bands. It belongs to the
@@ -51,11 +62,15 @@ fragma_status output_create_planes(struct output *output, struct extent extent,
                                    struct planes *planes);
 fragma_status output_put_planes(struct output *output);
 
-/* Starts to encode what was put, without waiting. Optional. */
+/* Starts to encode what was put and to move the file into place, without waiting. Optional. */
 void output_end(struct output *output);
 
 /* Waits for the writing and moves the file into place. Frees the output, also after a failure. */
 fragma_status output_finish(struct output *output);
+
+/* The same for several outputs, whose files all change or all stay as they were. Files of single
+ * frames are moved as they are done. */
+fragma_status output_finish_all(struct output *const *outputs, int count);
 
 /* Frees an output. Frames that were put into a pipe still go out. Accepts NULL. */
 void output_discard(struct output *output);

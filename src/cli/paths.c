@@ -1,11 +1,18 @@
+#define _XOPEN_SOURCE 700 /* For realpath(). */
 #include "cli/paths.h"
+
+#include "cli/console.h"
 
 #include <fragma/video.h>
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
 
 static const char *base_name(const char *path)
 {
@@ -31,6 +38,94 @@ bool path_is_channel(const char *path)
     struct stat file;
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
            (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
+}
+
+/* realpath(), also for a file and folders that an output has yet to create. */
+static char *resolve(const char *path, int *links)
+{
+    char *place = realpath(*path ? path : ".", NULL);
+    if (place || !*path)
+        return place ? place : format_text(".");
+    const char *name = base_name(path);
+    char *parent = format_text("%.*s", (int)(name - path) - (name > path + 1), path);
+    char *folder = resolve(parent, links), target[LONGEST_LINK];
+    if (strcmp(name, "..") == 0)
+        place = format_text(
+            "%.*s", (int)(base_name(folder) - folder) - (base_name(folder) > folder + 1), folder);
+    else if (!*name || strcmp(name, ".") == 0)
+        place = format_text("%s", folder);
+    else
+        place = format_text("%s%s%s", folder, *base_name(folder) ? "/" : "", name);
+    const int length = (int)readlink(place, target, sizeof target);
+    if (length > 0 && ++*links <= MOST_LINKS) {
+        char *next = *target == '/' ? format_text("%.*s", length, target)
+                                    : format_text("%s/%.*s", folder, length, target);
+        free(place);
+        place = resolve(next, links);
+        free(next);
+    }
+    free(parent);
+    free(folder);
+    return place;
+}
+
+char *path_place(const char *path)
+{
+    struct stat file;
+    int links = 0;
+    if (strcmp(path, "-") == 0)
+        path = "/dev/stdout";
+    if (strlen(path) >= LONGEST_LINK || (stat(path, &file) == 0 && S_ISCHR(file.st_mode)))
+        return NULL;
+    return resolve(path, &links);
+}
+
+bool paths_collide(const char *a, const char *b)
+{
+    char *first = path_place(a), *second = path_place(b);
+    const bool collide = strcmp(a, b) == 0 || (first && second && strcmp(first, second) == 0);
+    free(first);
+    free(second);
+    return collide;
+}
+
+/* The length of a {word}, {word:spec} or {}, or of ffmpeg's %d or %04d; or else 0. */
+static size_t placeholder_length(const char *text)
+{
+    size_t length = 1;
+    if (*text == '%') {
+        length += text[1] == '0' ? strspn(text + 1, "0123456789") : 0;
+        return text[length] == 'd' ? length + 1 : 0;
+    }
+    if (*text != '{')
+        return 0;
+    while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_:.", text[length])))
+        length++;
+    return text[length] == '}' ? length + 1 : 0;
+}
+
+void path_note_placeholders(const char *pattern, bool fills_name, bool fills_frame)
+{
+    for (const char *at = pattern; *at; at++) {
+        const size_t length = placeholder_length(at);
+        if (!length)
+            continue;
+        const bool is_name = strncmp(at, "{name}", length) == 0;
+        const bool is_frame = strncmp(at, "{frame}", length) == 0;
+        if ((is_name && fills_name) || (is_frame && fills_frame))
+            continue;
+        print_notice("%.*s stays in the output's name, since %s", (int)length, at,
+                     is_frame                    ? "there are no frames to count"
+                     : fills_name && fills_frame ? "only {name} and {frame} are filled in"
+                     : fills_name                ? "only {name} is filled in here"
+                     : fills_frame               ? "only {frame} is filled in here"
+                                                 : "no placeholder is filled in here");
+    }
+}
+
+bool format_is_lossy(fragma_format format)
+{
+    return format == FRAGMA_FORMAT_JPEG;
 }
 
 /* Frames without headers also go by their layout: "clip.yuv", "clip.rgba". */
@@ -117,13 +212,14 @@ static char *path_in_folder(const char *folder, const char *input, const char *n
 /* A file, known by its name or by its place on the disk. */
 struct entry {
     const char *input, *output;
+    char *place; /* Of the output. */
     dev_t device;
     ino_t node;
 };
 
 static int compare_outputs(const void *a, const void *b)
 {
-    return strcmp(((const struct entry *)a)->output, ((const struct entry *)b)->output);
+    return strcmp(((const struct entry *)a)->place, ((const struct entry *)b)->place);
 }
 
 static int compare_places(const void *first, const void *second)
@@ -196,10 +292,15 @@ fragma_status paths_for_batch(const struct words *inputs, const char *output,
         char *name = format_text("%.*s", (int)(extension_of(base) - base), base);
         words_add(paths, folder ? path_in_folder(output, input, name, options)
                                 : path_fill(output, "{name}", name));
-        entries[i] = (struct entry){.input = input, .output = paths->items[i]};
+        entries[i] = (struct entry){
+            .input = input, .output = paths->items[i], .place = path_place(paths->items[i])};
+        if (!entries[i].place)
+            entries[i].place = format_text("%s", entries[i].output);
         free(name);
     }
     const fragma_status status = check_distinct(entries, (size_t)inputs->count, folder);
+    for (int i = 0; i < inputs->count; i++)
+        free(entries[i].place);
     free(entries);
     return status;
 }

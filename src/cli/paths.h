@@ -12,6 +12,19 @@ bool path_is_channel(const char *path);
 
 bool path_has_extension(const char *path);
 
+/* One name for all the paths that lead to a file, which need not exist yet, for the caller to free.
+ * NULL for a device such as /dev/null, which any number of outputs may share. */
+char *path_place(const char *path);
+
+/* Whether two outputs would take each other's place. */
+bool paths_collide(const char *a, const char *b);
+
+/* Gives a notice for each placeholder that stays in an output's name, where {name} and {frame} are
+ * filled in or not. */
+void path_note_placeholders(const char *pattern, bool fills_name, bool fills_frame);
+
+bool format_is_lossy(fragma_format format);
+
 /* The format to write: `chosen`, or else the extension's. A channel may leave it AUTO, and any
  * other path without a format that can be written is refused. */
 fragma_status path_format(const char *path, fragma_format chosen, fragma_format *format);

@@ -3,14 +3,17 @@
 #include "cli/backend.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/paths.h"
 #include "cli/profile.h"
 #include "cli/progress.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct deferred {
     void (*release)(void *);
     void *thing;
+    char *place; /* Of the output that the thing writes, or NULL. */
     struct deferred *earlier;
 };
 
@@ -20,6 +23,7 @@ struct session {
     fragma_sink *profile;
     struct deferred *latest;
     enum exit_code exit_code;
+    bool wrote_lossy, wrote_png;
 };
 
 const struct shared_options *session_options(const struct session *session)
@@ -49,14 +53,16 @@ void session_defer(struct session *session, void (*release)(void *), void *thing
     struct deferred *entry = thing ? take_deferred(session, thing) : NULL;
     if (!entry)
         entry = allocate(sizeof *entry);
-    *entry = (struct deferred){release, thing, session->latest};
+    *entry = (struct deferred){release, thing, entry->place, session->latest};
     session->latest = entry;
 }
 
 static void release_entry(struct deferred *entry)
 {
-    if (entry)
-        entry->release(entry->thing);
+    if (!entry)
+        return;
+    entry->release(entry->thing);
+    free(entry->place);
     free(entry);
 }
 
@@ -84,6 +90,42 @@ void session_mismatch(struct session *session)
     raise_exit_code(session, EXIT_MISMATCH);
 }
 
+fragma_status session_claim(struct session *session, void *thing, const char *path)
+{
+    char *place = path_place(path);
+    struct deferred *own = NULL;
+    const struct deferred *other = NULL;
+    for (struct deferred *entry = session->latest; entry; entry = entry->earlier)
+        if (entry->thing == thing)
+            own = entry;
+        else if (place && entry->place && strcmp(entry->place, place) == 0)
+            other = entry;
+    /* A profile is written after a failure too, and would replace the file. */
+    if (other && other->thing == session->profile)
+        session->profile = NULL;
+    free(own ? own->place : place);
+    if (own)
+        own->place = place;
+    if (other)
+        return FAIL_USAGE("%s is given for two outputs",
+                          strcmp(path, "-") == 0 ? "standard output" : path);
+    return FRAGMA_OK;
+}
+
+void session_note_format(struct session *session, fragma_format format)
+{
+    session->wrote_lossy |= format_is_lossy(format);
+    session->wrote_png |= format == FRAGMA_FORMAT_PNG;
+}
+
+static void note_unused_options(const struct session *session)
+{
+    if (session->options->quality && !session->wrote_lossy)
+        print_notice("--quality has no effect, since no output is a JPEG");
+    if (session->options->compression && !session->wrote_png)
+        print_notice("--compression has no effect, since no output is a PNG");
+}
+
 static void release_sink(void *sink)
 {
     fragma_sink_destroy(sink);
@@ -93,7 +135,12 @@ fragma_status session_open_sink(struct session *session, const char *path, fragm
 {
     TRY(fragma_sink_open(path, FRAGMA_DESC(sink, .temporary = interrupt_track), sink));
     session_defer(session, release_sink, *sink);
-    return FRAGMA_OK;
+    const fragma_status status = session_claim(session, *sink, path);
+    if (status) {
+        session_release(session, *sink);
+        *sink = NULL;
+    }
+    return status;
 }
 
 static void trace_event(void *user, const fragma_event *event)
@@ -137,7 +184,12 @@ fragma_status session_context(struct session *session, fragma_context **context)
 {
     if (!session->context) {
         const fragma_context_desc desc = describe_context(session);
-        TRY(backend_create_context(session, &desc, &session->context));
+        void *window = NULL;
+        const fragma_status status = backend_create_context(
+            (enum backend_kind)session->options->backend, &desc, &session->context, &window);
+        if (window)
+            session_defer(session, backend_close_window, window);
+        TRY(status);
         session_defer(session, release_context, session);
     }
     *context = session->context;
@@ -155,6 +207,7 @@ fragma_status session_adopt(struct session *session, fragma_gl_loader loader)
 static fragma_status run_command(struct session *session, const struct arguments *arguments)
 {
     if (session->options->profile) {
+        path_note_placeholders(session->options->profile, false, false);
         TRY(session_open_sink(session, session->options->profile, &session->profile));
         profile_begin(session->profile);
     }
@@ -167,6 +220,8 @@ enum exit_code session_run(const struct arguments *arguments)
     console_configure(arguments->shared.quiet, arguments->shared.verbose);
     arguments_print_notices(arguments);
     session_report(&session, run_command(&session, arguments));
+    if (session.exit_code == EXIT_DONE)
+        note_unused_options(&session);
     console_set_status("");
     if (!session.context)
         end_profile(&session);

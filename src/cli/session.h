@@ -35,6 +35,13 @@ void session_report(struct session *session, fragma_status status);
 /* Makes the exit code at least 1: a comparison or a test has failed. */
 void session_mismatch(struct session *session);
 
+/* Reserves an output's path for a thing that is deferred, in place of any that it had. Refuses a
+ * path that leads to the same file as another thing's. */
+fragma_status session_claim(struct session *session, void *thing, const char *path);
+
+/* Counts a format as written. The options of formats that never are get a notice at the end. */
+void session_note_format(struct session *session, fragma_format format);
+
 /* Opens an output for any bytes, which Ctrl-C cleans up. The session destroys it. */
 fragma_status session_open_sink(struct session *session, const char *path, fragma_sink **sink);
 

@@ -1,12 +1,11 @@
-/* Finding the name that someone meant. */
-#include "cli/values.h"
+#include "cli/suggest.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { FEW_NAMES = 16, MOST_SUGGESTIONS = 4, FAR = 1000 };
+enum { FEW_NAMES = 16, MOST_SUGGESTIONS = 4, MOST_EDITS = 3, FAR = 1000 };
 
 static size_t smaller(size_t a, size_t b)
 {
@@ -42,7 +41,8 @@ static bool differs_by_swap(const char *word, const char *name)
            strcmp(word + 2, name + 2) == 0;
 }
 
-/* A shortened name, or one with two neighbours swapped, is as near as one slip. */
+/* A shortened name, or one with two neighbours swapped, is as near as one slip. Otherwise at most a
+ * third of the letters may differ. */
 static size_t nearness(const char *word, const char *name)
 {
     word += strspn(word, "-");
@@ -50,7 +50,8 @@ static size_t nearness(const char *word, const char *name)
     const size_t length = strlen(word), edits = edits_between(word, name);
     if (differs_by_swap(word, name) || (length >= 2 && edits && !strncasecmp(word, name, length)))
         return 1;
-    return edits < length && edits <= 2 + length / 6 ? edits : FAR;
+    const size_t longer = length > strlen(name) ? length : strlen(name);
+    return edits <= smaller(longer / 3, MOST_EDITS) ? edits : FAR;
 }
 
 static bool append_nearest(char **message, const char *word, const struct words *names)

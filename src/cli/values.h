@@ -3,7 +3,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
-#include "cli/common.h"
+#include "cli/suggest.h"
 
 struct extent {
     int32_t width, height;
@@ -27,9 +27,5 @@ fragma_status parse_bytes(const char *word, uint64_t *bytes);
 fragma_status parse_extent(const char *word, bool partial, struct extent *extent);
 
 fragma_status parse_choice(const char *word, const struct choice *choices, int *value);
-
-/* Fails with "unknown KIND 'WORD'", the nearest of `names`, and all of them if they are few or none
- * is near. */
-fragma_status fail_unknown(const char *kind, const char *word, const struct words *names);
 
 #endif

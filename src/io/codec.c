@@ -38,7 +38,7 @@ fragma_status decoding_check_size(const struct decoding *decoding, uint64_t widt
                            width, height, INT32_MAX);
     if (compressed && width * height > decoding->options.max_pixels)
         return FAIL_FORMAT("the size %" PRIu64 "x%" PRIu64 " is over the limit of %" PRIu64
-                           " pixels; --max-pixels raises it",
+                           " pixels; `max_pixels` raises it",
                            width, height, decoding->options.max_pixels);
     return FRAGMA_OK;
 }

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define DECIMAL_ADVICE "say which with --decimal point or --decimal comma"
+#define DECIMAL_ADVICE "say which with `decimal=point` or `decimal=comma`"
 
 /* A cell that a message may have to name. Line 0 stands for none. */
 struct witness {
@@ -161,7 +161,7 @@ static fragma_status add_numbers(struct table *table)
             table->delimiter == ',' && !all->unlike_fraction && !row->unlike_fraction;
         return FAIL_FORMAT("line %zu has %zu %s, but line %zu has %zu%s", row->line, row->cells,
                            row->cells == 1 ? "column" : "columns", all->line, all->cells,
-                           fractions ? "; for decimal commas, give --decimal comma" : "");
+                           fractions ? "; for decimal commas, give `decimal=comma`" : "");
     }
     table->last_line = row->line;
     all->numbers += row->numbers;

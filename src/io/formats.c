@@ -204,7 +204,7 @@ fragma_status fail_unrecognised(struct bytes start)
     const char *stranger = describe_stranger(start);
     return FAIL_FORMAT(
         "this is %s; fragma reads PNG, JPEG, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
-        "CSV and Y4M, and with --raw frames without headers",
+        "CSV and Y4M, and with `layout` frames without headers",
         stranger ? stranger : "an unknown format or a damaged file");
 }
 

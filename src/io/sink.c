@@ -22,6 +22,8 @@ struct fragma_sink {
     char *name;
     char *place;     /* The path with its links followed. */
     char *temporary; /* NULL where the output is written directly. */
+    char *aside;     /* Where the replaced file waited until all of a commit's files were moved. */
+    bool is_moved;
     int descriptor;
     int scratch; /* -1 until a direct output is written out of order. */
     int error;   /* The errno of the first failure. */
@@ -267,7 +269,7 @@ static fragma_status pass_on_scratch(fragma_sink *sink)
     }
 }
 
-fragma_status fragma_sink_commit(fragma_sink *sink)
+static fragma_status finish_writing(fragma_sink *sink)
 {
     TRY(fragma_sink_flush(sink));
     if (sink->scratch >= 0)
@@ -275,12 +277,69 @@ fragma_status fragma_sink_commit(fragma_sink *sink)
     /* Network file systems report a full disk only here. */
     const bool closed = close(sink->descriptor) == 0;
     sink->descriptor = -1;
-    TRY(check(sink, closed));
-    if (sink->temporary) {
-        TRY(check(sink, rename(sink->temporary, sink->place) == 0));
-        forget_temporary(sink);
-    }
+    return check(sink, closed);
+}
+
+/* Keeps the file that is about to be replaced, if there is one. */
+static fragma_status set_aside(fragma_sink *sink)
+{
+    struct stat old;
+    if (lstat(sink->place, &old) != 0 || S_ISDIR(old.st_mode))
+        return FRAGMA_OK;
+    struct text name = {0};
+    text_format(&name, "%s.old", sink->temporary);
+    char *aside = text_take(&name);
+    const fragma_status status =
+        aside ? check(sink, rename(sink->place, aside) == 0) : FAIL_MEMORY();
+    if (status)
+        free(aside);
+    else
+        sink->aside = aside;
+    return status;
+}
+
+static fragma_status move_into_place(fragma_sink *sink, bool may_be_undone)
+{
+    if (!sink->temporary)
+        return FRAGMA_OK;
+    if (may_be_undone)
+        TRY(set_aside(sink));
+    TRY(check(sink, rename(sink->temporary, sink->place) == 0));
+    sink->is_moved = true;
+    forget_temporary(sink);
     return FRAGMA_OK;
+}
+
+static void undo_move(fragma_sink *sink)
+{
+    if (sink->aside && rename(sink->aside, sink->place) != 0)
+        fragma_fail(FRAGMA_ERROR_FILE, "%s; what was %s is now %s", fragma_last_error(), sink->name,
+                    sink->aside);
+    else if (!sink->aside && sink->is_moved)
+        unlink(sink->place);
+}
+
+fragma_status fragma_sink_commit_all(fragma_sink *const *sinks, size_t count)
+{
+    if (count)
+        REQUIRE(sinks);
+    for (size_t i = 0; i < count; i++)
+        TRY(finish_writing(sinks[i]));
+    fragma_status status = FRAGMA_OK;
+    for (size_t i = 0; i < count && !status; i++)
+        status = move_into_place(sinks[i], i + 1 < count);
+    for (size_t i = count; i-- > 0;) {
+        if (status)
+            undo_move(sinks[i]);
+        else if (sinks[i]->aside)
+            unlink(sinks[i]->aside);
+    }
+    return status;
+}
+
+fragma_status fragma_sink_commit(fragma_sink *sink)
+{
+    return fragma_sink_commit_all(&sink, 1);
 }
 
 void fragma_sink_destroy(fragma_sink *sink)
@@ -295,6 +354,7 @@ void fragma_sink_destroy(fragma_sink *sink)
         unlink(sink->temporary);
         forget_temporary(sink);
     }
+    free(sink->aside);
     free(sink->name);
     free(sink->place);
     free(sink);

@@ -24,7 +24,7 @@ static fragma_status read_header(fragma_video_reader *reader, uint64_t max_pixel
     if ((uint64_t)desc.width * (uint64_t)desc.height > max_pixels)
         return FAIL(FRAGMA_ERROR_FORMAT,
                     "frames of %dx%d are over the limit of %" PRIu64
-                    " pixels, which --max-pixels raises",
+                    " pixels, which `max_pixels` raises",
                     desc.width, desc.height, max_pixels);
     return video_describe(&desc, &reader->video) ? FRAGMA_ERROR_FORMAT : FRAGMA_OK;
 }

@@ -25,7 +25,7 @@ static fragma_status choose_format(const char *path, fragma_save_desc *options)
     if (!codec)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "cannot tell which format to write: give an extension or "
-                    "--format, one of " WRITTEN_FORMATS);
+                    "`format`, one of " WRITTEN_FORMATS);
     if (!codec->encode)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s %s: choose " WRITTEN_FORMATS, codec->title,
                     codec->decode ? "is only read, not written" : "is for streams of frames");
@@ -237,8 +237,10 @@ fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array
     return FRAGMA_OK;
 }
 
-fragma_status fragma_writer_commit(fragma_writer *writer)
+fragma_status fragma_writer_encode(fragma_writer *writer, fragma_sink **sink)
 {
+    REQUIRE(sink);
+    *sink = NULL;
     REQUIRE(writer);
     struct encoding encoding = writer->encoding;
     if (writer->state != WRITER_FILLED || !writer->stage)
@@ -253,7 +255,16 @@ fragma_status fragma_writer_commit(fragma_writer *writer)
         status = writer->codec->encode(&encoding);
     metadata_clear(&kept);
     TRY(name_failure(status, encoding.notices.name));
-    return fragma_sink_commit(encoding.sink);
+    *sink = encoding.sink;
+    return FRAGMA_OK;
+}
+
+fragma_status fragma_writer_commit(fragma_writer *writer)
+{
+    REQUIRE(writer);
+    fragma_sink *sink;
+    TRY(fragma_writer_encode(writer, &sink));
+    return fragma_sink_commit(sink);
 }
 
 fragma_status fragma_save(fragma_array *array, const char *path, const fragma_save_desc *desc)

@@ -99,3 +99,18 @@ def test_a_bad_uniform_for_one_shader(fragma, word, cause):
     Path("one.glsl").write_text("out float o; void main() { o = 1.0; }")
     assert cause in fragma.fails(2, "run", "g.glsl", "one.glsl", "-i", "a.npy", "-u", word,
                                  "-o", "x.npy")
+
+
+@pytest.mark.parametrize("words", [
+    "--raw 4x4:p999le", "--format svg", "--filter gauss", "--crumb", "--api vk"])
+def test_nothing_far_is_suggested(fragma, words):
+    message = fragma.fails(2, "resize", "a.npy", "-o", "x.npy", "--scale", 2, *words.split())
+    assert "choose from" in message and "did you mean" not in message
+
+
+def test_the_program_words_the_librarys_advice_as_options(fragma):
+    Path("`a`.csv").write_text("1,5\n2\n")
+    message = fragma.fails(2, "reduce", "`a`.csv")
+    assert "`a`.csv: " in message and message.endswith("give --decimal comma\n")
+    Path("a.test.run").write_text("run -e a -i '`a`.csv' -o x.npy")
+    assert "--decimal comma" in fragma.json("test", status=1)[0]["message"]

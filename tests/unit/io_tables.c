@@ -136,7 +136,7 @@ static void bad_tables_are_refused_with_their_line(void **state)
         {"1.5;2\n3;4,5\n", "line 1 has \"1.5\" and line 2 has \"4,5\""},
         {"length\n1,5\n2,25\n", "line 2 is ambiguous"},
         {"1,5\n2,05\n", "line 1 is ambiguous"},
-        {"1,5\n2\n", "--decimal comma"},
+        {"1,5\n2\n", "`decimal=comma`"},
         {"just words\n", "without a row of numbers"},
         {"\377\3761", "UTF-16"},
         {"", "empty"},

@@ -176,7 +176,7 @@ static void damage_is_named(void **state)
         {"YUV4MPEG2 W2 H1 F25\n", "bad tag F25"},
         {"YUV4MPEG2 W2 H1 Im\n", "mixed interlacing"},
         {"YUV4MPEG2 W2 H1 C410\n", "C410 is not supported"},
-        {"YUV4MPEG2 W60000 H60000\n", "--max-pixels"},
+        {"YUV4MPEG2 W60000 H60000\n", "`max_pixels`"},
         {"YUV4MPEG2 W2 H1 Cmono\nFRAME\n", "clip: frame 0: the stream is truncated"},
         {"YUV4MPEG2 W2 H1 Cmono\nFRAME\nabFRAME\nc", "frame 1: the stream is truncated"},
         {"YUV4MPEG2 W2 H1 Cmono\nFRAME\nabFRA", "ends inside a FRAME line"},

@@ -44,6 +44,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     return batch_run(session, &(struct batch){.inputs = arguments->operands,
                                               .output = settings->output,
                                               .output_options.content = FRAGMA_CONTENT_NUMBERS,
+                                              .output_options.kind = RESULT_NUMBERS,
                                               .visit = visit,
                                               .user = settings});
 }

@@ -1,5 +1,7 @@
 /* fragma test: expectations written in GLSL, and runs that are compared with expected files. */
 #include "cli/command.h"
+#include "cli/commit.h"
+#include "cli/paths.h"
 #include "cli/testing/files.h"
 #include "cli/testing/markup.h"
 #include "cli/testing/suites.h"
@@ -19,23 +21,30 @@ static bool has_evidence(const struct tester *tester)
 }
 
 /* The page is written for --html, or where there are pictures. Otherwise an earlier one goes. */
-static fragma_status finish_page(const struct tester *tester, fragma_sink *sink)
+static fragma_status open_own_page(const struct tester *tester, fragma_sink **page)
 {
-    if (!sink) {
-        char *path = format_text("%s/" PAGE_NAME, tester->settings->results);
-        fragma_status status = FRAGMA_OK;
-        if (has_evidence(tester))
-            status = session_open_sink(tester->session, path, &sink);
-        else if (is_own_page(path))
-            (void)unlink(path);
-        free(path);
-        if (!sink)
-            return status;
-    }
-    write_page(sink, tester);
-    TRY(fragma_sink_commit(sink));
-    if (tester->failed)
-        print_notice("the failures are shown in %s", fragma_sink_name(sink));
+    char *path = format_text("%s/" PAGE_NAME, tester->settings->results);
+    fragma_status status = FRAGMA_OK;
+    if (has_evidence(tester))
+        status = session_open_sink(tester->session, path, page);
+    else if (is_own_page(path))
+        (void)unlink(path);
+    free(path);
+    return status;
+}
+
+static fragma_status finish_reports(const struct tester *tester, fragma_sink *junit,
+                                    fragma_sink *page)
+{
+    if (!page)
+        session_report(tester->session, open_own_page(tester, &page));
+    if (junit)
+        write_junit(junit, tester);
+    if (page)
+        write_page(page, tester);
+    TRY(commit_together((fragma_sink *[]){junit, page}, 2));
+    if (page && tester->failed)
+        print_notice("the failures are shown in %s", fragma_sink_name(page));
     return FRAGMA_OK;
 }
 
@@ -77,6 +86,8 @@ static fragma_status open_report(struct session *session, const char *path, frag
     *sink = NULL;
     if (path && strcmp(path, "-") == 0)
         return FAIL_USAGE("a report needs a file, since the results go to standard output");
+    if (path)
+        path_note_placeholders(path, false, false);
     return path ? session_open_sink(session, path, sink) : FRAGMA_OK;
 }
 
@@ -85,6 +96,8 @@ static fragma_status run_files(struct tester *tester, const struct words *files)
     const struct test_settings *settings = tester->settings;
     fragma_sink *junit, *page;
     fragma_context *context;
+    if (settings->list && (settings->junit || settings->html || settings->update))
+        print_notice("--list runs no test, so --junit, --html and --update have no effect");
     TRY(open_report(tester->session, settings->list ? NULL : settings->junit, &junit));
     TRY(open_report(tester->session, settings->list ? NULL : settings->html, &page));
     if (files->count)
@@ -96,12 +109,8 @@ static fragma_status run_files(struct tester *tester, const struct words *files)
         TRY(path_ends_with(path, ".run") ? run_golden_tests(tester, path)
                                          : run_shader_tests(tester, path));
     }
-    if (junit) {
-        write_junit(junit, tester);
-        session_report(tester->session, fragma_sink_commit(junit));
-    }
     if (!settings->list)
-        session_report(tester->session, finish_page(tester, page));
+        session_report(tester->session, finish_reports(tester, junit, page));
     return conclude(tester);
 }
 

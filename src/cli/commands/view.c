@@ -291,11 +291,12 @@ static fragma_status run(struct session *session, const struct arguments *argume
                                                    : settings->run.expression,
                             .controls = {.paused = settings->paused, .redraw = true}};
     fragma_context *context;
-    TRY(glfw_open_window(session, (fragma_api)arguments->shared.api,
+    TRY(glfw_open_window((fragma_api)arguments->shared.api,
                          (struct extent){NARROWEST_WINDOW, LOWEST_PICTURE}, &viewer.window));
+    session_defer(session, glfw_close_window, viewer.window);
     TRY(session_adopt(session, glfwGetProcAddress));
     TRY(session_context(session, &context));
-    TRY(glfw_check_device(session, context));
+    TRY(glfw_check_device(arguments->shared.device, context));
     TRY(screen_create(session, context, viewer.window, &viewer.screen));
     TRY(is_picture(arguments) ? open_picture(session, operands.items[0], &viewer)
                               : open_shader(session, operands, &viewer));

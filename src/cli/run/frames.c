@@ -1,6 +1,7 @@
 #include "cli/run/frames.h"
 
 #include "cli/output.h"
+#include "cli/paths.h"
 #include "cli/progress.h"
 
 #include <fragma/compare.h>
@@ -47,7 +48,7 @@ fragma_status run_targets_check(struct session *session, const struct run_target
         const char *path = assignment_of(targets->files.items[i]).value;
         TRY(output_check(session, path));
         for (int j = 0; j < i; j++)
-            if (strcmp(assignment_of(targets->files.items[j]).value, path) == 0)
+            if (paths_collide(assignment_of(targets->files.items[j]).value, path))
                 return FAIL_USAGE("%s is given for two outputs", path);
     }
     return FRAGMA_OK;
@@ -264,6 +265,18 @@ static fragma_status run_frame(struct runner *runner, int64_t frame)
     return FRAGMA_OK;
 }
 
+static fragma_status finish_targets(struct runner *runner)
+{
+    struct output **outputs = allocate((size_t)runner->target_count * sizeof(struct output *));
+    for (int i = 0; i < runner->target_count; i++) {
+        outputs[i] = runner->targets[i].output;
+        runner->targets[i].output = NULL;
+    }
+    const fragma_status status = output_finish_all(outputs, runner->target_count);
+    free(outputs);
+    return status;
+}
+
 static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
                              const struct run_targets *targets)
 {
@@ -280,14 +293,7 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
         if (more && streams)
             TRY(run_inputs_next(inputs, &more));
     }
-    for (int i = 0; i < runner->target_count; i++)
-        output_end(runner->targets[i].output);
-    for (int i = 0; i < runner->target_count; i++) {
-        struct output *output = runner->targets[i].output;
-        runner->targets[i].output = NULL;
-        TRY(output_finish(output));
-    }
-    return FRAGMA_OK;
+    return finish_targets(runner);
 }
 
 fragma_status run_frames(struct session *session, struct run_program *program,

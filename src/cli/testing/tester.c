@@ -1,5 +1,6 @@
 #include "cli/testing/tester.h"
 
+#include "cli/advice.h"
 #include "cli/console.h"
 #include "cli/json.h"
 
@@ -43,7 +44,9 @@ void result_fail(struct test_result *result, const char *format, ...)
     va_start(arguments, format);
     char *lines = format_text_list(format, arguments);
     va_end(arguments);
-    append_text(&result->message, "%s%s", result->message ? "\n" : "", lines);
+    char *worded = advice_for_options(lines);
+    append_text(&result->message, "%s%s", result->message ? "\n" : "", worded);
+    free(worded);
     free(lines);
 }
 

@@ -3,6 +3,7 @@
 #define CLI_VIEW_SCREEN_H
 
 #include "cli/glfw.h"
+#include "cli/session.h"
 #include "cli/view/camera.h"
 
 #include <fragma/video.h>
