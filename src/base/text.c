@@ -75,6 +75,11 @@ char *text_take(struct text *text)
 
 fragma_status text_read_file(struct text *text, const char *path)
 {
+    return text_read_start(text, path, SIZE_MAX);
+}
+
+fragma_status text_read_start(struct text *text, const char *path, size_t enough)
+{
     FILE *file = fopen(path, "rb");
     if (!file)
         return FAIL(FRAGMA_ERROR_FILE, "%s: %s", path, strerror(errno));
@@ -83,7 +88,7 @@ fragma_status text_read_file(struct text *text, const char *path)
     do {
         length = fread(block, 1, sizeof block, file);
         text_append(text, block, length);
-    } while (length == sizeof block && !text->failed);
+    } while (length == sizeof block && !text->failed && text->length < enough);
     const int error = ferror(file) ? errno : 0;
     (void)fclose(file);
     if (error)

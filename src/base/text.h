@@ -26,6 +26,9 @@ char *text_take(struct text *text);
 /* Appends a whole file. The error names the file and the cause. */
 fragma_status text_read_file(struct text *text, const char *path);
 
+/* The same, but stops once `text` has `enough` bytes or more. */
+fragma_status text_read_start(struct text *text, const char *path, size_t enough);
+
 /* A terminated copy for the caller to free, or NULL. */
 char *string_copy(const char *string);
 char *string_copy_part(const char *bytes, size_t length);

@@ -208,8 +208,19 @@ static bool is_closed(const fragma_job *job, int count)
     return true;
 }
 
-static bool can_follow(const struct task *before, const struct task *task)
+static bool is_drawn_by(const struct task *tasks, size_t count, const struct store *store)
 {
+    for (const struct task *task = tasks; task < tasks + count; task++)
+        for (int i = task->input_count; i < task->use_count; i++)
+            if (task->uses[i].store == store)
+                return true;
+    return false;
+}
+
+/* Whether the next task can join a chain of `count`. */
+static bool can_follow(const struct task *tasks, size_t count)
+{
+    const struct task *before = &tasks[count - 1], *task = &tasks[count];
     if (task->kind != TASK_PASS || task->done || task->loop != before->loop)
         return false;
     for (int i = before->input_count; i < before->use_count; i++)
@@ -217,10 +228,10 @@ static bool can_follow(const struct task *before, const struct task *task)
             return false;
     for (int i = 0; i < task->input_count; i++) {
         const struct use *use = &task->uses[i];
-        const struct store *store = use_store(use);
-        const bool unmade = !store->on_host && !store_any_surface(store);
-        /* Windows that wrap have no hull to compute. */
-        if (unmade && (use->border == FRAGMA_BORDER_WRAP || reads_everything(use)))
+        /* Windows that wrap have no hull to compute. In a loop, a store that the chain draws may
+         * still hold an earlier step, so its contents do not tell. */
+        if ((use->border == FRAGMA_BORDER_WRAP || reads_everything(use)) &&
+            is_drawn_by(tasks, count, use_store(use)))
             return false;
     }
     return true;
@@ -233,7 +244,7 @@ static int longest_chain(const fragma_job *job)
         MIN(job->task_count - job->current,
             (size_t)(job->stage.longest_chain ? job->stage.longest_chain : LONGEST_CHAIN));
     size_t count = 1;
-    while (count < most && can_follow(&tasks[count - 1], &tasks[count]))
+    while (count < most && can_follow(tasks, count))
         count++;
     return (int)count;
 }

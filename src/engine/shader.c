@@ -45,15 +45,6 @@ static void describe(struct text *key, const struct source_desc *desc, bool from
         add_to_key(key, *define);
 }
 
-/* Files may have changed since they were last read, so what they hold is part of the key. */
-static void describe_contents(struct text *key, const struct source *source)
-{
-    for (int i = 0; i < source->file_count; i++) {
-        add_to_key(key, source->files[i]);
-        (void)text_read_file(key, source->files[i]); /* The first may be only a name. */
-    }
-}
-
 static uint64_t hash_of(const struct text *key)
 {
     uint64_t hash = key->length;
@@ -105,7 +96,8 @@ static fragma_status get(fragma_context *context, const struct source_desc *desc
         return FRAGMA_OK;
     TRY(source_create(desc, &context->device.glsl, source));
     if (from_user && (!desc->text || (*source)->file_count > 1)) {
-        describe_contents(key, *source);
+        /* Files may have changed since they were last read, so what they held is part of the key. */
+        text_add(key, (*source)->contents);
         if (key->failed)
             return FAIL_MEMORY();
         if ((*shader = find(context, key)))
@@ -181,7 +173,7 @@ static struct supplier supplier_of(const struct source *source, const char *name
         const size_t length = strlen(supply_names[supply]);
         for (int i = 0; i < source->input_count && !strncmp(name, supply_names[supply], length);
              i++)
-            if (!strcmp(name + length, source->inputs[i].name))
+            if (!strcmp(name + length, source->inputs[i].tag))
                 return (struct supplier){supply, i};
     }
     return (struct supplier){SUPPLY_PASS, 0};

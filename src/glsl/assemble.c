@@ -60,7 +60,7 @@ static void write_input(struct text *text, const struct source *source, int inde
     };
     write_settings(text, settings, COUNT_OF(settings));
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        write_name(text, names[i][0], names[i][1], input->name);
+        write_name(text, names[i][0], names[i][1], input->tag);
     write_name(text, "FG_INPUT", "", input->symbol);
     write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
     write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));

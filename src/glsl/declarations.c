@@ -1,6 +1,7 @@
 /* Global declarations. What is not understood here passes on, for the driver to judge. */
 #include "base/numbers.h"
 #include "glsl/macros.h"
+#include "glsl/names.h"
 #include "glsl/reading.h"
 #include "glsl/shadertoy.h"
 #include "glsl/varyings.h"
@@ -158,10 +159,11 @@ static void declare_assignable(struct walker *walker, struct span type, struct s
     declare(walker, "", type, named);
     say(walker, "uniform");
     keep(walker, span_is(type, 0, "struct") ? span_part(type, 1, 2) : type);
-    say(walker, word_format(walker->unit, "fg_unset_%s", name->text)->text);
+    const char *tag = name_tag(walker->unit, name->text, walker->result.count);
+    say(walker, word_format(walker->unit, "fg_unset_%s", tag)->text);
     keep(walker, span_from(named, 1));
     say(walker, ";");
-    text_format(&walker->reading->starts, "%s = fg_unset_%s;\n", word_spelling(name), name->text);
+    text_format(&walker->reading->starts, "%s = fg_unset_%s;\n", word_spelling(name), tag);
 }
 
 static void read_uniform(struct walker *walker, const struct declaration *declaration,

@@ -3,9 +3,6 @@
 #include "base/status.h"
 #include "glsl/embedded.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define EMBEDDED_FOLDER "fragma/"
 
 const char *embedded_text(const char *name)
@@ -42,17 +39,16 @@ int file_add(struct unit *unit, const char *name, const char *text)
     return unit->status ? -1 : index;
 }
 
-static int read_from_disk(struct unit *unit, const char *path)
+static int read_from_disk(struct unit *unit, struct snapshot *snapshot, const char *path)
 {
-    struct text text = {0};
+    const struct text *text = NULL;
     if (!unit->status)
-        unit->status = text_read_file(&text, path);
-    if (!unit->status && strlen(text.data) != text.length)
+        unit->status = snapshot_read(snapshot, path, &text);
+    if (!unit->status && strlen(text->data) != text->length)
         unit->status =
             FAIL(FRAGMA_ERROR_SHADER,
                  "%s: holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text", path);
-    const int index = unit->status ? -1 : file_add(unit, path, text.data);
-    free(text.data);
+    const int index = unit->status ? -1 : file_add(unit, path, text->data);
     if (index > 0)
         unit->files[index].number = unit->numbered_count++;
     return index;
@@ -70,14 +66,10 @@ static int try_embedded(struct unit *unit, const char *path)
     return loaded >= 0 ? loaded : file_add(unit, name, text);
 }
 
-static int try_disk(struct unit *unit, const char *path)
+static int try_disk(struct unit *unit, struct snapshot *snapshot, const char *path)
 {
     const int loaded = find_loaded(unit, path, true);
-    FILE *file = loaded < 0 ? fopen(path, "rb") : NULL;
-    if (!file)
-        return loaded;
-    (void)fclose(file);
-    return read_from_disk(unit, path);
+    return loaded < 0 && snapshot_has(snapshot, path) ? read_from_disk(unit, snapshot, path) : loaded;
 }
 
 static const char *without_ends(struct unit *unit, const char *name)
@@ -100,7 +92,7 @@ int file_open_root(struct unit *unit, const struct source_desc *desc)
     }
     const int index =
         is_bracketed(desc->path) ? try_embedded(unit, without_ends(unit, desc->path)) : -1;
-    return index >= 0 ? index : read_from_disk(unit, desc->path);
+    return index >= 0 ? index : read_from_disk(unit, desc->snapshot, desc->path);
 }
 
 static bool is_absolute(const char *path)
@@ -116,12 +108,12 @@ const char *path_beside(struct unit *unit, const char *file, const char *path)
     return word_format(unit, "%.*s%s", folder, file, path)->text;
 }
 
-static int try_beside(struct unit *unit, const char *includer, const char *path)
+static int try_beside(struct unit *unit, struct snapshot *snapshot, const char *includer, const char *path)
 {
     const bool embedded = is_bracketed(includer);
     const char *joined = path_beside(unit, includer + embedded, path);
     const int index = embedded ? try_embedded(unit, joined) : -1;
-    return index >= 0 ? index : try_disk(unit, embedded ? path : joined);
+    return index >= 0 ? index : try_disk(unit, snapshot, embedded ? path : joined);
 }
 
 static const char *nearest_embedded(const char *name)
@@ -140,11 +132,11 @@ int file_open_included(struct unit *unit, const struct source_desc *desc, int in
     while (strncmp(path, "./", 2) == 0)
         path += 2;
     const bool absolute = is_absolute(path);
-    int index = absolute ? try_disk(unit, path) : try_embedded(unit, path);
+    int index = absolute ? try_disk(unit, desc->snapshot, path) : try_embedded(unit, path);
     if (index < 0 && !absolute)
-        index = try_beside(unit, unit->files[includer].name, path);
+        index = try_beside(unit, desc->snapshot, unit->files[includer].name, path);
     for (const char *const *folder = desc->include_dirs; index < 0 && folder && *folder; folder++)
-        index = try_disk(unit, word_format(unit, "%s/%s", *folder, path)->text);
+        index = try_disk(unit, desc->snapshot, word_format(unit, "%s/%s", *folder, path)->text);
     if (index >= 0)
         return index;
     if (strncmp(path, EMBEDDED_FOLDER, strlen(EMBEDDED_FOLDER)) == 0)

@@ -26,8 +26,11 @@ static fragma_status run_stages(struct reading *reading)
 fragma_status source_create(const struct source_desc *desc, const struct glsl_target *target,
                             struct source **source)
 {
+    struct snapshot own = {0};
+    struct source_desc complete = *desc;
+    complete.snapshot = desc->snapshot ? desc->snapshot : &own;
     struct reading reading = {.unit = unit_create(),
-                              .desc = desc,
+                              .desc = &complete,
                               .target = target,
                               .source = calloc(1, sizeof **source)};
     if (reading.source)
@@ -38,6 +41,7 @@ fragma_status source_create(const struct source_desc *desc, const struct glsl_ta
     else
         status = FAIL_MEMORY();
     unit_destroy(reading.unit);
+    snapshot_free(&own);
     if (status)
         source_destroy(reading.source);
     *source = status ? NULL : reading.source;
@@ -57,6 +61,7 @@ void source_destroy(struct source *source)
         return;
     for (int i = 0; i < source->input_count; i++) {
         free(source->inputs[i].name);
+        free(source->inputs[i].tag);
         free(source->inputs[i].symbol);
         free(source->inputs[i].test_file);
     }
@@ -71,6 +76,7 @@ void source_destroy(struct source *source)
         free(source->uniforms[i].name);
     free(source->uniforms);
     tests_destroy(source->tests);
+    free(source->contents);
     free(source->files); /* Its strings are among the text's names. */
     if (source->text) {
         free_names(source->text->names, source->text->name_count);

@@ -2,6 +2,8 @@
 #ifndef GLSL_SOURCE_H
 #define GLSL_SOURCE_H
 
+#include "glsl/snapshot.h"
+
 #include <fragma/kernel.h>
 
 #include <stdbool.h>
@@ -35,6 +37,7 @@ struct source_desc {
     const char *preamble; /* Lines that go before the file, or NULL. */
     enum testing testing;
     int test_batch; /* Which tests can run. */
+    struct snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
 };
 
 /* How the shader reads an input, from the form that allows most to the one that allows least. */
@@ -47,6 +50,7 @@ enum input_use {
 
 struct source_input {
     char *name;
+    char *tag; /* What ends the generated names of its accessors and uniforms. */
     char *symbol;         /* The sampler's name for GL: `name`, unless that is one of GLSL's own. */
     fragma_type type;     /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. */
     fragma_border border; /* From its pragma, or FRAGMA_BORDER_DEFAULT. */
@@ -90,6 +94,7 @@ struct source {
     int default_count;
     char **files; /* The shader's own file first, then those included from disk. */
     int file_count;
+    char *contents; /* The names and texts of those files, as they were read. */
     int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
     bool has_discard;
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */

@@ -1,5 +1,6 @@
 /* The lists of a source's inputs, outputs and uniforms. */
 #include "base/numbers.h"
+#include "glsl/names.h"
 #include "glsl/reading.h"
 
 #include <stdlib.h>
@@ -54,8 +55,12 @@ void add_input(struct reading *reading, struct token name, fragma_type type)
         unit_fail(reading->unit, name, "a shader has at most %d inputs", MAX_INPUTS);
     if (reading->unit->status)
         return;
+    const char *tag = name_tag(reading->unit, name.word->text, (size_t)source->input_count);
+    if (strstr(name.word->text, "__"))
+        name.word->rename = word_format(reading->unit, "fg_input_%s", tag);
     source->inputs[source->input_count++] =
         (struct source_input){.name = copy_name(reading->unit, name.word->text),
+                              .tag = copy_name(reading->unit, tag),
                               .symbol = copy_name(reading->unit, word_spelling(name.word)),
                               .type = type,
                               .reach = -1};

@@ -28,7 +28,7 @@ static const struct {
 static void write_accessor_prototypes(struct text *text, const struct source_input *input,
                                       bool sampled)
 {
-    const char *prefix = type_prefix(input->type), *name = input->name;
+    const char *prefix = type_prefix(input->type), *name = input->tag;
     if (input->use == INPUT_DIRECT)
         text_format(text, "uniform %ssampler2D %s;\n", prefix, input->symbol);
     text_format(text, "uniform ivec2 fg_extent_%s;\n", name);
@@ -97,7 +97,7 @@ static char *write_main(const struct reading *reading)
     text_add(&text, "bool fg_start()\n{\nfg_locate();\n");
     for (int i = 0; i < reading->source->input_count; i++)
         if (reading->source->inputs[i].use != INPUT_UNUSED)
-            text_format(&text, "fg_hold_%s();\n", reading->source->inputs[i].name);
+            text_format(&text, "fg_hold_%s();\n", reading->source->inputs[i].tag);
     text_append(&text, reading->starts.data, reading->starts.length);
     text_add(&text, "return true;\n}\nvoid main()\n{\nfg_start();\n");
     text_append(&text, reading->initializers.data, reading->initializers.length);
@@ -126,6 +126,16 @@ static bool copy_names(const struct unit *unit, struct source *source)
     return true;
 }
 
+static char *write_contents(const struct unit *unit)
+{
+    struct text contents = {0};
+    for (const struct file *file = unit->files; file < unit->files + unit->file_count; file++)
+        if (file->number >= 0)
+            text_format(&contents, "%zu:%s%zu:%s", strlen(file->name), file->name,
+                        strlen(file->text), file->text);
+    return text_take(&contents);
+}
+
 void write_text(struct reading *reading)
 {
     struct source_text *result = reading->source->text;
@@ -138,7 +148,8 @@ void write_text(struct reading *reading)
         write_tokens(&head, result, span_of(&reading->tokens));
     result->head = text_take(&head);
     result->main = write_main(reading);
-    if (!result->lines || !result->head || !result->main || reading->directives.failed ||
+    reading->source->contents = write_contents(reading->unit);
+    if (!reading->source->contents || !result->lines || !result->head || !result->main || reading->directives.failed ||
         reading->starts.failed || reading->initializers.failed || reading->stores.failed ||
         reading->globals.failed || !copy_names(reading->unit, reading->source))
         unit_fail_memory(reading->unit);

@@ -15,7 +15,7 @@ static const char *glsl_type(struct shape shape)
 }
 
 static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options,
-                                  struct shape input, struct shape result, bool first)
+                                  struct snapshot *snapshot, struct shape input, struct shape result, bool first)
 {
     char preamble[256];
     (void)snprintf(preamble, sizeof preamble,
@@ -28,7 +28,7 @@ static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options
                                                  .text = options->source,
                                                  .defines = options->defines,
                                                  .include_dirs = options->include_dirs,
-                                                 .preamble = preamble});
+                                                 .preamble = preamble, .snapshot = snapshot});
     /* Drivers do not say which function they expected. */
     const char *message = fragma_last_error(), *term = glsl_type(result);
     if (op->status == FRAGMA_ERROR_SHADER)
@@ -45,13 +45,14 @@ static void fold(struct op *op, const fragma_fold_desc *options, struct store *s
     const struct shape input = store_shape(source), result = store_shape(target);
     struct tree_grid grid = {input.width, input.height, 1};
     struct shader *shader = NULL;
+    struct snapshot snapshot = {0};
     for (int depth = 0; op->status == FRAGMA_OK && source != target; depth++) {
         const struct tree_level level = tree_plan_level(grid, options->axis, FOLD_FAN);
         grid = level.records;
         const struct shape shape = {grid.width, grid.height, result.channels, result.type};
         struct store *next = tree_is_done(grid, options->axis) ? target : op_scratch(op, shape);
         if (depth < 2 && next)
-            shader = fold_shader(op, options, input, result, depth == 0);
+            shader = fold_shader(op, options, &snapshot, input, result, depth == 0);
         const struct pass_desc pass = {
             .shader = shader,
             .inputs = {{"fg_fold_source", source, LAYOUT_PIXELS, level.footprint}},
@@ -61,6 +62,7 @@ static void fold(struct op *op, const fragma_fold_desc *options, struct store *s
         op_pass(op, &pass);
         source = next;
     }
+    snapshot_free(&snapshot);
 }
 
 fragma_status fragma_fold(fragma_array *array, const fragma_fold_desc *desc, fragma_array **result)

@@ -219,10 +219,47 @@ static void derivatives_and_coordinates_ignore_pages(void **state)
     close_context(context);
 }
 
+/* From the second step on, the array between the kernels holds the step before. */
+static void chained_kernels_are_paged_at_every_step(void **state)
+{
+    (void)state;
+    enum { WIDTH = 150, HEIGHT = 100, STEPS = 3 };
+    const struct shape shape = {WIDTH, HEIGHT, 1, FRAGMA_U32};
+    fragma_context *context = open_context(FRAGMA_DESC(context, .max_texture = 64));
+    uint64_t seed = 12;
+    for (fragma_border border = FRAGMA_BORDER_CLAMP; border <= FRAGMA_BORDER_ZERO; border++) {
+        uint32_t *values = random_data(&seed, shape);
+        fragma_kernel *shift = make_kernel(
+            context, "uniform usampler2D a;\n#pragma fragma reach(a, 1)\nout uint b;\n"
+                     "void main() { b = fg_at(a, fg_pos() + ivec2(1, 0)).x; }");
+        assert_ok(fragma_kernel_set_sampling(shift, "a", FRAGMA_DESC(sampling, .border = border)));
+        fragma_kernel *again = make_kernel(
+            context, "uniform usampler2D b;\n#pragma fragma reach(b, 1)\nout uint c;\n"
+                     "void main() { c = fg_at(b, fg_pos() + ivec2(1, 0)).x; }");
+        assert_ok(fragma_kernel_set_sampling(again, "b", FRAGMA_DESC(sampling, .border = border)));
+        fragma_array *result;
+        assert_ok(fragma_run(shift,
+                             FRAGMA_DESC(run, .inputs = INPUTS({"a", make_array(context, shape, values)}),
+                                         .then = (fragma_kernel *[]){again, NULL},
+                                         .feedback = FEEDBACK({"a", NULL}), .steps = STEPS),
+                             &result));
+        for (int pass = 0; pass < 2 * STEPS * HEIGHT; pass++) {
+            uint32_t *row = values + (size_t)(pass % HEIGHT) * WIDTH;
+            const uint32_t beyond = border == FRAGMA_BORDER_WRAP ? row[0] : row[WIDTH - 1];
+            memmove(row, row + 1, (WIDTH - 1) * sizeof *row);
+            row[WIDTH - 1] = border == FRAGMA_BORDER_ZERO ? 0 : beyond;
+        }
+        assert_array_holds(result, values);
+        free(values);
+    }
+    close_context(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(iterated_stencils_have_no_seams_under_any_border),
+        cmocka_unit_test(chained_kernels_are_paged_at_every_step),
         cmocka_unit_test(a_bound_on_memory_holds_across_steps),
         cmocka_unit_test(results_that_outgrow_the_device_move_to_the_host),
         cmocka_unit_test(a_chain_of_kernels_runs_from_stream_to_stream_in_bands),

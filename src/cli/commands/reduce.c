@@ -1,5 +1,7 @@
 /* fragma reduce: statistics, and folds with the user's own GLSL. */
 #include "cli/command.h"
+#include "cli/paths.h"
+#include "cli/testing/files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +17,7 @@ struct task {
     const struct settings *settings;
     bool json, several;
     fragma_format format; /* Of the output. */
-    char *fold_source;    /* Made of --map and --combine. */
+    char *fold_source;    /* Made of --map and --combine, or read from a pipe. */
 };
 
 static const struct choice statistics[] = {
@@ -291,6 +293,12 @@ static fragma_status run(struct session *session, const struct arguments *argume
                         "return FG_RESULT(%s); }\n",
                         settings->map ? settings->map : "value", settings->combine);
         session_defer(session, free, task.fold_source);
+    } else if (settings->shader && path_is_channel(settings->shader)) {
+        struct bytes text;
+        const fragma_status status = read_whole_file(settings->shader, &text);
+        session_defer(session, free, text.data);
+        TRY(status);
+        task.fold_source = (char *)text.data;
     }
     return batch_run(session, &(struct batch){.inputs = arguments->operands,
                                               .output = settings->output,

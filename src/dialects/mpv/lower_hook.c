@@ -20,7 +20,7 @@ static const char *joined(struct op *op, const char *name, const char *suffix)
     return text;
 }
 
-static struct shader *compile(struct op *op, const struct mpv_step *step)
+static struct shader *compile(struct op *op, struct snapshot *snapshot, const struct mpv_step *step)
 {
     const struct mpv_place place = step->hook.pass->place;
     struct text name = {0}, text = {0};
@@ -28,7 +28,7 @@ static struct shader *compile(struct op *op, const struct mpv_step *step)
     if (op_check(op, mpv_generate(step, op->context->limits.max_texture, &text)))
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
     struct shader *shader =
-        op_user_shader(op, &(struct source_desc){.path = name.data, .text = text.data});
+        op_user_shader(op, &(struct source_desc){.path = name.data, .text = text.data, .snapshot = snapshot});
     if (shader && op->limits.glsl->es && shader->source->default_count)
         op_check(op, MPV_FAIL(place, "GLES has no initializers for uniforms: make %s a const",
                               shader->source->defaults[0].name));
@@ -139,7 +139,7 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
     float sizes[MPV_MAX_BINDS][2];
     struct pass_uniform size_uniforms[MPV_MAX_BINDS + 1] = {0};
     struct pass_desc pass = {
-        .shader = compile(op, step),
+        .shader = compile(op, request->snapshot, step),
         .outputs = {{.store = output}},
         .uniforms = {UNIFORM_INTS("frame", request->frame.number),
                      UNIFORM_FLOATS("random", random_of(request->frame.number)),

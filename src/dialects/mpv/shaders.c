@@ -6,17 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static fragma_status read_shader(struct mpv_file *file, const fragma_mpv_shader *shader)
+static fragma_status read_shader(struct mpv_file *file, struct snapshot *snapshot, const fragma_mpv_shader *shader)
 {
     if (shader->source)
         return mpv_file_parse(file, shader->path ? shader->path : "shader", shader->source,
                               strlen(shader->source));
-    struct text text = {0};
-    fragma_status status = text_read_file(&text, shader->path);
-    if (status == FRAGMA_OK)
-        status = mpv_file_parse(file, shader->path, text.data, text.length);
-    free(text.data);
-    return status;
+    const struct text *text = NULL;
+    TRY(snapshot_read(snapshot, shader->path, &text));
+    return mpv_file_parse(file, shader->path, text->data, text->length);
 }
 
 static fragma_status fill(fragma_mpv *mpv, const fragma_mpv_desc *desc)
@@ -30,7 +27,7 @@ static fragma_status fill(fragma_mpv *mpv, const fragma_mpv_desc *desc)
     if (!mpv->files)
         return FAIL_MEMORY();
     for (size_t i = 0; i < count; i++) {
-        TRY(read_shader(&mpv->files[mpv->file_count++], &desc->shaders[i]));
+        TRY(read_shader(&mpv->files[mpv->file_count++], &mpv->snapshot, &desc->shaders[i]));
         mpv->pass_count += mpv->files[i].pass_count;
     }
     if (mpv->pass_count == 0)
@@ -72,5 +69,6 @@ void fragma_mpv_destroy(fragma_mpv *mpv)
         mpv_file_free(&mpv->files[i]);
     free(mpv->files);
     free(mpv->logged);
+    snapshot_free(&mpv->snapshot);
     free(mpv);
 }

@@ -27,6 +27,7 @@ struct detail {
 struct suite {
     fragma_context *context;
     fragma_test_desc desc;
+    struct snapshot snapshot;
     struct shader *listing; /* Read, and not compiled. */
 
     int batch;            /* The one that is prepared, or -1. */
@@ -45,13 +46,14 @@ struct attempt {
     uint64_t failing_positions;
 };
 
-static struct source_desc describe_source(const fragma_test_desc *desc, enum testing testing)
+static struct source_desc describe_source(struct suite *suite)
 {
+    const fragma_test_desc *desc = &suite->desc;
     return (struct source_desc){.path = desc->path,
                                 .text = desc->source,
                                 .defines = desc->defines,
                                 .include_dirs = desc->include_dirs,
-                                .testing = testing};
+                                .testing = TESTING_OPERANDS, .snapshot = &suite->snapshot};
 }
 
 static const struct source_tests *tests_of(const struct suite *suite)
@@ -75,7 +77,7 @@ static fragma_status open_input(const struct suite *suite, const struct source_i
 
 static fragma_status prepare(struct suite *suite)
 {
-    struct source_desc desc = describe_source(&suite->desc, TESTING_OPERANDS);
+    struct source_desc desc = describe_source(suite);
     desc.test_batch = suite->batch;
     fragma_kernel_destroy(suite->kernel);
     suite->kernel = NULL;
@@ -259,7 +261,7 @@ static fragma_status run_test(struct suite *suite, int index, int32_t *failed)
 
 static fragma_status run_suite(struct suite *suite, int32_t *failed)
 {
-    const struct source_desc desc = describe_source(&suite->desc, TESTING_OPERANDS);
+    const struct source_desc desc = describe_source(suite);
     TRY(shader_get(suite->context, &desc, true, &suite->listing));
     const int count = (int)tests_of(suite)->tests.count;
     if (!count)
@@ -284,6 +286,7 @@ fragma_status fragma_test(fragma_context *context, const fragma_test_desc *desc,
         fragma_array_destroy(suite.inputs[i].array);
     fragma_kernel_destroy(suite.kernel);
     shader_release(suite.listing);
+    snapshot_free(&suite.snapshot);
     free(suite.message);
     return status;
 }
