@@ -24,12 +24,13 @@ struct fg_placement {
     int fg_pitch, fg_shift, fg_alpha;
     vec2 fg_texel; // The size of one, in texture coordinates.
 };
-int fg_held_zero;
 
-ivec2 fg_position;
-vec4 fg_own_gl_FragCoord;
-bool fg_faulty;
-bool fg_discarded;
+// Every variable has an initializer, or drivers warn of functions that come before fg_start().
+int fg_held_zero = 0;
+ivec2 fg_position = ivec2(0);
+vec4 fg_own_gl_FragCoord = vec4(0.0);
+bool fg_faulty = false;
+bool fg_discarded = false;
 
 bool fg_start();
 void fg_discard();

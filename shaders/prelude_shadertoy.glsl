@@ -8,11 +8,12 @@ uniform vec4 iMouse;
 uniform vec4 iDate;
 
 const float fg_toy_iSampleRate = 44100.0;
-vec3 fg_toy_iResolution, fg_toy_iChannelResolution[4];
+vec3 fg_toy_iChannelResolution[4] = vec3[4](vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+vec3 fg_toy_iResolution;
 float fg_toy_iTime, fg_toy_iGlobalTime, fg_toy_iTimeDelta, fg_toy_iFrameRate;
 float fg_toy_iChannelTime[4];
 int fg_toy_iFrame;
-vec4 fg_toy_iMouse, fg_toy_iDate, fg_toy_color;
+vec4 fg_toy_iMouse, fg_toy_iDate, fg_toy_color = vec4(0.0);
 
 void fg_toy_start()
 {

@@ -17,8 +17,6 @@ void fg_locate()
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
     // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
     fg_held_zero = fg_zero + int(gl_FragCoord.x == 0.25);
-    fg_faulty = false;
-    fg_discarded = false;
 }
 
 #if FG_DISCARDS

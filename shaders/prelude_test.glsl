@@ -2,8 +2,8 @@
 // and src/glsl/tests.h describes the report.
 
 uniform ivec4 fg_test; // Which test runs, and which failure, column and row are reported.
-ivec4 fg_held_test;    // The same, read once: see fg_placement.
-uvec4 fg_report[2];
+ivec4 fg_held_test = ivec4(0); // The same, read once: see fg_placement.
+uvec4 fg_report[2] = uvec4[2](uvec4(0u), uvec4(0u));
 
 #define FG_FLOAT 0u
 #define FG_INT 1u

@@ -96,7 +96,8 @@ static fragma_status get(fragma_context *context, const struct source_desc *desc
         return FRAGMA_OK;
     TRY(source_create(desc, &context->device.glsl, source));
     if (from_user && (!desc->text || (*source)->file_count > 1)) {
-        /* Files may have changed since they were last read, so what they held is part of the key. */
+        /* Files may have changed since they were last read, so what they held is part of the key.
+         */
         text_add(key, (*source)->contents);
         if (key->failed)
             return FAIL_MEMORY();

@@ -15,7 +15,8 @@
  *   int   fg_shift_NAME    the input's texture, if folded, is 1 << fg_shift_NAME texels wide
  *   int   fg_alpha_NAME    1 where the input has no fourth channel, and else 0
  *
- * NAME is the input's tag. The vertex shader has no outputs, so that no result depends on how a pass is cut into tiles.
+ * NAME is the input's tag. The vertex shader has no outputs, so that no result depends on how a
+ * pass is cut into tiles.
  */
 #ifndef GLSL_ASSEMBLE_H
 #define GLSL_ASSEMBLE_H

@@ -108,6 +108,32 @@ static void declare(struct walker *walker, const char *qualifier, struct span ty
     say(walker, ";");
 }
 
+/* A type as later declarations name it. */
+static struct span type_name(struct span type)
+{
+    return span_is(type, 0, "struct") ? span_part(type, 1, 2) : type;
+}
+
+/* Follows the declaration of a variable that fg_start() sets, which an initializer would undo. Mesa
+ * warns of a read that no assignment precedes in the text, so this writes one that never runs. */
+static void mark_assigned(struct walker *walker, struct span type, struct span named)
+{
+    if (span_is(named, 2, "]") || span_is(type, 2, "]"))
+        return;
+    say(walker, "void");
+    say(walker, word_format(walker->unit, "fg_assigns_%zu", walker->result.count)->text);
+    say(walker, "(");
+    keep(walker, type_name(type));
+    say(walker, "fg_value");
+    keep(walker, span_from(named, 1));
+    say(walker, ")");
+    say(walker, "{");
+    keep(walker, span_part(named, 0, 1));
+    say(walker, "= fg_value");
+    say(walker, ";");
+    say(walker, "}");
+}
+
 static fragma_type type_of(const char *name)
 {
     if (name[0] == 'i')
@@ -144,6 +170,7 @@ static void read_output(struct walker *walker, const struct declaration *declara
         .elements = elements};
     add_output(walker->reading, declarator->name, word_spelling(declarator->name.word), output);
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
+    mark_assigned(walker, declaration->type, declarator->named);
 }
 
 /* A test assigns to uniforms, so there they are variables. One without an initializer starts as a
@@ -157,8 +184,9 @@ static void declare_assignable(struct walker *walker, struct span type, struct s
         return;
     }
     declare(walker, "", type, named);
+    mark_assigned(walker, type, named);
     say(walker, "uniform");
-    keep(walker, span_is(type, 0, "struct") ? span_part(type, 1, 2) : type);
+    keep(walker, type_name(type));
     const char *tag = name_tag(walker->unit, name->text, walker->result.count);
     say(walker, word_format(walker->unit, "fg_unset_%s", tag)->text);
     keep(walker, span_from(named, 1));
@@ -259,6 +287,8 @@ static void read_declarators(struct walker *walker, const struct declaration *de
                 word_format(walker->unit, "%s%s", owner, word_spelling(declarator.name.word))
                     ->text);
             declare(walker, "", declaration->type, declarator.named);
+            if (!*owner)
+                mark_assigned(walker, declaration->type, declarator.named);
         } else {
             read_global(walker, declaration, &declarator);
         }

@@ -131,7 +131,11 @@ static void adapt_frag_data(struct reading *reading, struct span all)
         else
             highest = MAX(highest, index);
     }
-    text_format(&reading->globals, "vec4 fg_own_gl_FragData[%d];\n", (int)highest + 1);
+    text_format(&reading->globals, "vec4 fg_own_gl_FragData[%d] = vec4[](vec4(0.0)",
+                (int)highest + 1);
+    for (int i = 0; i < highest; i++)
+        text_add(&reading->globals, ", vec4(0.0)");
+    text_add(&reading->globals, ");\n");
     for (int i = 0; i <= highest; i++)
         add_old_output(reading, word_format(unit, "gl_FragData[%d]", i)->text,
                        word_format(unit, "fg_own_gl_FragData[%d]", i)->text);
@@ -145,7 +149,7 @@ static void adapt_old_variables(struct reading *reading, struct span all)
         word_of(reading->unit, names[i])->rename =
             word_format(reading->unit, "fg_own_%s", names[i]);
     if (is_used(reading, "gl_FragColor")) {
-        text_add(&reading->globals, "vec4 fg_own_gl_FragColor;\n");
+        text_add(&reading->globals, "vec4 fg_own_gl_FragColor = vec4(0.0);\n");
         add_old_output(reading, "gl_FragColor", "fg_own_gl_FragColor");
     }
     if (is_used(reading, "gl_FragData"))
@@ -153,7 +157,7 @@ static void adapt_old_variables(struct reading *reading, struct span all)
     if (is_used(reading, "gl_Color"))
         text_add(&reading->globals, "const vec4 fg_own_gl_Color = vec4(1.0);\n");
     if (is_used(reading, "gl_TexCoord")) {
-        text_add(&reading->globals, "vec4 fg_own_gl_TexCoord[1];\n");
+        text_add(&reading->globals, "vec4 fg_own_gl_TexCoord[1] = vec4[1](vec4(0.0));\n");
         text_add(&reading->starts, "fg_own_gl_TexCoord[0] = fg_coordinate();\n");
     }
 }

@@ -39,7 +39,7 @@ int file_add(struct unit *unit, const char *name, const char *text)
     return unit->status ? -1 : index;
 }
 
-static int read_from_disk(struct unit *unit, struct snapshot *snapshot, const char *path)
+static int read_from_disk(struct unit *unit, struct file_snapshot *snapshot, const char *path)
 {
     const struct text *text = NULL;
     if (!unit->status)
@@ -66,10 +66,11 @@ static int try_embedded(struct unit *unit, const char *path)
     return loaded >= 0 ? loaded : file_add(unit, name, text);
 }
 
-static int try_disk(struct unit *unit, struct snapshot *snapshot, const char *path)
+static int try_disk(struct unit *unit, struct file_snapshot *snapshot, const char *path)
 {
     const int loaded = find_loaded(unit, path, true);
-    return loaded < 0 && snapshot_has(snapshot, path) ? read_from_disk(unit, snapshot, path) : loaded;
+    return loaded < 0 && snapshot_has(snapshot, path) ? read_from_disk(unit, snapshot, path)
+                                                      : loaded;
 }
 
 static const char *without_ends(struct unit *unit, const char *name)
@@ -108,7 +109,8 @@ const char *path_beside(struct unit *unit, const char *file, const char *path)
     return word_format(unit, "%.*s%s", folder, file, path)->text;
 }
 
-static int try_beside(struct unit *unit, struct snapshot *snapshot, const char *includer, const char *path)
+static int try_beside(struct unit *unit, struct file_snapshot *snapshot, const char *includer,
+                      const char *path)
 {
     const bool embedded = is_bracketed(includer);
     const char *joined = path_beside(unit, includer + embedded, path);

@@ -14,7 +14,7 @@ struct snapshot_file {
     char path[];
 };
 
-static struct snapshot_file *find_path(const struct snapshot *snapshot, const char *path)
+static struct snapshot_file *find_path(const struct file_snapshot *snapshot, const char *path)
 {
     struct snapshot_file *file = snapshot->files;
     while (file && strcmp(file->path, path) != 0)
@@ -23,23 +23,24 @@ static struct snapshot_file *find_path(const struct snapshot *snapshot, const ch
 }
 
 /* Two paths may lead to one pipe. Windows gives every file the number 0. */
-static struct snapshot_file *find_identity(const struct snapshot *snapshot,
+static struct snapshot_file *find_identity(const struct file_snapshot *snapshot,
                                            const struct stat *identity)
 {
-    struct snapshot_file *file = identity->st_ino && !S_ISREG(identity->st_mode) ? snapshot->files : NULL;
+    struct snapshot_file *file =
+        identity->st_ino && !S_ISREG(identity->st_mode) ? snapshot->files : NULL;
     while (file &&
            (file->identity.st_ino != identity->st_ino || file->identity.st_dev != identity->st_dev))
         file = file->next;
     return file;
 }
 
-bool snapshot_has(const struct snapshot *snapshot, const char *path)
+bool snapshot_has(const struct file_snapshot *snapshot, const char *path)
 {
     struct stat identity;
     return find_path(snapshot, path) || stat(path, &identity) == 0;
 }
 
-static fragma_status add_file(struct snapshot *snapshot, const char *path,
+static fragma_status add_file(struct file_snapshot *snapshot, const char *path,
                               const struct stat *identity)
 {
     const size_t size = strlen(path) + 1;
@@ -62,7 +63,8 @@ static fragma_status add_file(struct snapshot *snapshot, const char *path,
     return FRAGMA_OK;
 }
 
-fragma_status snapshot_read(struct snapshot *snapshot, const char *path, const struct text **text)
+fragma_status snapshot_read(struct file_snapshot *snapshot, const char *path,
+                            const struct text **text)
 {
     struct stat identity = {0};
     const struct snapshot_file *file = find_path(snapshot, path);
@@ -76,7 +78,7 @@ fragma_status snapshot_read(struct snapshot *snapshot, const char *path, const s
     return FRAGMA_OK;
 }
 
-void snapshot_free(struct snapshot *snapshot)
+void snapshot_free(struct file_snapshot *snapshot)
 {
     while (snapshot->files) {
         struct snapshot_file *file = snapshot->files;

@@ -26,7 +26,7 @@ static fragma_status run_stages(struct reading *reading)
 fragma_status source_create(const struct source_desc *desc, const struct glsl_target *target,
                             struct source **source)
 {
-    struct snapshot own = {0};
+    struct file_snapshot own = {0};
     struct source_desc complete = *desc;
     complete.snapshot = desc->snapshot ? desc->snapshot : &own;
     struct reading reading = {.unit = unit_create(),

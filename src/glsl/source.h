@@ -36,8 +36,8 @@ struct source_desc {
     const char *const *include_dirs;
     const char *preamble; /* Lines that go before the file, or NULL. */
     enum testing testing;
-    int test_batch; /* Which tests can run. */
-    struct snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
+    int test_batch;                 /* Which tests can run. */
+    struct file_snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
 };
 
 /* How the shader reads an input, from the form that allows most to the one that allows least. */
@@ -50,7 +50,7 @@ enum input_use {
 
 struct source_input {
     char *name;
-    char *tag; /* What ends the generated names of its accessors and uniforms. */
+    char *tag;            /* What ends the generated names of its accessors and uniforms. */
     char *symbol;         /* The sampler's name for GL: `name`, unless that is one of GLSL's own. */
     fragma_type type;     /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. */
     fragma_border border; /* From its pragma, or FRAGMA_BORDER_DEFAULT. */

@@ -75,7 +75,8 @@ static void rewrite_call(struct scanner *scanner, size_t at, const struct access
         index >= 0 && scanner->shadows[index].depth && scanner->shadows[index].sampler;
     if (index >= 0 && !hidden && span_is(all, after, alone ? ")" : ",")) {
         note_use(scanner, index, accessor->use);
-        scanner->tokens[at].word = word_format(unit, "%s%s", accessor->replacement, reading->source->inputs[index].tag);
+        scanner->tokens[at].word =
+            word_format(unit, "%s%s", accessor->replacement, reading->source->inputs[index].tag);
         for (size_t i = at + (alone ? 1 : 2); i <= after; i++)
             scanner->tokens[i].word = &unit->none;
     } else if (strncmp(accessor->function, "fg_", 3) != 0) {

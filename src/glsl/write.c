@@ -149,8 +149,9 @@ void write_text(struct reading *reading)
     result->head = text_take(&head);
     result->main = write_main(reading);
     reading->source->contents = write_contents(reading->unit);
-    if (!reading->source->contents || !result->lines || !result->head || !result->main || reading->directives.failed ||
-        reading->starts.failed || reading->initializers.failed || reading->stores.failed ||
-        reading->globals.failed || !copy_names(reading->unit, reading->source))
+    if (!reading->source->contents || !result->lines || !result->head || !result->main ||
+        reading->directives.failed || reading->starts.failed || reading->initializers.failed ||
+        reading->stores.failed || reading->globals.failed ||
+        !copy_names(reading->unit, reading->source))
         unit_fail_memory(reading->unit);
 }

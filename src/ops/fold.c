@@ -15,7 +15,8 @@ static const char *glsl_type(struct shape shape)
 }
 
 static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options,
-                                  struct snapshot *snapshot, struct shape input, struct shape result, bool first)
+                                  struct file_snapshot *snapshot, struct shape input,
+                                  struct shape result, bool first)
 {
     char preamble[256];
     (void)snprintf(preamble, sizeof preamble,
@@ -28,7 +29,8 @@ static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options
                                                  .text = options->source,
                                                  .defines = options->defines,
                                                  .include_dirs = options->include_dirs,
-                                                 .preamble = preamble, .snapshot = snapshot});
+                                                 .preamble = preamble,
+                                                 .snapshot = snapshot});
     /* Drivers do not say which function they expected. */
     const char *message = fragma_last_error(), *term = glsl_type(result);
     if (op->status == FRAGMA_ERROR_SHADER)
@@ -45,7 +47,7 @@ static void fold(struct op *op, const fragma_fold_desc *options, struct store *s
     const struct shape input = store_shape(source), result = store_shape(target);
     struct tree_grid grid = {input.width, input.height, 1};
     struct shader *shader = NULL;
-    struct snapshot snapshot = {0};
+    struct file_snapshot snapshot = {0};
     for (int depth = 0; op->status == FRAGMA_OK && source != target; depth++) {
         const struct tree_level level = tree_plan_level(grid, options->axis, FOLD_FAN);
         grid = level.records;

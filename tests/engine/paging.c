@@ -229,20 +229,21 @@ static void chained_kernels_are_paged_at_every_step(void **state)
     uint64_t seed = 12;
     for (fragma_border border = FRAGMA_BORDER_CLAMP; border <= FRAGMA_BORDER_ZERO; border++) {
         uint32_t *values = random_data(&seed, shape);
-        fragma_kernel *shift = make_kernel(
-            context, "uniform usampler2D a;\n#pragma fragma reach(a, 1)\nout uint b;\n"
-                     "void main() { b = fg_at(a, fg_pos() + ivec2(1, 0)).x; }");
+        fragma_kernel *shift =
+            make_kernel(context, "uniform usampler2D a;\n#pragma fragma reach(a, 1)\nout uint b;\n"
+                                 "void main() { b = fg_at(a, fg_pos() + ivec2(1, 0)).x; }");
         assert_ok(fragma_kernel_set_sampling(shift, "a", FRAGMA_DESC(sampling, .border = border)));
-        fragma_kernel *again = make_kernel(
-            context, "uniform usampler2D b;\n#pragma fragma reach(b, 1)\nout uint c;\n"
-                     "void main() { c = fg_at(b, fg_pos() + ivec2(1, 0)).x; }");
+        fragma_kernel *again =
+            make_kernel(context, "uniform usampler2D b;\n#pragma fragma reach(b, 1)\nout uint c;\n"
+                                 "void main() { c = fg_at(b, fg_pos() + ivec2(1, 0)).x; }");
         assert_ok(fragma_kernel_set_sampling(again, "b", FRAGMA_DESC(sampling, .border = border)));
         fragma_array *result;
-        assert_ok(fragma_run(shift,
-                             FRAGMA_DESC(run, .inputs = INPUTS({"a", make_array(context, shape, values)}),
-                                         .then = (fragma_kernel *[]){again, NULL},
-                                         .feedback = FEEDBACK({"a", NULL}), .steps = STEPS),
-                             &result));
+        assert_ok(
+            fragma_run(shift,
+                       FRAGMA_DESC(run, .inputs = INPUTS({"a", make_array(context, shape, values)}),
+                                   .then = (fragma_kernel *[]){again, NULL},
+                                   .feedback = FEEDBACK({"a", NULL}), .steps = STEPS),
+                       &result));
         for (int pass = 0; pass < 2 * STEPS * HEIGHT; pass++) {
             uint32_t *row = values + (size_t)(pass % HEIGHT) * WIDTH;
             const uint32_t beyond = border == FRAGMA_BORDER_WRAP ? row[0] : row[WIDTH - 1];
@@ -255,11 +256,32 @@ static void chained_kernels_are_paged_at_every_step(void **state)
     close_context(context);
 }
 
+static void a_global_initializer_is_held_to_the_reach(void **state)
+{
+    (void)state;
+    const struct shape shape = {150, 100, 1, FRAGMA_F32};
+    fragma_context *context = open_context(FRAGMA_DESC(context, .max_texture = 64));
+    uint64_t seed = 13;
+    void *values = random_data(&seed, shape);
+    fragma_kernel *kernel =
+        make_kernel(context, "uniform sampler2D a;\n#pragma fragma reach(a, 1)\nout float o;\n"
+                             "float far = fg_at(a, ivec2(0)).x; void main() { o = far; }");
+    fragma_array *result;
+    assert_fails(
+        fragma_run(kernel,
+                   FRAGMA_DESC(run, .inputs = INPUTS({"a", make_array(context, shape, values)})),
+                   &result),
+        FRAGMA_ERROR_SHADER, "reach");
+    free(values);
+    close_context(context);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(iterated_stencils_have_no_seams_under_any_border),
         cmocka_unit_test(chained_kernels_are_paged_at_every_step),
+        cmocka_unit_test(a_global_initializer_is_held_to_the_reach),
         cmocka_unit_test(a_bound_on_memory_holds_across_steps),
         cmocka_unit_test(results_that_outgrow_the_device_move_to_the_host),
         cmocka_unit_test(a_chain_of_kernels_runs_from_stream_to_stream_in_bands),

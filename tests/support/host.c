@@ -86,11 +86,14 @@ static bool has(const struct host *host, struct setting setting)
     return setting.profiles >> host->profile & 1;
 }
 
-void host_open(struct host *host, enum profile profile)
+static void open_with(struct host *host, enum profile profile, bool debug)
 {
+    enum { CONTEXT_OPENGL_DEBUG = 0x31B0 };
     const struct egl *egl = egl_get();
     const bool es = profile == PROFILE_ES;
-    const int32_t attributes[] = {EGL_CONTEXT_MAJOR_VERSION,
+    const int32_t attributes[] = {CONTEXT_OPENGL_DEBUG,
+                                  debug,
+                                  EGL_CONTEXT_MAJOR_VERSION,
                                   3,
                                   EGL_CONTEXT_MINOR_VERSION,
                                   es ? 0 : 3,
@@ -107,6 +110,16 @@ void host_open(struct host *host, enum profile profile)
     assert_non_null(host->context);
     assert_true(egl->MakeCurrent(host->display, NULL, NULL, host->context));
     assert_true((es ? gladLoadGLES2Context : gladLoadGLContext)(&host->gl, host->loader));
+}
+
+void host_open(struct host *host, enum profile profile)
+{
+    open_with(host, profile, false);
+}
+
+void host_open_debug(struct host *host, enum profile profile)
+{
+    open_with(host, profile, true);
 }
 
 void host_close(struct host *host)

@@ -19,6 +19,7 @@ struct host {
 
 /* Leaves the context current. */
 void host_open(struct host *host, enum profile profile);
+void host_open_debug(struct host *host, enum profile profile); /* With KHR_debug's output on. */
 void host_close(struct host *host);
 
 GLuint host_make_texture(const struct host *host, GLenum internal, int width, int height,

@@ -20,15 +20,16 @@ static const char *joined(struct op *op, const char *name, const char *suffix)
     return text;
 }
 
-static struct shader *compile(struct op *op, struct snapshot *snapshot, const struct mpv_step *step)
+static struct shader *compile(struct op *op, struct file_snapshot *snapshot,
+                              const struct mpv_step *step)
 {
     const struct mpv_place place = step->hook.pass->place;
     struct text name = {0}, text = {0};
     text_format(&name, "%s:%d", place.path, place.line);
     if (op_check(op, mpv_generate(step, op->context->limits.max_texture, &text)))
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
-    struct shader *shader =
-        op_user_shader(op, &(struct source_desc){.path = name.data, .text = text.data, .snapshot = snapshot});
+    struct shader *shader = op_user_shader(
+        op, &(struct source_desc){.path = name.data, .text = text.data, .snapshot = snapshot});
     if (shader && op->limits.glsl->es && shader->source->default_count)
         op_check(op, MPV_FAIL(place, "GLES has no initializers for uniforms: make %s a const",
                               shader->source->defaults[0].name));

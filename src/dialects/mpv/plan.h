@@ -9,7 +9,7 @@ enum mpv_plane { MPV_PLANE_Y, MPV_PLANE_CB, MPV_PLANE_CR, MPV_PLANE_ALPHA, MPV_P
 struct mpv_request {
     const struct mpv_file *files;
     int file_count;
-    struct snapshot *snapshot;
+    struct file_snapshot *snapshot;
     bool planar;                   /* Otherwise the first plane is the whole image. */
     int channels[MPV_PLANE_COUNT]; /* 0 for a plane that is absent. */
     bool transparent;              /* An image's last channel is straight alpha. */

@@ -40,8 +40,10 @@ static fragma_status read_descs(struct call *call, fragma_mpv *mpv,
                                 const fragma_resize_desc *resize,
                                 const fragma_mpv_frame_desc *frame)
 {
-    *call =
-        (struct call){.mpv = mpv, .request = {.files = mpv->files, .file_count = mpv->file_count, .snapshot = &mpv->snapshot}};
+    *call = (struct call){.mpv = mpv,
+                          .request = {.files = mpv->files,
+                                      .file_count = mpv->file_count,
+                                      .snapshot = &mpv->snapshot}};
     TRY(READ_DESC(call->resize, resize));
     TRY(READ_DESC(call->request.frame, frame));
     if (call->resize.max_value)

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static fragma_status read_shader(struct mpv_file *file, struct snapshot *snapshot, const fragma_mpv_shader *shader)
+static fragma_status read_shader(struct mpv_file *file, struct file_snapshot *snapshot,
+                                 const fragma_mpv_shader *shader)
 {
     if (shader->source)
         return mpv_file_parse(file, shader->path ? shader->path : "shader", shader->source,

@@ -6,7 +6,7 @@
 #include "glsl/snapshot.h"
 
 struct fragma_mpv {
-    struct snapshot snapshot; /* Of the files, and of what their passes include. */
+    struct file_snapshot snapshot; /* Of the files, and of what their passes include. */
     struct mpv_file *files;
     int file_count;
     enum mpv_outcome *logged; /* What the log was last told of each pass. */

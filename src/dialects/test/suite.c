@@ -27,7 +27,7 @@ struct detail {
 struct suite {
     fragma_context *context;
     fragma_test_desc desc;
-    struct snapshot snapshot;
+    struct file_snapshot snapshot;
     struct shader *listing; /* Read, and not compiled. */
 
     int batch;            /* The one that is prepared, or -1. */
@@ -53,7 +53,8 @@ static struct source_desc describe_source(struct suite *suite)
                                 .text = desc->source,
                                 .defines = desc->defines,
                                 .include_dirs = desc->include_dirs,
-                                .testing = TESTING_OPERANDS, .snapshot = &suite->snapshot};
+                                .testing = TESTING_OPERANDS,
+                                .snapshot = &suite->snapshot};
 }
 
 static const struct source_tests *tests_of(const struct suite *suite)
