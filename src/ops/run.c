@@ -2,9 +2,9 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
-#include "engine/array.h"
-#include "engine/kernel.h"
-#include "engine/record.h"
+#include "engine/api/kernel.h"
+#include "engine/data/array.h"
+#include "engine/recording/record.h"
 #include "ops/finite.h"
 
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "dialects/mpv/generate.h"
-#include "engine/shader.h"
-#include "engine/surface.h"
+#include "engine/data/surface.h"
+#include "engine/programs/shader.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "dialects/test/failure.h"
-#include "engine/kernel.h"
+#include "engine/api/kernel.h"
 
 #include <fragma/test.h>
 

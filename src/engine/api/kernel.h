@@ -1,0 +1,51 @@
+/* A user's shader, with the settings that its runs take. */
+#ifndef ENGINE_KERNEL_H
+#define ENGINE_KERNEL_H
+
+#include "engine/programs/shader.h"
+
+struct kernel_uniform {
+    char *name;
+    const struct uniform_type *type; /* NULL where the shader never uses it. */
+    int components;
+    bool is_array;
+    int elements; /* As declared. 0 where that is not known. */
+    int count;    /* Of the components that have been set. */
+    uint32_t *values;
+    bool needs_value; /* It would read as 0, and nobody has been told. */
+};
+
+/* Each element of an array of outputs is one. */
+struct kernel_output {
+    char *name;
+    const struct source_output *declared;
+    fragma_type type;
+};
+
+struct fragma_kernel {
+    struct node node;
+    fragma_context *context;
+    struct shader *shader;
+    struct kernel_uniform *uniforms;
+    struct kernel_output outputs[MAX_OUTPUTS];
+    int uniform_count, output_count;
+    struct {
+        bool linear;
+        fragma_border border;
+    } samplings[MAX_INPUTS];
+};
+
+/* As fragma_kernel_create(). `*kernel` must be NULL. */
+fragma_status kernel_create(fragma_context *context, const struct source_desc *desc,
+                            fragma_kernel **kernel);
+
+/* The index of a variable, or -1. */
+int kernel_find(const fragma_kernel *kernel, fragma_role role, const char *name);
+
+fragma_status kernel_check_output_type(const fragma_kernel *kernel, int index, fragma_type type);
+
+/* Fails because none of the kernels has this variable, and names the nearest that one has. */
+fragma_status kernels_fail_unknown(const fragma_kernel *const *kernels, int count, fragma_role role,
+                                   const char *name);
+
+#endif

@@ -1,0 +1,208 @@
+#include "engine/data/array.h"
+
+#include "base/sized.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+
+fragma_array *array_create(struct store *store, fragma_alpha alpha)
+{
+    fragma_array *array = malloc(sizeof *array);
+    if (array) {
+        *array = (fragma_array){.store = store_retain(store), .alpha = alpha};
+        list_append(&store->context->arrays, &array->node);
+    }
+    return array;
+}
+
+/* Uses GL only if the pool now has too much. */
+static void let_go(struct store *store)
+{
+    fragma_context *context = store->context;
+    store_release(&store);
+    if (pool_is_overfull(context) && !context_enter(context)) {
+        pool_trim(context, false);
+        context_leave(context);
+    }
+}
+
+void array_assign(fragma_array *array, struct store *store)
+{
+    struct store *old = array->store;
+    array->store = store_retain(store);
+    surface_release(&array->texture);
+    let_go(old);
+}
+
+void fragma_array_destroy(fragma_array *array)
+{
+    if (!array)
+        return;
+    list_remove(&array->node);
+    surface_release(&array->texture);
+    let_go(array->store);
+    free(array);
+}
+
+fragma_status array_check_ready(const fragma_array *array, const fragma_job *job)
+{
+    const struct store *store = array->store;
+    if (store->writer && store->writer != job)
+        return FAIL(FRAGMA_ERROR_NOT_READY, "the array waits on a job that has not finished");
+    if (store->writer || store->on_host || store_any_surface(store))
+        return FRAGMA_OK;
+    if (store->failure)
+        return FAIL(store->failure, "the job that was to write the array ended with: %s",
+                    fragma_status_name(store->failure));
+    return FAIL(FRAGMA_ERROR_DEVICE_LOST, "the array was lost when the driver reset the device");
+}
+
+struct shape array_shape(const fragma_array *array)
+{
+    return array->store->shape;
+}
+
+fragma_alpha array_alpha(const fragma_array *array)
+{
+    return array->alpha;
+}
+
+static fragma_status check_alpha(fragma_alpha alpha, int channels)
+{
+    if ((unsigned)alpha > FRAGMA_ALPHA_PREMULTIPLIED)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_alpha", (int)alpha);
+    if (alpha && channels != 2 && channels != 4)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "alpha needs 2 or 4 channels, not %d", channels);
+    return FRAGMA_OK;
+}
+
+static fragma_status check_storage(const fragma_array_desc *desc, struct shape shape)
+{
+    if ((unsigned)desc->storage > FRAGMA_STORAGE_STREAM)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_storage", (int)desc->storage);
+    if (desc->storage == FRAGMA_STORAGE_STREAM && !desc->read && !desc->write)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a stream needs a read or a write callback");
+    if (!desc->data &&
+        (desc->storage == FRAGMA_STORAGE_TAKE || desc->storage == FRAGMA_STORAGE_BORROW))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "data is NULL, so there is nothing to take or borrow");
+    return check_stride(desc->stride, shape);
+}
+
+static fragma_status fill_store(const fragma_array_desc *desc, struct store *store)
+{
+    const uint64_t row = shape_row_bytes(store->shape);
+    const size_t stride = desc->stride ? desc->stride : (size_t)row;
+    store->on_host = store->given = true;
+    store->fixed = desc->storage == FRAGMA_STORAGE_BORROW || desc->storage == FRAGMA_STORAGE_STREAM;
+    if (desc->storage != FRAGMA_STORAGE_COPY) {
+        store->backing = (struct backing){
+            .kind = desc->storage == FRAGMA_STORAGE_STREAM ? BACKING_STREAM : BACKING_MEMORY,
+            .row_bytes = row,
+            .data = (uint8_t *)desc->data,
+            .stride = stride,
+            .read = desc->read,
+            .write = desc->write,
+            .release = desc->release,
+            .user = desc->user};
+        return FRAGMA_OK;
+    }
+    store->backing = (struct backing){.kind = BACKING_ZEROS, .row_bytes = row};
+    if (!desc->data)
+        return FRAGMA_OK;
+    TRY(backing_allocate(&store->backing, store->shape, true));
+    return backing_write(&store->backing, strip_of_all(store->shape), desc->data, stride);
+}
+
+fragma_status fragma_array_create(fragma_context *context, const fragma_array_desc *desc,
+                                  fragma_array **array)
+{
+    REQUIRE(array);
+    *array = NULL;
+    REQUIRE(context);
+    fragma_array_desc options;
+    TRY(READ_DESC(options, desc));
+    const struct shape shape = {options.width, options.height ? options.height : 1,
+                                options.channels ? options.channels : 1,
+                                options.type ? options.type : FRAGMA_F32};
+    TRY(shape_check(shape));
+    TRY(check_alpha(options.alpha, shape.channels));
+    TRY(check_storage(&options, shape));
+    struct store *store = store_create(context, shape);
+    *array = store ? array_create(store, options.alpha) : NULL;
+    const fragma_status status = *array ? fill_store(&options, store) : FAIL_MEMORY();
+    store_release(&store);
+    if (status) {
+        fragma_array_destroy(*array);
+        *array = NULL;
+    }
+    return status;
+}
+
+static fragma_status wrap(fragma_context *context, const fragma_texture_desc *desc,
+                          struct store **store)
+{
+    struct surface *surface;
+    TRY(surface_wrap(context, desc->texture,
+                     (struct shape){desc->width, desc->height, desc->channels, desc->type},
+                     &surface));
+    const struct shape shape = surface->form.shape;
+    *store = store_create(context, shape);
+    if (!*store) {
+        surface_release(&surface);
+        return FAIL_MEMORY();
+    }
+    (*store)->fixed = true;
+    (*store)->resident[LAYOUT_PIXELS] = surface;
+    if (shape.width > context->limits.max_texture || shape.height > context->limits.max_texture)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u is %dx%d, and the limit is %d a side",
+                    desc->texture, shape.width, shape.height, context->limits.max_texture);
+    return check_alpha(desc->alpha, shape.channels);
+}
+
+fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
+                                        fragma_array **array)
+{
+    REQUIRE(array);
+    *array = NULL;
+    REQUIRE(context);
+    fragma_texture_desc options;
+    TRY(READ_DESC(options, desc));
+    if (!context->adopted)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "only an adopted context can wrap a texture");
+    TRY(context_enter(context));
+    struct store *store = NULL;
+    fragma_status status = wrap(context, &options, &store);
+    if (!status && !(*array = array_create(store, options.alpha)))
+        status = FAIL_MEMORY();
+    store_release(&store);
+    pool_trim(context, false);
+    context_leave(context);
+    return status;
+}
+
+fragma_status fragma_array_get_info(const fragma_array *array, fragma_array_info *info)
+{
+    REQUIRE(array);
+    REQUIRE(info);
+    const struct shape shape = array->store->shape;
+    const fragma_array_info all = {.width = shape.width,
+                                   .height = shape.height,
+                                   .channels = shape.channels,
+                                   .type = shape.type,
+                                   .alpha = array->alpha,
+                                   .bytes = shape_bytes(shape)};
+    return WRITE_SIZED(info, all);
+}
+
+fragma_context *fragma_array_context(const fragma_array *array)
+{
+    return array ? array->store->context : NULL;
+}
+
+fragma_status fragma_array_set_alpha(fragma_array *array, fragma_alpha alpha)
+{
+    REQUIRE(array);
+    TRY(check_alpha(alpha, array->store->shape.channels));
+    array->alpha = alpha;
+    return FRAGMA_OK;
+}

@@ -1,0 +1,23 @@
+/* An array is a name for whichever store was last written to it. */
+#ifndef ENGINE_ARRAY_H
+#define ENGINE_ARRAY_H
+
+#include "engine/data/store.h"
+
+struct fragma_array {
+    struct node node;
+    struct store *store;
+    fragma_alpha alpha;
+    struct surface *texture; /* A reference to what the host was given, or NULL. */
+};
+
+/* Takes a reference to the store. NULL where memory ran out. */
+fragma_array *array_create(struct store *store, fragma_alpha alpha);
+
+/* Makes the array stand for another store, to which it takes a reference. */
+void array_assign(fragma_array *array, struct store *store);
+
+/* Refuses an array whose contents are lost, or have yet to be written by another job than `job`. */
+fragma_status array_check_ready(const fragma_array *array, const fragma_job *job);
+
+#endif

@@ -1,0 +1,208 @@
+#include "engine/data/surface.h"
+
+#include "base/numbers.h"
+#include "base/os.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD_BYTES = 16, MOST_POOLED = 48, MOST_POOLED_BYTES = 512 << 20 };
+
+struct rect form_texels(const struct form *form)
+{
+    return (struct rect){0, 0, divide_up(form->window.width, form->block_x),
+                         divide_up(form->window.height, form->block_y)};
+}
+
+struct rect layout_grid(struct shape shape, enum layout layout)
+{
+    const uint64_t words = (shape_row_bytes(shape) + WORD_BYTES - 1) / WORD_BYTES;
+    return (struct rect){0, 0, layout == LAYOUT_WORDS ? (int)words : shape.width, shape.height};
+}
+
+size_t layout_host_bytes(struct shape shape, enum layout layout)
+{
+    return layout == LAYOUT_WORDS ? WORD_BYTES : shape_pixel_bytes(shape);
+}
+
+size_t layout_device_bytes(const fragma_context *context, struct shape shape, enum layout layout)
+{
+    return layout == LAYOUT_WORDS
+               ? WORD_BYTES
+               : packing_bytes(
+                     format_choose(&context->device.can, shape.type, shape.channels).upload);
+}
+
+static struct texture_spec spec_of(const fragma_context *context, const struct form *form)
+{
+    const struct rect texels = form_texels(form);
+    struct texture_spec spec = {GL_TEXTURE_2D,
+                                form->block_x * form->block_y,
+                                {texels.width, texels.height, 4, FRAGMA_U32},
+                                false};
+    if (form->layout == LAYOUT_PIXELS) {
+        spec.shape.channels = form->shape.channels;
+        spec.shape.type = form->shape.type;
+    }
+    if (spec.layers > 1)
+        spec.target = GL_TEXTURE_2D_ARRAY;
+    if (form->buffer) {
+        spec.target = GL_TEXTURE_BUFFER;
+        spec.shape.width = (int)rect_area(texels);
+        spec.shape.height = 1;
+    } else if (form->fold_shift) {
+        spec.shape.width = 1 << form->fold_shift;
+        spec.shape.height = (int)((rect_area(texels) - 1) >> form->fold_shift) + 1;
+    }
+    spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
+                  MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
+    return spec;
+}
+
+static bool is_reusable(const struct surface *surface)
+{
+    return !surface->texture.foreign;
+}
+
+static void leave_pool(fragma_context *context, struct surface *surface)
+{
+    list_remove(&surface->node);
+    context->pool_bytes -= surface->texture.bytes;
+    context->pool_count--;
+}
+
+static void destroy(fragma_context *context, struct surface *surface)
+{
+    leave_pool(context, surface);
+    context->counters.device_bytes -= surface->texture.bytes;
+    context->counters.textures--;
+    if (context->depth)
+        texture_destroy(&context->device, &surface->texture);
+    else
+        os_free_aligned(surface->texture.memory);
+    free(surface);
+}
+
+static bool is_over(const fragma_context *context, uint64_t more_bytes)
+{
+    return context->pool_count > MOST_POOLED || context->pool_bytes > MOST_POOLED_BYTES ||
+           context->counters.device_bytes + more_bytes > context->limits.bytes;
+}
+
+/* What cannot be reused waits at the front. */
+static void make_room(fragma_context *context, uint64_t bytes, bool everything)
+{
+    FOR_EACH (struct surface, surface, &context->pool) {
+        if (!everything && is_reusable(surface) && !is_over(context, bytes))
+            break;
+        destroy(context, surface);
+    }
+}
+
+bool pool_is_overfull(const fragma_context *context)
+{
+    return context->pool_count &&
+           (is_over(context, 0) || !is_reusable((const struct surface *)context->pool.next));
+}
+
+void pool_trim(fragma_context *context, bool everything)
+{
+    make_room(context, 0, everything);
+}
+
+static fragma_status hold(fragma_context *context, struct texture *texture, const struct form *form,
+                          int pitch, struct surface **surface)
+{
+    *surface = malloc(sizeof **surface);
+    if (!*surface) {
+        texture_destroy(&context->device, texture);
+        return FAIL_MEMORY();
+    }
+    **surface = (struct surface){
+        .context = context, .references = 1, .texture = *texture, .form = *form, .pitch = pitch};
+    fragma_counters *counters = &context->counters;
+    counters->textures++;
+    counters->device_bytes += texture->bytes;
+    counters->peak_device_bytes = MAX(counters->peak_device_bytes, counters->device_bytes);
+    return FRAGMA_OK;
+}
+
+fragma_status surface_acquire(fragma_context *context, const struct form *form,
+                              struct surface **surface)
+{
+    const struct texture_spec spec = spec_of(context, form);
+    const int pitch = form_texels(form).width;
+    /* The latest first, as it may still be in a cache. */
+    for (struct node *node = context->pool.previous; node != &context->pool;
+         node = node->previous) {
+        struct surface *found = (struct surface *)node;
+        const struct texture_spec *has = &found->texture.spec;
+        if (is_reusable(found) && has->target == spec.target && has->layers == spec.layers &&
+            has->uneven == spec.uneven && shape_equal(has->shape, spec.shape)) {
+            leave_pool(context, found);
+            found->form = *form;
+            found->pitch = pitch;
+            *surface = surface_retain(found);
+            return FRAGMA_OK;
+        }
+    }
+    make_room(context, texture_spec_bytes(&context->device.can, spec), false);
+    struct texture texture;
+    TRY(texture_create(&context->device, spec, &texture));
+    return hold(context, &texture, form, pitch, surface);
+}
+
+static uint64_t view_texels(const struct backing *backing, struct shape shape)
+{
+    return backing->stride / WORD_BYTES * (uint64_t)(shape.height - 1) +
+           (uint64_t)layout_grid(shape, LAYOUT_WORDS).width;
+}
+
+bool surface_can_view(const fragma_context *context, const struct backing *backing,
+                      struct shape shape)
+{
+    /* The last word may run past the memory's end, but never onto another page. */
+    return backing->kind == BACKING_MEMORY && (uintptr_t)backing->data % WORD_BYTES == 0 &&
+           (shape.height == 1 || backing->stride % WORD_BYTES == 0) &&
+           view_texels(backing, shape) <= context->limits.max_buffer_texels;
+}
+
+fragma_status surface_view(fragma_context *context, const struct backing *backing,
+                           struct shape shape, struct surface **surface)
+{
+    const struct form form = {shape, LAYOUT_WORDS, layout_grid(shape, LAYOUT_WORDS), 1, 1, 0, true};
+    struct texture texture;
+    TRY(texture_view_memory(&context->device, backing->data, (int)view_texels(backing, shape),
+                            &texture));
+    return hold(context, &texture, &form, (int)(backing->stride / WORD_BYTES), surface);
+}
+
+fragma_status surface_wrap(fragma_context *context, GLuint texture, struct shape shape,
+                           struct surface **surface)
+{
+    struct texture wrapped;
+    TRY(texture_wrap(&context->device, texture, shape, &wrapped));
+    shape = wrapped.spec.shape;
+    const struct form form = {shape, LAYOUT_PIXELS, layout_grid(shape, LAYOUT_PIXELS), 1, 1,
+                              0,     false};
+    return hold(context, &wrapped, &form, shape.width, surface);
+}
+
+struct surface *surface_retain(struct surface *surface)
+{
+    surface->references++;
+    return surface;
+}
+
+void surface_release(struct surface **surface)
+{
+    struct surface *released = *surface;
+    *surface = NULL;
+    if (!released || --released->references)
+        return;
+    fragma_context *context = released->context;
+    list_append(is_reusable(released) ? &context->pool : context->pool.next, &released->node);
+    context->pool_bytes += released->texture.bytes;
+    context->pool_count++;
+}

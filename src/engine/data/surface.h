@@ -1,0 +1,61 @@
+/* A texture that holds a window of an array, and the pool that such textures return to. Only
+ * releasing and retaining are free of GL calls. */
+#ifndef ENGINE_SURFACE_H
+#define ENGINE_SURFACE_H
+
+#include "engine/context.h"
+#include "engine/data/backing.h"
+#include "engine/op.h"
+#include "gl/texture.h"
+
+/* glsl/assemble.h says where each cell then lies. */
+struct form {
+    struct shape shape; /* Of the whole array. */
+    enum layout layout;
+    struct rect window; /* In cells. */
+    int block_x, block_y;
+    int fold_shift;
+    bool buffer;
+};
+
+struct surface {
+    struct node node; /* In the pool, while nothing refers to it. */
+    fragma_context *context;
+    int references;
+    struct texture texture;
+    struct form form;
+    int pitch; /* Texels from one row of the window to the next, if folded or a buffer. */
+};
+
+/* The window in texels, before folding. */
+struct rect form_texels(const struct form *form);
+
+/* The bytes of a cell on the host, and in a texture. */
+size_t layout_host_bytes(struct shape shape, enum layout layout);
+size_t layout_device_bytes(const fragma_context *context, struct shape shape, enum layout layout);
+
+/* Its contents are undefined. */
+fragma_status surface_acquire(fragma_context *context, const struct form *form,
+                              struct surface **surface);
+
+/* Whether the device can read a backing in place as LAYOUT_WORDS, and a surface that does. */
+bool surface_can_view(const fragma_context *context, const struct backing *backing,
+                      struct shape shape);
+fragma_status surface_view(fragma_context *context, const struct backing *backing,
+                           struct shape shape, struct surface **surface);
+
+fragma_status surface_wrap(fragma_context *context, GLuint texture, struct shape shape,
+                           struct surface **surface);
+
+struct surface *surface_retain(struct surface *surface);
+
+/* Accepts a NULL surface, and sets it to NULL. */
+void surface_release(struct surface **surface);
+
+/* Whether pool_trim() would free anything, short of `everything`. */
+bool pool_is_overfull(const fragma_context *context);
+
+/* Works without a current context too, and then frees only what is on the host. */
+void pool_trim(fragma_context *context, bool everything);
+
+#endif

@@ -1,0 +1,144 @@
+/* Passes that are given their stores in the layouts they ask for, and the conversions behind that.
+ */
+#include "engine/recording/record.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <string.h>
+
+static struct shader *layout_shader(struct op *op, const char *file, struct shape shape)
+{
+    return op_shader(op, file,
+                     "#define TYPE_%s\n#define SIZE %zu\n#define CHANNELS %d\n#define SAMPLER %s\n"
+                     "#define VECTOR %s\n",
+                     fragma_type_name(shape.type), fragma_type_size(shape.type), shape.channels,
+                     sampler_name(shape.type), vector_name(shape.type, 4));
+}
+
+static void convert(struct op *op, struct store *from, enum layout has, struct store *to,
+                    enum layout wants)
+{
+    if (op->status)
+        return;
+    const double pixels_per_word = 16.0 / (double)shape_pixel_bytes(from->shape);
+    struct pass_desc desc = {.inputs = {{"source", from, has, footprint_blocks(1, 1)}},
+                             .outputs = {{to, wants}}};
+    if (has == wants) {
+        /* The channels do not matter to a copy. */
+        const fragma_type type =
+            has == LAYOUT_WORDS ? FRAGMA_U32 : type_in_shader(from->shape.type);
+        desc.shader = layout_shader(op, "layout_copy.glsl", (struct shape){1, 1, 4, type});
+    } else if (wants == LAYOUT_WORDS) {
+        desc.shader = layout_shader(op, "layout_pack.glsl", from->shape);
+        desc.inputs[0].footprint.x.scale = desc.work = pixels_per_word;
+    } else {
+        desc.shader = layout_shader(op, "layout_unpack.glsl", from->shape);
+        desc.inputs[0].footprint.x.scale = 1 / pixels_per_word;
+    }
+    record_pass(op, &desc);
+}
+
+/* From the host a store can be uploaded in either layout. */
+static bool can_be_read_as(const struct store *store, enum layout layout)
+{
+    if (store->on_host || store->made_on_host)
+        return true;
+    const struct surface *surface = store_any_surface(store);
+    return layout == (surface ? surface->form.layout : store->layout);
+}
+
+bool op_prefers_pixels(const struct op *op, const struct store *store)
+{
+    enum { FEW_PIXELS = 4096 }; /* For these, a pass costs more than its fetches. */
+    if (op->status || type_is_wide(store->shape.type) || can_be_read_as(store, LAYOUT_WORDS))
+        return false;
+    return !op->limits.software || store_is_wrapped(store) ||
+           (int64_t)store->shape.width * store->shape.height <= FEW_PIXELS;
+}
+
+struct store *op_narrow(struct op *op, struct store *store, const char *operation)
+{
+    if (op->status || !type_is_wide(store->shape.type))
+        return op->status ? NULL : store;
+    op_log(op, FRAGMA_LOG_NOTICE, "%s narrows %s data to f32", operation,
+           fragma_type_name(store->shape.type));
+    struct shape shape = store->shape;
+    shape.type = FRAGMA_F32;
+    struct store *narrow = op_scratch(op, shape);
+    convert(op, store, LAYOUT_WORDS, narrow, LAYOUT_PIXELS);
+    return op->status ? NULL : narrow;
+}
+
+struct store *op_in_layout(struct op *op, struct store *store, enum layout layout)
+{
+    if (op->status)
+        return NULL;
+    if (layout == LAYOUT_PIXELS && type_is_wide(store->shape.type))
+        return op_narrow(op, store, "a shader");
+    if (can_be_read_as(store, layout))
+        return store;
+    struct store *twin = op_scratch(op, store->shape);
+    convert(op, store, layout == LAYOUT_WORDS ? LAYOUT_PIXELS : LAYOUT_WORDS, twin, layout);
+    return op->status ? NULL : twin;
+}
+
+void op_copy_to_pixels(struct op *op, struct store *from, struct store *to)
+{
+    if (!op->status)
+        convert(op, from, can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS, to,
+                LAYOUT_PIXELS);
+}
+
+void op_copy(struct op *op, struct store *from, struct store *to)
+{
+    if (op->status)
+        return;
+    if (store_is_wrapped(to) || !can_be_read_as(from, LAYOUT_WORDS))
+        op_copy_to_pixels(op, from, to);
+    else
+        convert(op, from, LAYOUT_WORDS, to, LAYOUT_WORDS);
+}
+
+struct store *op_copy_by_sampling(struct op *op, struct store *from)
+{
+    struct store *twin = op_scratch(op, from->shape);
+    const struct pass_desc desc = {
+        .shader = op_shader(op, "layout_copy.glsl",
+                            "#define SAMPLER sampler2D\n#define VECTOR vec4\n#define SAMPLES\n"),
+        .inputs = {{"source", from}},
+        .outputs = {{twin}}};
+    record_pass(op, &desc);
+    return op->status ? NULL : twin;
+}
+
+static bool is_read(const struct source *source, const char *name)
+{
+    for (int i = 0; i < source->input_count; i++)
+        if (!strcmp(source->inputs[i].name, name))
+            return source->inputs[i].use != INPUT_UNUSED;
+    return false;
+}
+
+void op_pass(struct op *op, const struct pass_desc *desc)
+{
+    if (op->status)
+        return;
+    struct pass_desc plain = *desc;
+    for (struct pass_input *input = plain.inputs; input < plain.inputs + MAX_INPUTS && input->name;
+         input++)
+        if (input->store && is_read(desc->shader->source, input->name))
+            input->store = op_in_layout(op, input->store, input->layout);
+    for (struct pass_output *output = plain.outputs;
+         output < plain.outputs + MAX_OUTPUTS && output->store; output++) {
+        if (output->layout == LAYOUT_PIXELS && type_is_wide(output->store->shape.type))
+            op_check(op, FAIL(FRAGMA_ERROR_ARGUMENT, "a shader cannot write %s",
+                              fragma_type_name(output->store->shape.type)));
+        if (output->layout == LAYOUT_WORDS && store_is_wrapped(output->store))
+            output->store = op_scratch(op, output->store->shape);
+    }
+    record_pass(op, &plain);
+    for (int i = 0; i < MAX_OUTPUTS && plain.outputs[i].store; i++)
+        if (plain.outputs[i].store != desc->outputs[i].store)
+            op_copy(op, plain.outputs[i].store, desc->outputs[i].store);
+}

@@ -1,0 +1,279 @@
+/* An operation's bracket, and the stores that it starts from and ends with. */
+#include "engine/recording/record.h"
+
+#include "base/grow.h"
+#include "base/numbers.h"
+#include "engine/data/array.h"
+
+#include <stdarg.h>
+
+fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job)
+{
+    if (!context)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "an array is NULL");
+    if (job && job->context != context)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the job belongs to another context");
+    if (job && job->state != JOB_RECORDING)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "work cannot be added to a job that has been stepped");
+    const struct device *device = &context->device;
+    const int side = context->limits.max_texture;
+    const uint64_t cells = MIN((uint64_t)side * (uint64_t)side / 2, context->limits.bytes / 256);
+    *op = (struct op){.context = context,
+                      .limits = {.software = device->can.software,
+                                 .max_outputs = MIN(device->can.max_draw_buffers, MAX_OUTPUTS),
+                                 .max_footprint = (int)CLAMP(cells, 256, 1 << 20),
+                                 .filters_f32 = device->can.filters_f32,
+                                 .glsl = &device->glsl},
+                      .job = job,
+                      .blocking = !job};
+    if (!job)
+        return fragma_job_create(context, &op->job);
+    op->mark = (struct op_mark){job->task_count, job->store_count};
+    return FRAGMA_OK;
+}
+
+bool op_check(struct op *op, fragma_status status)
+{
+    if (!op->status)
+        op->status = status;
+    return !op->status;
+}
+
+void op_log(struct op *op, fragma_log_level level, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!op->status)
+        context_vlog(op->context, level, format, arguments);
+    va_end(arguments);
+}
+
+void *op_allocate(struct op *op, size_t size)
+{
+    fragma_job *job = op->job;
+    if (op->status || !op_check(op, RESERVE(job->allocations, job->allocation_capacity,
+                                            job->allocation_count + 1)))
+        return NULL;
+    void *memory = calloc(1, MAX(size, 1));
+    if (op_check(op, memory ? FRAGMA_OK : FAIL_MEMORY()))
+        job->allocations[job->allocation_count++] = memory;
+    return memory;
+}
+
+struct store *record_store(struct op *op, struct store *store)
+{
+    fragma_job *job = op->job;
+    if (op->status ||
+        !op_check(op, store ? RESERVE(job->stores, job->store_capacity, job->store_count + 1)
+                            : FAIL_MEMORY()))
+        return NULL;
+    return job->stores[job->store_count++] = store_retain(store);
+}
+
+struct store *record_new_store(struct op *op, struct shape shape)
+{
+    if (op->status || !op_check(op, shape_check(shape)))
+        return NULL;
+    struct store *store = store_create(op->context, shape);
+    struct store *recorded = record_store(op, store);
+    store_release(&store);
+    return recorded;
+}
+
+struct store *op_scratch(struct op *op, struct shape shape)
+{
+    struct store *store = record_new_store(op, shape);
+    if (store)
+        store->scratch = true;
+    return store;
+}
+
+static fragma_status check_array(const struct op *op, const fragma_array *array)
+{
+    if (!array)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "an array is NULL");
+    if (array->store->context != op->context)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "an array belongs to another context");
+    return FRAGMA_OK;
+}
+
+struct store *op_input(struct op *op, fragma_array *array)
+{
+    if (op->status || !op_check(op, check_array(op, array)) ||
+        !op_check(op, array_check_ready(array, op->job)))
+        return NULL;
+    struct store *store = record_store(op, array->store);
+    if (!store || !store_is_wrapped(store))
+        return store;
+    if (store->resident[LAYOUT_PIXELS]->texture.srgb)
+        return op_copy_by_sampling(op, store);
+    if (store->shape.channels != 3)
+        return store;
+    /* The texture may have a fourth channel, which shaders would see in place of 1. */
+    struct store *twin = op_scratch(op, store->shape);
+    op_copy_to_pixels(op, store, twin);
+    return op->status ? NULL : twin;
+}
+
+/* Views that lie side by side in one picture share no byte, though their rows alternate. */
+static bool memory_overlaps(const struct store *a, const struct store *b)
+{
+    const uintptr_t start = (uintptr_t)b->backing.data, end = start + (size_t)b->backing.row_bytes;
+    const size_t stride = b->backing.stride;
+    for (int y = 0; y < a->shape.height; y++) {
+        const uintptr_t left = (uintptr_t)a->backing.data + (size_t)y * a->backing.stride;
+        const size_t row = left < end ? 0 : (left - end) / stride + 1; /* The first to end later. */
+        if (row >= (size_t)b->shape.height)
+            return false;
+        if (start + row * stride < left + a->backing.row_bytes)
+            return true;
+    }
+    return false;
+}
+
+/* Whether writing the caller's storage behind `fixed` would change another store. */
+static bool is_alias(const struct store *fixed, const struct store *other)
+{
+    if (other == fixed || other->parent)
+        return false;
+    const struct surface *surface = other->resident[LAYOUT_PIXELS];
+    if (store_is_wrapped(fixed))
+        return surface && surface->texture.name == fixed->resident[LAYOUT_PIXELS]->texture.name;
+    return fixed->backing.kind == BACKING_MEMORY && other->backing.kind == BACKING_MEMORY &&
+           other->given && memory_overlaps(fixed, other);
+}
+
+/* A job keeps copies of what it has read, and reads again after a reset. It knows of a write only
+ * through the array that was written. */
+static fragma_status check_unshared(const struct op *op, const struct store *fixed)
+{
+    FOR_EACH (fragma_job, job, &op->context->jobs)
+        for (size_t i = 0; i < job->store_count; i++) {
+            const bool alias = is_alias(fixed, job->stores[i]);
+            if (job == op->job && alias)
+                return FAIL(FRAGMA_ERROR_ARGUMENT, "the output shares its memory or texture with "
+                                                   "an input or another output");
+            if (job != op->job && (alias || job->stores[i] == fixed))
+                return FAIL(FRAGMA_ERROR_NOT_READY,
+                            "the array is in use by a job that has not finished");
+        }
+    return FRAGMA_OK;
+}
+
+static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape)
+{
+    TRY(check_array(op, into));
+    const struct store *store = into->store;
+    if (!shape_equal(store->shape, shape))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the result is %s, and the array to receive it is %s",
+                    shape_name(shape).text, shape_name(store->shape).text);
+    for (int i = 0; i < op->result_count; i++)
+        if (op->results[i].into == into)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "one array cannot receive two results");
+    for (size_t i = op->mark.stores; i < op->job->store_count; i++)
+        if (op->job->stores[i] == store)
+            return FAIL(FRAGMA_ERROR_ARGUMENT, "an input cannot also be the output");
+    if (store->fixed)
+        TRY(check_unshared(op, store));
+    if (store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "the driver cannot render to texture %u, which is %s",
+                    store->resident[LAYOUT_PIXELS]->texture.name, shape_name(shape).text);
+    if (store->backing.kind == BACKING_STREAM && store->fixed && !store->backing.write)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the array's stream has no write callback");
+    return FRAGMA_OK;
+}
+
+struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
+                        fragma_array **handle)
+{
+    if (handle)
+        *handle = NULL;
+    if (!op->status && !into && !handle)
+        op_check(op,
+                 FAIL(FRAGMA_ERROR_ARGUMENT, "the result has nowhere to go: its pointer is NULL"));
+    if (!op->status && op->result_count == MAX_RESULTS)
+        op_check(op, FAIL(FRAGMA_ERROR_ARGUMENT, "a call gives at most %d arrays", MAX_RESULTS));
+    if (op->status || (into && !op_check(op, check_into(op, into, shape))))
+        return NULL;
+    struct store *store =
+        into && into->store->fixed ? record_store(op, into->store) : record_new_store(op, shape);
+    if (store)
+        op->results[op->result_count++] = (struct op_result){store, into, handle, alpha};
+    return store;
+}
+
+struct store *op_reshape(struct op *op, struct store *store, struct shape shape)
+{
+    if (op->status || !store->given || store->writer)
+        return NULL;
+    const struct backing *backing = &store->backing;
+    if (backing->kind == BACKING_MEMORY && store->shape.height > 1 &&
+        backing->stride != backing->row_bytes)
+        return NULL;
+    if (backing->kind == BACKING_STREAM && backing_pads_rows(store->shape))
+        return NULL;
+    for (int i = 0; i < op->result_count; i++)
+        if (op->results[i].store == store)
+            return NULL;
+    struct store *view = record_new_store(op, shape);
+    if (view) {
+        view->parent = store_retain(store->parent ? store->parent : store);
+        view->on_host = view->given = true;
+        view->backing = *backing;
+        view->backing.release = NULL;
+        view->backing.stride = (size_t)(view->backing.row_bytes = shape_row_bytes(shape));
+    }
+    return view;
+}
+
+static void undo(struct op *op)
+{
+    fragma_job *job = op->job;
+    for (int i = 0; i < op->result_count; i++) {
+        struct op_result *result = &op->results[i];
+        if (!result->into) {
+            fragma_array_destroy(*result->handle);
+            *result->handle = NULL;
+        }
+    }
+    if (op->blocking)
+        return;
+    job->task_count = op->mark.tasks;
+    while (job->store_count > op->mark.stores)
+        store_release(&job->stores[--job->store_count]);
+}
+
+static void publish(struct op *op, const struct op_result *result)
+{
+    if (!op->blocking)
+        result->store->writer = op->job;
+    if (result->into) {
+        array_assign(result->into, result->store);
+        result->into->alpha = result->alpha;
+        if (result->handle)
+            *result->handle = result->into;
+    }
+}
+
+fragma_status op_end(struct op *op)
+{
+    struct store *held[MAX_RESULTS] = {0};
+    for (int i = 0; i < op->result_count && !op->status; i++) {
+        const struct op_result *result = &op->results[i];
+        held[i] = store_retain(result->store);
+        if (!result->into && !(*result->handle = array_create(result->store, result->alpha)))
+            op->status = FAIL_MEMORY();
+    }
+    if (op->blocking && !op->status)
+        op->status = fragma_job_wait(op->job);
+    if (op->status)
+        undo(op);
+    for (int i = 0; i < op->result_count; i++) {
+        if (!op->status)
+            publish(op, &op->results[i]);
+        store_release(&held[i]);
+    }
+    if (op->blocking)
+        fragma_job_destroy(op->job);
+    return op->status;
+}

@@ -1,0 +1,31 @@
+/* Adding to the job that an operation is being recorded into. Failures stick in the op. */
+#ifndef ENGINE_RECORD_H
+#define ENGINE_RECORD_H
+
+#include "engine/running/job.h"
+
+/* Gives the job a reference to the store, and returns it. Accepts NULL, as memory that ran out. */
+struct store *record_store(struct op *op, struct store *store);
+
+/* A new store that only the job refers to. */
+struct store *record_new_store(struct op *op, struct shape shape);
+
+/* Gives the job a reference to the shader, and returns it. */
+struct shader *record_shader(struct op *op, struct shader *shader);
+
+/* A task with room for its uses, valid until the next is added. */
+struct task *record_task(struct op *op, enum task_kind kind, int most_uses);
+
+/* Adds a pass whose stores are already in the layouts that it wants. */
+void record_pass(struct op *op, const struct pass_desc *desc);
+
+/* As op_copy(), leaving `to` in LAYOUT_PIXELS. */
+void op_copy_to_pixels(struct op *op, struct store *from, struct store *to);
+
+/* A twin of a wrapped texture of floats, made without texelFetch. */
+struct store *op_copy_by_sampling(struct op *op, struct store *from);
+
+/* Forgets the cached tables: all, or the oldest where there are many. */
+void tables_trim(fragma_context *context, bool everything);
+
+#endif

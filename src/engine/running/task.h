@@ -1,0 +1,86 @@
+/* What a job is a list of. All of it lives in the job's own memory. */
+#ifndef ENGINE_TASK_H
+#define ENGINE_TASK_H
+
+#include "engine/data/store.h"
+#include "engine/programs/shader.h"
+
+/* An output that the next step of a loop reads. */
+struct carry {
+    struct carry *next;
+    struct store *output;
+    struct store *previous; /* What the step before gave, or NULL at the first. */
+    struct store *saved;    /* `previous` at the checkpoint, kept on the host. */
+};
+
+/* Tasks [first, last] repeat, of which the last is the TASK_REPEAT. */
+struct loop {
+    size_t first, last;
+    int first_step, steps;
+    int step, saved_step; /* From 0. */
+    struct carry *carries;
+    bool turned;                   /* The step has ended, and only its checkpoint is left. */
+    double saved_ms, save_cost_ms; /* When the checkpoint was made, and how long that took. */
+    double saving_since_ms;
+};
+
+/* A store that a task reads or writes. */
+struct use {
+    struct store *store;
+    enum layout layout;
+
+    int input; /* Which of the shader's. */
+    struct footprint footprint;
+    bool linear;
+    fragma_border border;
+    struct carry *carry;
+
+    int block_x, block_y;
+
+    /* Known once the job is sealed: the last task that uses the store, and how many of the store's
+     * references are the job's. */
+    size_t last_task;
+    int holds;
+};
+
+enum task_kind { TASK_PASS, TASK_HOST, TASK_READ, TASK_REPEAT };
+
+struct task {
+    enum task_kind kind;
+    struct use *uses; /* The inputs, and then the outputs. */
+    int input_count, use_count;
+    struct loop *loop;
+    double weight; /* Its part in the job's progress, for one step. */
+    bool done;
+    union {
+        struct {
+            struct shader *shader;
+            struct pass_uniform *uniforms;
+            int uniform_count;
+            int width, height;
+            double work;
+            bool any_storage;
+        } pass;
+        struct {
+            fragma_status (*function)(const struct host_call *call);
+            void *data;
+        } host;
+        struct {
+            struct backing to;
+            struct strip strip;
+            int rows_done; /* Or on their way. */
+        } read;
+    };
+};
+
+static inline struct store *use_store(const struct use *use)
+{
+    return use->carry && use->carry->previous ? use->carry->previous : use->store;
+}
+
+static inline int task_step(const struct task *task)
+{
+    return task->loop ? task->loop->first_step + task->loop->step : 0;
+}
+
+#endif

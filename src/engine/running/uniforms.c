@@ -1,0 +1,89 @@
+#include "engine/running/uniforms.h"
+
+#include <string.h>
+
+enum { WIDEST_SHIFT = 15 };
+
+union vector {
+    int32_t ints[4];
+    float floats[4];
+};
+
+static union vector ints(int a, int b, int c, int d)
+{
+    return (union vector){.ints = {a, b, c, d}};
+}
+
+static union vector of_input(const struct surface *surface, enum supply supply)
+{
+    if (!surface)
+        return ints(0, 0, 0, 0);
+    const struct rect window = surface->form.window;
+    const struct rect grid = layout_grid(surface->form.shape, surface->form.layout);
+    if (supply == SUPPLY_WINDOW)
+        return ints(window.x, window.y, window.width, window.height);
+    if (supply == SUPPLY_ALPHA)
+        return ints(surface->texture.spec.shape.channels < 4, 0, 0, 0);
+    if (supply == SUPPLY_EXTENT)
+        return ints(grid.width, grid.height, 0, 0);
+    /* A texture that is not folded is the start of one that is, at the greatest width. */
+    if (!surface->form.fold_shift && !surface->form.buffer)
+        return ints(supply == SUPPLY_PITCH ? 1 << WIDEST_SHIFT : WIDEST_SHIFT, 0, 0, 0);
+    return ints(supply == SUPPLY_PITCH ? surface->pitch : surface->form.fold_shift, 0, 0, 0);
+}
+
+static union vector of_engine(const struct tiler *tiler, const struct draw_values *values,
+                              struct supplier supplier)
+{
+    const struct rect window = tiler->window, probe = values->probe;
+    switch (supplier.supply) {
+    case SUPPLY_TARGET:
+        return ints(window.x, window.y, window.width, window.height);
+    case SUPPLY_TARGET_SIZE:
+        return ints(tiler->task->pass.width, tiler->task->pass.height, 0, 0);
+    case SUPPLY_STEP:
+        return ints(task_step(tiler->task), 0, 0, 0);
+    case SUPPLY_FOLD_SHIFT:
+        return ints(tiler->fold_shift, 0, 0, 0);
+    case SUPPLY_ZERO:
+        return ints(0, 0, 0, 0);
+    case SUPPLY_AUDIT:
+        return ints(values->audit, 0, 0, 0);
+    case SUPPLY_PROBE_COUNT:
+        return ints(values->points, 0, 0, 0);
+    case SUPPLY_PROBE_TILE:
+        return (union vector){
+            .floats = {(float)probe.x, (float)probe.y, (float)probe.width, (float)probe.height}};
+    case SUPPLY_PROBE_SCALE:
+        return (union vector){
+            .floats = {2.0F / (float)tiler->texels.width, 2.0F / (float)tiler->texels.height}};
+    default:
+        return of_input(tiler->inputs[supplier.input], supplier.supply);
+    }
+}
+
+static struct pass_uniform of_pass(const struct task *task, const char *name)
+{
+    for (int i = 0; i < task->pass.uniform_count; i++)
+        if (!strcmp(task->pass.uniforms[i].name, name))
+            return task->pass.uniforms[i];
+    return (struct pass_uniform){0};
+}
+
+void uniforms_supply(struct device *device, const struct tiler *tiler,
+                     const struct draw_values *values)
+{
+    const struct compiled *compiled = tiler->compiled;
+    for (int i = 0; i < compiled->program.uniform_count; i++) {
+        struct uniform *uniform = &compiled->program.uniforms[i];
+        if (!uniform->type)
+            continue;
+        if (compiled->suppliers[i].supply == SUPPLY_PASS) {
+            const struct pass_uniform given = of_pass(tiler->task, uniform->name);
+            uniform_set(device, uniform, given.values, given.count);
+        } else {
+            const union vector vector = of_engine(tiler, values, compiled->suppliers[i]);
+            uniform_set(device, uniform, &vector, 4);
+        }
+    }
+}
