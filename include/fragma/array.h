@@ -1,9 +1,18 @@
 /* Arrays: width x height x 1-4 channels, of any size. Row 0 comes first in memory and has
- * gl_FragCoord.y 0.5. See <fragma/base.h> for errors, ownership and threads. */
+ * gl_FragCoord.y 0.5.
+ *
+ * An array also has a shape as in NumPy, and its values lie in C order. A picture's shape is
+ * (height, width), or (height, width, channels) with 1 to 4 channels; the shapes (width,) and ()
+ * count as pictures of one row. Arrays of any other shape, empty ones included, serve
+ * <fragma/graph.h>, and operations on pictures refuse them.
+ *
+ * See <fragma/base.h> for errors, ownership and threads. */
 #ifndef FRAGMA_ARRAY_H
 #define FRAGMA_ARRAY_H
 
 #include <fragma/base.h>
+
+#define FRAGMA_MAX_RANK 8
 
 FRAGMA_BEGIN_DECLARATIONS
 
@@ -21,7 +30,9 @@ typedef enum fragma_type {
     FRAGMA_I16 = 8,
     FRAGMA_F64 = 9,
     FRAGMA_I64 = 10,
-    FRAGMA_U64 = 11
+    FRAGMA_U64 = 11,
+    FRAGMA_BOOL =
+        12 /* A byte of 0 or 1. Operations on pictures read it as U8, and never write it. */
 } fragma_type;
 
 /* What the last of two or four channels means. */
@@ -65,18 +76,27 @@ typedef struct fragma_array_desc {
      * called for COPY, or if creation fails. */
     void (*release)(void *user);
     void *user;
+    /* If not NULL, `rank` sides that take the place of `width`, `height` and `channels`, which must
+     * then be 0. Any pointer serves for rank 0. Only a picture can have a `stride` or `alpha`. */
+    const int64_t *shape;
+    int32_t rank;
+    int32_t reserved;
 } fragma_array_desc;
 
 typedef struct fragma_array_info {
     size_t size;
-    int32_t width, height, channels;
+    int32_t width, height, channels; /* All 0 unless it is a picture. */
     fragma_type type;
     fragma_alpha alpha;
     int32_t reserved;
     uint64_t bytes; /* Without padding. */
+    int64_t shape[FRAGMA_MAX_RANK];
+    int32_t rank;
+    int32_t is_picture;
 } fragma_array_info;
 
-/* A rectangle of an array, and its layout in the caller's memory. */
+/* A rectangle of an array, and its layout in the caller's memory. An array that is no picture moves
+ * whole and without padding. */
 typedef struct fragma_transfer_desc {
     size_t size;
     /* Reads only: adds the read to this job. The memory must stay until the job has ended. */

@@ -9,6 +9,7 @@
 #include <fragma/compare.h>
 #include <fragma/context.h>
 #include <fragma/convert.h>
+#include <fragma/graph.h>
 #include <fragma/histogram.h>
 #include <fragma/job.h>
 #include <fragma/kernel.h>

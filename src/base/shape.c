@@ -23,6 +23,7 @@ static const struct {
     [FRAGMA_F64] = {"f64", 8, FRAGMA_F32},
     [FRAGMA_I64] = {"i64", 8, FRAGMA_F32},
     [FRAGMA_U64] = {"u64", 8, FRAGMA_F32},
+    [FRAGMA_BOOL] = {"bool", 1, FRAGMA_F32},
 };
 
 static size_t row_of(fragma_type type)
@@ -106,6 +107,8 @@ fragma_status shape_check(struct shape shape)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "an array has 1 to 4 channels, not %d", shape.channels);
     if (!fragma_type_size(shape.type))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_type", (int)shape.type);
+    if (shape.type == FRAGMA_BOOL)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "operations on pictures do not write bool");
     /* Shaders count a row's 16-byte words in an int, and no machine holds 256 TiB. */
     const uint64_t row = shape_row_bytes(shape);
     if (row / 16 >= INT32_MAX || row > (UINT64_C(1) << 48) / (uint64_t)shape.height)

@@ -15,7 +15,7 @@
 #ifndef ENGINE_OP_H
 #define ENGINE_OP_H
 
-#include "base/shape.h"
+#include "base/dims.h"
 #include "glsl/source.h"
 #include "plan/footprint.h"
 
@@ -115,8 +115,16 @@ struct op_limits {
     int max_outputs; /* Output locations of a pass: 4 to 8. */
     /* Cells that one fragment may read from one input and still be paged: 256 at the least. */
     int max_footprint;
-    bool filters_f32; /* Linear filtering works on f32 arrays. It always does on f16 and u8. */
+    int64_t max_window; /* Cells of one input that fit the device at once, with room to spare. */
+    bool filters_f32;   /* Linear filtering works on f32 arrays. It always does on f16 and u8. */
     const struct glsl_target *glsl;
+};
+
+/* An array as its user sees it. Its store has the shape that dims_storage() gives. */
+struct array_spec {
+    struct dims dims;
+    fragma_type type;
+    fragma_alpha alpha;
 };
 
 struct op {
@@ -134,7 +142,7 @@ struct op {
     struct op_result {
         struct store *store;
         fragma_array *into, **handle;
-        fragma_alpha alpha;
+        struct array_spec spec;
     } results[MAX_RESULTS];
     int result_count;
 };
@@ -156,6 +164,12 @@ void *op_allocate(struct op *op, size_t size);
 /* The shape and alpha of an array that is not NULL. */
 struct shape array_shape(const fragma_array *array);
 fragma_alpha array_alpha(const fragma_array *array);
+struct array_spec array_spec(const fragma_array *array);
+
+/* An array that is held outlasts fragma_array_destroy(). After its context has gone, its spec
+ * remains, and operations refuse it. */
+void array_hold(fragma_array *array);
+void array_release(fragma_array *array);
 
 /* All zeros for NULL. */
 struct shape store_shape(const struct store *store);
@@ -163,12 +177,28 @@ struct shape store_shape(const struct store *store);
 /* The size of a shape's grid in a layout. */
 struct rect layout_grid(struct shape shape, enum layout layout);
 
-/* An array's present contents. Refuses NULL, another context's array, and one that is not ready. */
+/* An array's present contents. Refuses NULL, another context's array, one that is not ready, and
+ * one that is no picture. */
 struct store *op_input(struct op *op, fragma_array *array);
 
 /* The store that becomes `into`, or else a new array in `*handle`. Call it after op_input(). */
 struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
                         fragma_array **handle);
+
+/* The same two for arrays of any shape and type. */
+struct store *op_input_nd(struct op *op, fragma_array *array);
+struct store *op_result_nd(struct op *op, const struct array_spec *spec, fragma_array *into,
+                           fragma_array **handle);
+
+/* Hands out, as a new array in `*handle`, a store that this operation has written. */
+void op_hand_out(struct op *op, struct store *store, const struct array_spec *spec,
+                 fragma_array **handle);
+
+/* A store as an array, for the caller to destroy, that public operations can read on `op->job`. */
+fragma_array *op_lend(struct op *op, struct store *store, const struct array_spec *spec);
+
+/* The passes that the job holds so far. */
+int op_pass_count(const struct op *op);
 
 /* An intermediate, freed after its last use. One that is too large for the device, and is read only
  * by the passes that follow, is computed a page at a time and never exists whole. */

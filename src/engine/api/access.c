@@ -11,6 +11,12 @@ static fragma_status read_desc(const fragma_array *array, const fragma_transfer_
 {
     TRY(READ_DESC(*desc, given));
     struct shape shape = array_shape(array);
+    if (!dims_are_picture(&array->spec.dims) &&
+        (desc->x || desc->y || desc->width || desc->height || desc->stride))
+        return FAIL(
+            FRAGMA_ERROR_ARGUMENT,
+            "an array of the shape %s is no picture, so it moves whole and without a stride",
+            dims_name(&array->spec.dims).text);
     const bool starts_inside =
         desc->x >= 0 && desc->y >= 0 && desc->x < shape.width && desc->y < shape.height;
     if (starts_inside && !desc->width)
@@ -33,6 +39,8 @@ static fragma_status read_desc(const fragma_array *array, const fragma_transfer_
 fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc *desc, void *to)
 {
     REQUIRE(array);
+    if (!dims_count(&array->spec.dims))
+        return FRAGMA_OK;
     REQUIRE(to);
     fragma_transfer_desc options;
     struct strip strip;
@@ -42,7 +50,7 @@ fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc 
 
     struct op op;
     TRY(op_begin(&op, array->store->context, options.job));
-    struct store *store = op_input(&op, array);
+    struct store *store = op_input_nd(&op, array);
     /* Only what can be rendered to can be read back. */
     if (store && store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable) {
         struct store *copy = op_scratch(&op, store->shape);
@@ -82,7 +90,7 @@ static fragma_status replace_contents(fragma_array *array, struct store *content
     struct op op;
     TRY(op_begin(&op, contents->context, NULL));
     struct store *from = record_store(&op, contents);
-    op_copy(&op, from, op_result(&op, contents->shape, array->alpha, array, NULL));
+    op_copy(&op, from, op_result(&op, contents->shape, array_alpha(array), array, NULL));
     return op_end(&op);
 }
 
@@ -90,6 +98,8 @@ fragma_status fragma_array_write(fragma_array *array, const fragma_transfer_desc
                                  const void *from)
 {
     REQUIRE(array);
+    if (!dims_count(&array->spec.dims))
+        return FRAGMA_OK;
     REQUIRE(from);
     fragma_transfer_desc options;
     struct strip strip;

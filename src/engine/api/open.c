@@ -275,7 +275,7 @@ void fragma_context_destroy(fragma_context *context)
     FOR_EACH (fragma_kernel, kernel, &context->kernels)
         fragma_kernel_destroy(kernel);
     FOR_EACH (fragma_array, array, &context->arrays)
-        fragma_array_destroy(array);
+        array_abandon(array);
     trim(context);
     if (entered) {
         device_delete_objects(&context->device);

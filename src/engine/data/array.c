@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-fragma_array *array_create(struct store *store, fragma_alpha alpha)
+fragma_array *array_create(struct store *store, const struct array_spec *spec)
 {
     fragma_array *array = malloc(sizeof *array);
     if (array) {
-        *array = (fragma_array){.store = store_retain(store), .alpha = alpha};
+        *array = (fragma_array){.store = store_retain(store), .spec = *spec};
         list_append(&store->context->arrays, &array->node);
     }
     return array;
@@ -34,14 +34,36 @@ void array_assign(fragma_array *array, struct store *store)
     let_go(old);
 }
 
+void array_abandon(fragma_array *array)
+{
+    if (array->store) {
+        list_remove(&array->node);
+        surface_release(&array->texture);
+        let_go(array->store);
+    }
+    array->store = NULL;
+    array->destroyed = true;
+    if (!array->holds)
+        free(array);
+}
+
 void fragma_array_destroy(fragma_array *array)
 {
-    if (!array)
-        return;
-    list_remove(&array->node);
-    surface_release(&array->texture);
-    let_go(array->store);
-    free(array);
+    if (array && array->holds)
+        array->destroyed = true;
+    else if (array)
+        array_abandon(array);
+}
+
+void array_hold(fragma_array *array)
+{
+    array->holds++;
+}
+
+void array_release(fragma_array *array)
+{
+    if (!--array->holds && array->destroyed)
+        array_abandon(array);
 }
 
 fragma_status array_check_ready(const fragma_array *array, const fragma_job *job)
@@ -64,7 +86,17 @@ struct shape array_shape(const fragma_array *array)
 
 fragma_alpha array_alpha(const fragma_array *array)
 {
-    return array->alpha;
+    return array->spec.alpha;
+}
+
+struct array_spec array_spec(const fragma_array *array)
+{
+    return array->spec;
+}
+
+struct array_spec array_spec_of_picture(struct shape shape, fragma_alpha alpha)
+{
+    return (struct array_spec){dims_of_picture(shape), shape.type, alpha};
 }
 
 static fragma_status check_alpha(fragma_alpha alpha, int channels)
@@ -113,6 +145,28 @@ static fragma_status fill_store(const fragma_array_desc *desc, struct store *sto
     return backing_write(&store->backing, strip_of_all(store->shape), desc->data, stride);
 }
 
+static fragma_status read_shape(const fragma_array_desc *desc, struct array_spec *spec,
+                                struct shape *shape)
+{
+    *spec = (struct array_spec){.type = desc->type ? desc->type : FRAGMA_F32, .alpha = desc->alpha};
+    if (!desc->shape) {
+        *shape = (struct shape){desc->width, desc->height ? desc->height : 1,
+                                desc->channels ? desc->channels : 1,
+                                spec->type == FRAGMA_BOOL ? FRAGMA_U8 : spec->type};
+        spec->dims = dims_of_picture(*shape);
+        return desc->rank ? FAIL(FRAGMA_ERROR_ARGUMENT, "a rank of %d needs a shape", desc->rank)
+                          : shape_check(*shape);
+    }
+    if (desc->width || desc->height || desc->channels)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "an array takes either a shape, or a width, a height and channels");
+    TRY(dims_make(desc->rank, desc->shape, &spec->dims));
+    if (desc->stride && !dims_are_picture(&spec->dims))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "only a picture can have a stride, and the shape is %s",
+                    dims_name(&spec->dims).text);
+    return dims_storage(&spec->dims, spec->type, shape);
+}
+
 fragma_status fragma_array_create(fragma_context *context, const fragma_array_desc *desc,
                                   fragma_array **array)
 {
@@ -121,15 +175,19 @@ fragma_status fragma_array_create(fragma_context *context, const fragma_array_de
     REQUIRE(context);
     fragma_array_desc options;
     TRY(READ_DESC(options, desc));
-    const struct shape shape = {options.width, options.height ? options.height : 1,
-                                options.channels ? options.channels : 1,
-                                options.type ? options.type : FRAGMA_F32};
-    TRY(shape_check(shape));
+    struct array_spec spec;
+    struct shape shape;
+    TRY(read_shape(&options, &spec, &shape));
     TRY(check_alpha(options.alpha, shape.channels));
-    TRY(check_storage(&options, shape));
+    const bool empty = !dims_count(&spec.dims);
+    if (!empty)
+        TRY(check_storage(&options, shape));
     struct store *store = store_create(context, shape);
-    *array = store ? array_create(store, options.alpha) : NULL;
-    const fragma_status status = *array ? fill_store(&options, store) : FAIL_MEMORY();
+    *array = store ? array_create(store, &spec) : NULL;
+    const fragma_status status =
+        *array ? fill_store(empty ? &(fragma_array_desc){0} : &options, store) : FAIL_MEMORY();
+    if (!status && empty && options.storage != FRAGMA_STORAGE_COPY && options.release)
+        options.release(options.user);
     store_release(&store);
     if (status) {
         fragma_array_destroy(*array);
@@ -172,7 +230,8 @@ fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_te
     TRY(context_enter(context));
     struct store *store = NULL;
     fragma_status status = wrap(context, &options, &store);
-    if (!status && !(*array = array_create(store, options.alpha)))
+    const struct array_spec spec = array_spec_of_picture(store_shape(store), options.alpha);
+    if (!status && !(*array = array_create(store, &spec)))
         status = FAIL_MEMORY();
     store_release(&store);
     pool_trim(context, false);
@@ -184,25 +243,32 @@ fragma_status fragma_array_get_info(const fragma_array *array, fragma_array_info
 {
     REQUIRE(array);
     REQUIRE(info);
-    const struct shape shape = array->store->shape;
-    const fragma_array_info all = {.width = shape.width,
-                                   .height = shape.height,
-                                   .channels = shape.channels,
-                                   .type = shape.type,
-                                   .alpha = array->alpha,
-                                   .bytes = shape_bytes(shape)};
+    const struct array_spec *spec = &array->spec;
+    const bool is_picture = dims_are_picture(&spec->dims);
+    const struct shape shape = is_picture ? array->store->shape : (struct shape){0};
+    fragma_array_info all = {.width = shape.width,
+                             .height = shape.height,
+                             .channels = shape.channels,
+                             .type = spec->type,
+                             .alpha = spec->alpha,
+                             .bytes =
+                                 (uint64_t)dims_count(&spec->dims) * fragma_type_size(spec->type),
+                             .rank = spec->dims.rank,
+                             .is_picture = is_picture};
+    for (int i = 0; i < spec->dims.rank; i++)
+        all.shape[i] = spec->dims.sides[i];
     return WRITE_SIZED(info, all);
 }
 
 fragma_context *fragma_array_context(const fragma_array *array)
 {
-    return array ? array->store->context : NULL;
+    return array && array->store ? array->store->context : NULL;
 }
 
 fragma_status fragma_array_set_alpha(fragma_array *array, fragma_alpha alpha)
 {
     REQUIRE(array);
     TRY(check_alpha(alpha, array->store->shape.channels));
-    array->alpha = alpha;
+    array->spec.alpha = alpha;
     return FRAGMA_OK;
 }

@@ -7,12 +7,20 @@
 struct fragma_array {
     struct node node;
     struct store *store;
-    fragma_alpha alpha;
+    struct array_spec spec;
     struct surface *texture; /* A reference to what the host was given, or NULL. */
+    /* It lasts while the caller or a hold wants it. Its store, then NULL, goes with the context. */
+    bool destroyed;
+    size_t holds;
 };
 
 /* Takes a reference to the store. NULL where memory ran out. */
-fragma_array *array_create(struct store *store, fragma_alpha alpha);
+fragma_array *array_create(struct store *store, const struct array_spec *spec);
+
+/* Destroys an array for its context, which leaves only a shell to those that hold it. */
+void array_abandon(fragma_array *array);
+
+struct array_spec array_spec_of_picture(struct shape shape, fragma_alpha alpha);
 
 /* Makes the array stand for another store, to which it takes a reference. */
 void array_assign(fragma_array *array, struct store *store);

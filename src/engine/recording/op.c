@@ -22,6 +22,7 @@ fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job)
                       .limits = {.software = device->can.software,
                                  .max_outputs = MIN(device->can.max_draw_buffers, MAX_OUTPUTS),
                                  .max_footprint = (int)CLAMP(cells, 256, 1 << 20),
+                                 .max_window = (int64_t)MAX(cells, 256),
                                  .filters_f32 = device->can.filters_f32,
                                  .glsl = &device->glsl},
                       .job = job,
@@ -92,12 +93,27 @@ static fragma_status check_array(const struct op *op, const fragma_array *array)
 {
     if (!array)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "an array is NULL");
-    if (array->store->context != op->context)
+    if (fragma_array_context(array) != op->context)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "an array belongs to another context");
     return FRAGMA_OK;
 }
 
+static fragma_status check_picture(const fragma_array *array)
+{
+    if (!array || dims_are_picture(&array->spec.dims))
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_ARGUMENT,
+                "this operation takes pictures, of the shape (height, width) or (height, width, 1 "
+                "to 4), and an array has the shape %s",
+                dims_name(&array->spec.dims).text);
+}
+
 struct store *op_input(struct op *op, fragma_array *array)
+{
+    return op->status || !op_check(op, check_picture(array)) ? NULL : op_input_nd(op, array);
+}
+
+struct store *op_input_nd(struct op *op, fragma_array *array)
 {
     if (op->status || !op_check(op, check_array(op, array)) ||
         !op_check(op, array_check_ready(array, op->job)))
@@ -160,10 +176,19 @@ static fragma_status check_unshared(const struct op *op, const struct store *fix
     return FRAGMA_OK;
 }
 
-static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape)
+static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape,
+                                const struct array_spec *spec)
 {
     TRY(check_array(op, into));
     const struct store *store = into->store;
+    const struct array_spec *own = &into->spec;
+    const bool pictures = dims_are_picture(&own->dims) && dims_are_picture(&spec->dims);
+    if ((own->type == FRAGMA_BOOL) != (spec->type == FRAGMA_BOOL) ||
+        (!pictures && (!dims_equal(&own->dims, &spec->dims) || own->type != spec->type)))
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "the result is %s %s, and the array to receive it is %s %s",
+                    dims_name(&spec->dims).text, fragma_type_name(spec->type),
+                    dims_name(&own->dims).text, fragma_type_name(own->type));
     if (!shape_equal(store->shape, shape))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the result is %s, and the array to receive it is %s",
                     shape_name(shape).text, shape_name(store->shape).text);
@@ -183,8 +208,7 @@ static fragma_status check_into(const struct op *op, const fragma_array *into, s
     return FRAGMA_OK;
 }
 
-struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
-                        fragma_array **handle)
+static bool can_add_result(struct op *op, const fragma_array *into, fragma_array **handle)
 {
     if (handle)
         *handle = NULL;
@@ -193,13 +217,63 @@ struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, f
                  FAIL(FRAGMA_ERROR_ARGUMENT, "the result has nowhere to go: its pointer is NULL"));
     if (!op->status && op->result_count == MAX_RESULTS)
         op_check(op, FAIL(FRAGMA_ERROR_ARGUMENT, "a call gives at most %d arrays", MAX_RESULTS));
-    if (op->status || (into && !op_check(op, check_into(op, into, shape))))
+    return !op->status;
+}
+
+static struct store *add_result(struct op *op, struct shape shape, const struct array_spec *spec,
+                                fragma_array *into, fragma_array **handle)
+{
+    if (!can_add_result(op, into, handle) ||
+        (into && !op_check(op, check_into(op, into, shape, spec))))
         return NULL;
     struct store *store =
         into && into->store->fixed ? record_store(op, into->store) : record_new_store(op, shape);
     if (store)
-        op->results[op->result_count++] = (struct op_result){store, into, handle, alpha};
+        op->results[op->result_count++] = (struct op_result){store, into, handle, *spec};
     return store;
+}
+
+struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
+                        fragma_array **handle)
+{
+    const struct array_spec spec = array_spec_of_picture(shape, alpha);
+    return add_result(op, shape, &spec, into, handle);
+}
+
+struct store *op_result_nd(struct op *op, const struct array_spec *spec, fragma_array *into,
+                           fragma_array **handle)
+{
+    struct shape shape = {0};
+    if (!op->status)
+        op_check(op, dims_storage(&spec->dims, spec->type, &shape));
+    return add_result(op, shape, spec, into, handle);
+}
+
+void op_hand_out(struct op *op, struct store *store, const struct array_spec *spec,
+                 fragma_array **handle)
+{
+    if (can_add_result(op, NULL, handle)) {
+        store->scratch = false;
+        op->results[op->result_count++] = (struct op_result){store, NULL, handle, *spec};
+    }
+}
+
+fragma_array *op_lend(struct op *op, struct store *store, const struct array_spec *spec)
+{
+    fragma_array *array = op->status ? NULL : array_create(store, spec);
+    if (!op->status && !array)
+        op->status = FAIL_MEMORY();
+    if (array && !store->on_host && !store_any_surface(store))
+        store->writer = op->job;
+    return array;
+}
+
+int op_pass_count(const struct op *op)
+{
+    int count = 0;
+    for (size_t i = 0; i < op->job->task_count; i++)
+        count += op->job->tasks[i].kind == TASK_PASS;
+    return count;
 }
 
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape)
@@ -249,7 +323,7 @@ static void publish(struct op *op, const struct op_result *result)
         result->store->writer = op->job;
     if (result->into) {
         array_assign(result->into, result->store);
-        result->into->alpha = result->alpha;
+        result->into->spec.alpha = result->spec.alpha;
         if (result->handle)
             *result->handle = result->into;
     }
@@ -261,7 +335,7 @@ fragma_status op_end(struct op *op)
     for (int i = 0; i < op->result_count && !op->status; i++) {
         const struct op_result *result = &op->results[i];
         held[i] = store_retain(result->store);
-        if (!result->into && !(*result->handle = array_create(result->store, result->alpha)))
+        if (!result->into && !(*result->handle = array_create(result->store, &result->spec)))
             op->status = FAIL_MEMORY();
     }
     if (op->blocking && !op->status)
