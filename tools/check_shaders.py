@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 STAGES = {"vertex": "vert", "fragment": "frag"}
+DOUBLES_ONLY = "f64.glsl"  # GLES has none.
 BATCH = 100  # Starting glslang costs far more than one shader does.
 
 
@@ -49,12 +50,13 @@ def validate(paths: list[Path]) -> str:
 
 
 def code_lines(text: str) -> set[str]:
-    """The lines that are neither comments nor directives, without their spaces, and with accessors
-    spelt as fragma assembles them."""
+    """The lines that are not comments, directives or lone macros, without their spaces, and with
+    accessors spelt as fragma assembles them."""
     text = re.sub(r"/\*.*?\*/|//[^\n]*", "", text.replace("\\\n", ""), flags=re.S)
     text = re.sub(r"\b(fg_at|fg_extent)\((\w+),?", r"\1_\2(", text)
     lines = {"".join(line.split()) for line in text.splitlines()}
-    return {line for line in lines if len(line) > 8 and not line.startswith("#")}
+    return {line for line in lines
+            if len(line) > 8 and not re.fullmatch(r"#.*|FG_\w+\(\w+\)", line)}
 
 
 def find_uncovered(folder: Path, shaders: list[str]) -> str:
@@ -67,7 +69,8 @@ def find_uncovered(folder: Path, shaders: list[str]) -> str:
     return "".join(
         f"no test ran {path} on {api}\n"
         for path, lines in files.items() for api in seen
-        if lines and not any(owners[line] == 1 for line in lines & seen[api]))
+        if lines and not (api == "GLES" and path.name == DOUBLES_ONLY)
+        and not any(owners[line] == 1 for line in lines & seen[api]))
 
 
 def main() -> int:

@@ -358,4 +358,5 @@ void preprocess(struct reading *reading)
     if (!unit->status && macro_is_defined(word_of(unit, "mainImage"), reading->target))
         wrap_main_macro(&state);
     check_characters(reading);
+    drop_unused_functions(reading);
 }

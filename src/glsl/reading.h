@@ -41,6 +41,10 @@ struct reading {
 /* Fills `language`, `tokens`, `directives` and `pragmas`. */
 void preprocess(struct reading *reading);
 
+/* A part of preprocess(): leaves out the functions of <fragma/math.glsl> that nothing calls, which
+ * the driver would take far longer over than over the rest of the shader. */
+void drop_unused_functions(struct reading *reading);
+
 /* Recognises older and foreign GLSL, and renames what the compiled version would refuse. */
 void adapt_dialect(struct reading *reading);
 

@@ -20,6 +20,7 @@ struct word {
     const struct macro *macro;
     bool expanding;
     bool is_type, is_built_in_type, is_sampler_parameter, is_unsigned;
+    bool is_needed; /* Code that reaches the driver names it. */
     bool has_value; /* It names an integer constant. */
     int64_t value;
     int uses;       /* Occurrences after preprocessing. */
