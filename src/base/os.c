@@ -1,6 +1,7 @@
 #define _GNU_SOURCE /* For MADV_HUGEPAGE. */
 #include "base/os.h"
 
+#include "base/cgroup.h"
 #include "base/numbers.h"
 #include "base/text.h"
 
@@ -48,6 +49,7 @@ bool os_seek(FILE *file, uint64_t offset)
 #else
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,10 +60,19 @@ double os_now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+static uint64_t within_resource_limit(uint64_t bytes, int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? MIN(bytes, (uint64_t)limit.rlim_cur) : bytes;
+}
+
 uint64_t os_memory_bytes(void)
 {
     const long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
-    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
+    const uint64_t physical = pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
+    const uint64_t allowed = cgroup_memory_limit("");
+    return within_resource_limit(within_resource_limit(MIN(physical, allowed), RLIMIT_AS),
+                                 RLIMIT_DATA);
 }
 
 void *os_allocate_aligned(size_t size)

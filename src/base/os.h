@@ -9,7 +9,8 @@
 /* Milliseconds on a clock that never goes back. */
 double os_now_ms(void);
 
-/* The host's physical memory, or 0. */
+/* The host's physical memory, or less where a control group or ulimit allows this process less. 0
+ * where it is unknown. */
 uint64_t os_memory_bytes(void);
 
 /* Memory aligned to 64 bytes, for os_free_aligned(). Not cleared. */

@@ -132,3 +132,8 @@ size_t string_distance(const char *a, const char *b)
         }
     return cost[rows][columns];
 }
+
+bool string_is_near(const char *a, const char *b)
+{
+    return string_distance(a, b) <= MIN(MAX(strlen(a), strlen(b)) / 3, 3);
+}

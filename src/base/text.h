@@ -36,4 +36,7 @@ char *string_copy_part(const char *bytes, size_t length);
 /* Edits that turn one name into the other, ignoring case. A swap of neighbours counts as one. */
 size_t string_distance(const char *a, const char *b);
 
+/* Whether one name is worth suggesting for the other: at most a third of the letters differ. */
+bool string_is_near(const char *a, const char *b);
+
 #endif

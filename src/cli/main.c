@@ -1,5 +1,6 @@
 /* Finds the command among the words, and runs it. */
 #include "cli/command.h"
+#include "cli/crash.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
 
@@ -72,6 +73,7 @@ static fragma_status dispatch(const struct arguments *arguments, enum exit_code 
         return answer_without_command(arguments);
     if (arguments->shared.help)
         return print_text(command_help(arguments->command));
+    crash_guard_start();
     interrupt_start();
     *code = session_run(arguments);
     return FRAGMA_OK;

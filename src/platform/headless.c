@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "platform/egl.h"
 #include "platform/glx.h"
+#include "platform/gpus.h"
 #include "platform/system.h"
 
 #include <stdlib.h>
@@ -23,10 +24,26 @@ struct headless {
     struct glx host_glx;
 };
 
+/* A driver that does not fit into memory fails just as one that is not installed. Mesa's maps over
+ * 200 MB of libraries. */
+static fragma_status check_room_for_driver(void)
+{
+    void *volatile room = malloc((size_t)256 << 20);
+    const bool fits = room != NULL;
+    free(room);
+    return fits ? FRAGMA_OK
+                : FAIL(FRAGMA_ERROR_MEMORY,
+                       "the host is out of memory, so the GL driver cannot start; "
+                       "a limit such as ulimit -v may be too low");
+}
+
 static fragma_status load_egl(const struct egl **egl)
 {
     *egl = egl_get();
-    return *egl ? FRAGMA_OK : FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL is missing: " INSTALL_ADVICE);
+    if (*egl)
+        return FRAGMA_OK;
+    TRY(check_room_for_driver());
+    return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL is missing: " INSTALL_ADVICE);
 }
 
 fragma_status headless_device_count(int *count)
@@ -35,8 +52,10 @@ fragma_status headless_device_count(int *count)
     *count = 0;
     TRY(load_egl(&egl));
     /* EGL that lists nothing may be a loader with no driver behind it. */
-    if (!egl->devices[0].handle && !egl_open_display(egl, &egl->devices[0]))
+    if (!egl->devices[0].handle && !egl_open_display(egl, &egl->devices[0])) {
+        TRY(check_room_for_driver());
         return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL has no driver: " INSTALL_ADVICE);
+    }
     *count = egl->device_count;
     return FRAGMA_OK;
 }
@@ -48,9 +67,12 @@ static fragma_status open_display(struct headless *context, int index)
         return FRAGMA_OK;
     const char *node = context->device->render_node;
     if (node && system_denies_access(node))
+        return FAIL(FRAGMA_ERROR_NO_DEVICE, GPU_DENIED, node);
+    TRY(check_room_for_driver());
+    if (context->device->handle && !context->device->software)
         return FAIL(FRAGMA_ERROR_NO_DEVICE,
-                    "no permission to open %s: join the group that owns it, usually 'render'",
-                    node);
+                    "EGL cannot open %s: its driver is missing or does not start",
+                    node ? node : "this GPU");
     return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL cannot open device %d: " INSTALL_ADVICE, index);
 }
 
@@ -122,6 +144,15 @@ static bool create_binding(struct headless *context, bool es)
     return own->context != NULL;
 }
 
+static fragma_status open_binding(struct headless *context, int index, bool es)
+{
+    if (create_binding(context, es))
+        return FRAGMA_OK;
+    TRY(check_room_for_driver());
+    return FAIL(FRAGMA_ERROR_NO_DEVICE, "device %d does not offer %s or newer", index,
+                es ? "OpenGL ES 3.0" : "OpenGL 3.3");
+}
+
 fragma_status headless_create(int device, bool es, struct headless **context)
 {
     const struct egl *egl;
@@ -136,9 +167,8 @@ fragma_status headless_create(int device, bool es, struct headless **context)
     created->egl = egl;
     created->device = &egl->devices[device];
     fragma_status status = open_display(created, device);
-    if (status == FRAGMA_OK && !create_binding(created, es))
-        status = FAIL(FRAGMA_ERROR_NO_DEVICE, "device %d does not offer %s or newer", device,
-                      es ? "OpenGL ES 3.0" : "OpenGL 3.3");
+    if (status == FRAGMA_OK)
+        status = open_binding(created, device, es);
     if (status != FRAGMA_OK) {
         headless_destroy(created);
         return status;

@@ -40,6 +40,12 @@ fragma_gl_function system_find_function(void *library, const char *name)
     return (fragma_gl_function)GetProcAddress(library, name);
 }
 
+bool system_has_file(const char *path)
+{
+    (void)path;
+    return false;
+}
+
 bool system_denies_access(const char *path)
 {
     (void)path;
@@ -81,6 +87,11 @@ fragma_gl_function system_find_function(void *library, const char *name)
     fragma_gl_function function;
     memcpy(&function, &address, sizeof function);
     return function;
+}
+
+bool system_has_file(const char *path)
+{
+    return access(path, F_OK) == 0;
 }
 
 bool system_denies_access(const char *path)

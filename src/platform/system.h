@@ -35,6 +35,9 @@ void *system_open_library(const char *name, bool loaded_only);
 void system_close_library(void *library);
 fragma_gl_function system_find_function(void *library, const char *name);
 
+/* For the nodes of devices. False on Windows, which has none. */
+bool system_has_file(const char *path);
+
 /* Whether the file exists and this process may not read and write it. */
 bool system_denies_access(const char *path);
 

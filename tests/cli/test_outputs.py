@@ -146,6 +146,24 @@ def test_a_pipe_that_is_lossy_by_itself_says_so(fragma):
         assert "lossy" not in fragma(*mask, *choice).stderr
 
 
+@pytest.mark.parametrize("source, statistic, magic", [
+    ("photo.jpg", "max", b"\x93NUMPY"),
+    ("photo.png", "mean", b"\x93NUMPY"),
+    ("photo.png", "sum", b"\x93NUMPY"),
+    ("photo.png", "max", b"\x89PNG"),
+])
+def test_statistics_reach_a_pipe_unharmed(fragma, source, statistic, magic):
+    result = fragma("reduce", source, "--op", statistic, "--axis", "y", "-o", "-")
+    assert result.stdout.startswith(magic) and result.stderr == ""
+    got = (Image.open if b"PNG" in magic else np.load)(io.BytesIO(result.stdout))
+    wanted = getattr(np.asarray(Image.open(source)), statistic)(axis=0)
+    assert np.ravel(got).tolist() == wanted.tolist()
+
+
+def test_statistics_in_a_jpeg_get_a_notice(fragma):
+    assert "lossy" in fragma("reduce", "photo.jpg", "--op", "max", "-o", "out/").stderr
+
+
 def test_sums_go_down_a_pipe_as_numbers(fragma):
     result = fragma("scan", "photo.png", "--axis", "x", "-o", "-")
     assert np.load(io.BytesIO(result.stdout)).tolist() == PHOTO.cumsum(axis=1).tolist()

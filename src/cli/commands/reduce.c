@@ -16,8 +16,7 @@ struct settings {
 struct task {
     const struct settings *settings;
     bool json, several;
-    fragma_format format; /* Of the output. */
-    char *fold_source;    /* Made of --map and --combine, or read from a pipe. */
+    char *fold_source; /* Made of --map and --combine, or read from a pipe. */
 };
 
 static const struct choice statistics[] = {
@@ -212,9 +211,9 @@ static fragma_status print_item(const struct task *task, const struct item *item
 }
 
 /* A picture would take floats as 0 to 1, so it gets the levels themselves. */
-static fragma_type result_type(const struct task *task, const fragma_array *array)
+static fragma_type result_type(const struct task *task, const fragma_array *array,
+                               fragma_format format)
 {
-    const fragma_format format = task->format;
     const bool holds_levels = format == FRAGMA_FORMAT_PNG || format == FRAGMA_FORMAT_JPEG ||
                               format == FRAGMA_FORMAT_PNM || format == FRAGMA_FORMAT_PGM ||
                               format == FRAGMA_FORMAT_PPM || format == FRAGMA_FORMAT_Y4M ||
@@ -234,12 +233,12 @@ static fragma_status write_item(const struct task *task, const struct item *item
     if (folds(settings))
         TRY(fold(task, array, &result));
     else
-        TRY(fragma_reduce_to_array(array,
-                                   FRAGMA_DESC(reduce, .statistics = (uint32_t)settings->statistics,
-                                               .skip_nan = settings->skip_nan,
-                                               .axis = (fragma_collapse)settings->axis,
-                                               .type = result_type(task, array)),
-                                   &result));
+        TRY(fragma_reduce_to_array(
+            array,
+            FRAGMA_DESC(reduce, .statistics = (uint32_t)settings->statistics,
+                        .skip_nan = settings->skip_nan, .axis = (fragma_collapse)settings->axis,
+                        .type = result_type(task, array, output_format(output))),
+            &result));
     const fragma_status status = output_put(output, result);
     fragma_array_destroy(result);
     return status;
@@ -247,9 +246,14 @@ static fragma_status write_item(const struct task *task, const struct item *item
 
 static fragma_status visit(void *user, const struct item *item, struct output *output)
 {
-    struct task task = *(const struct task *)user;
-    task.format = task.format ? task.format : item->format;
-    return output ? write_item(&task, item, output) : print_item(&task, item);
+    return output ? write_item(user, item, output) : print_item(user, item);
+}
+
+static enum result_kind kind_of_results(const struct settings *settings)
+{
+    const bool selects = settings->statistics & (FRAGMA_STAT_MIN | FRAGMA_STAT_MAX);
+    const bool is_levels = settings->type == FRAGMA_U8 || settings->type == FRAGMA_U16;
+    return is_levels || (selects && !settings->type) ? RESULT_SAMPLES : RESULT_NUMBERS;
 }
 
 static fragma_status check_settings(const struct settings *settings, bool json)
@@ -280,11 +284,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     const struct settings *settings = arguments->settings;
     struct task task = {.settings = settings,
                         .json = arguments->shared.json,
-                        .several = arguments->operands.count > 1,
-                        .format = (fragma_format)arguments->shared.format};
+                        .several = arguments->operands.count > 1};
     TRY(check_settings(settings, task.json));
-    if (!task.format && settings->output)
-        task.format = fragma_format_from_path(settings->output);
     if (settings->combine) {
         task.fold_source =
             format_text("FG_RESULT map(FG_VALUE value, ivec2 position) {\n#line 1 \"--map\"\n"
@@ -302,6 +303,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     }
     return batch_run(session, &(struct batch){.inputs = arguments->operands,
                                               .output = settings->output,
+                                              .output_options.kind = kind_of_results(settings),
                                               .visit = visit,
                                               .user = &task});
 }

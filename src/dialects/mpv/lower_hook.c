@@ -115,7 +115,7 @@ static fragma_status check_room(const struct op *op, const struct mpv_step *step
                     limits->max_texture, limits->max_texture, limits->bytes,
                     use == INPUT_DIRECT
                         ? "The pass hands the sampler to code that cannot be paged"
-                        : "To have it paged, state how far the shaders read (--reach N)");
+                        : "To have it paged, state how far the shaders read (`reach`)");
     }
     return FRAGMA_OK;
 }
