@@ -110,7 +110,8 @@ def check_circles(includes: list[Include], kind: str,
         circle = [] if node in reported else shortest_circle(edges, node)
         reported.update(node_of(include.source) for include in circle)
         if circle:
-            yield "\n    ".join([f"these {kind} include each other in a circle:", *map(str, circle)])
+            yield f"these {kind} include each other in a circle:" + "".join(
+                f"\n    {include}" for include in circle)
 
 
 def check_strings(root: Path, sources: list[str]) -> Iterator[str]:
