@@ -3,7 +3,7 @@
 #ifndef GLSL_FILES_H
 #define GLSL_FILES_H
 
-#include "glsl/source.h"
+#include "glsl/description.h"
 #include "glsl/unit.h"
 
 /* The text of a file of shaders/, or NULL. */

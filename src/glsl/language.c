@@ -1,7 +1,6 @@
 #include "glsl/language.h"
 
 #include "base/numbers.h"
-#include "glsl/macros.h"
 
 #include <stdlib.h>
 
@@ -118,18 +117,6 @@ struct language language_floor(struct language language)
 {
     return (struct language){
         .written = language.written, .es = language.es, .version = lowest_version(language.es)};
-}
-
-void language_define_macros(struct unit *unit, const struct language *language)
-{
-    macro_predefine(unit, "__VERSION__", word_format(unit, "%d", language->version)->text);
-    macro_predefine(unit, language->es ? "GL_ES" : "GL_core_profile", "1");
-    macro_predefine(unit, "GL_FRAGMENT_PRECISION_HIGH", "1");
-    macro_predefine(unit, "FG_ES", language->es ? "1" : "0");
-    macro_predefine(unit, "FG_HAS_PRECISE", language->has_precise ? "1" : "0");
-    macro_predefine(unit, "FG_HAS_GATHER", language->has_gather ? "1" : "0");
-    macro_predefine(unit, "FG_HAS_PACKING", language->has_packing ? "1" : "0");
-    macro_predefine(unit, "FG_PRECISE", language->has_precise ? "precise" : "");
 }
 
 void language_write_version(struct text *text, const struct language *language)

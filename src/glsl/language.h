@@ -3,7 +3,7 @@
 #ifndef GLSL_LANGUAGE_H
 #define GLSL_LANGUAGE_H
 
-#include "glsl/source.h"
+#include "glsl/description.h"
 #include "glsl/unit.h"
 
 struct language {
@@ -26,7 +26,6 @@ void language_note_version(struct language *language, const char *number);
 /* The oldest version, which has the fewest keywords. */
 struct language language_floor(struct language language);
 
-void language_define_macros(struct unit *unit, const struct language *language);
 void language_write_version(struct text *text, const struct language *language);
 void language_write_extensions(struct text *text, const struct language *language);
 

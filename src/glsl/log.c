@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "glsl/reading.h"
+#include "glsl/source.h"
 
 #include <stdlib.h>
 

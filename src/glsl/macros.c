@@ -1,7 +1,5 @@
 #include "glsl/macros.h"
 
-#include "glsl/language.h"
-
 #include <stdlib.h>
 
 enum { MAX_PARAMETERS = 128, MAX_NESTING = 100 };
@@ -86,6 +84,18 @@ void macro_predefine(struct unit *unit, const char *name, const char *value)
     line[0].word = word_of(unit, name);
     line[1].word = word_of(unit, value);
     macro_define(unit, line[0], (struct span){line, *value ? 2 : 1});
+}
+
+void language_define_macros(struct unit *unit, const struct language *language)
+{
+    macro_predefine(unit, "__VERSION__", word_format(unit, "%d", language->version)->text);
+    macro_predefine(unit, language->es ? "GL_ES" : "GL_core_profile", "1");
+    macro_predefine(unit, "GL_FRAGMENT_PRECISION_HIGH", "1");
+    macro_predefine(unit, "FG_ES", language->es ? "1" : "0");
+    macro_predefine(unit, "FG_HAS_PRECISE", language->has_precise ? "1" : "0");
+    macro_predefine(unit, "FG_HAS_GATHER", language->has_gather ? "1" : "0");
+    macro_predefine(unit, "FG_HAS_PACKING", language->has_packing ? "1" : "0");
+    macro_predefine(unit, "FG_PRECISE", language->has_precise ? "precise" : "");
 }
 
 bool macro_is_defined(const struct word *name, const struct glsl_target *target)

@@ -2,12 +2,12 @@
 #ifndef GLSL_MACROS_H
 #define GLSL_MACROS_H
 
-#include "glsl/source.h"
-#include "glsl/unit.h"
+#include "glsl/language.h"
 
 /* Takes the tokens that follow #define, which must last as long as the unit. */
 void macro_define(struct unit *unit, struct token place, struct span line);
 void macro_predefine(struct unit *unit, const char *name, const char *value);
+void language_define_macros(struct unit *unit, const struct language *language);
 bool macro_is_defined(const struct word *name, const struct glsl_target *target);
 
 struct expansion {

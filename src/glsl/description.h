@@ -1,0 +1,106 @@
+/* What is asked of a shader's source, and what it turns out to declare. */
+#ifndef GLSL_DESCRIPTION_H
+#define GLSL_DESCRIPTION_H
+
+#include "glsl/snapshot.h"
+
+#include <fragma/kernel.h>
+
+#include <stdbool.h>
+
+enum { MAX_INPUTS = 16, MAX_OUTPUTS = 8 };
+
+/* The language that the device compiles. */
+struct glsl_target {
+    bool es;
+    int version; /* The highest that it takes: 330 to 460, or 300 to 320. */
+    /* Whether the device has an extension, named with its GL_ prefix. */
+    bool (*has_extension)(const void *device, const char *name);
+    const void *device;
+};
+
+/* Whether the shader's tests run in place of its main(). See glsl/tests.h. */
+enum testing {
+    TESTING_NONE,
+    TESTING_PLAIN,
+    /* Also takes fg_expect(a < b) apart, to report both sides. That compiles only where they are
+     * scalars, vectors or matrices. */
+    TESTING_OPERANDS
+};
+
+struct source_desc {
+    /* As in fragma_kernel_desc. A path in angle brackets, such as "<fragma/pack.glsl>", names a
+     * file of shaders/, as it does after #include. */
+    const char *path, *text;
+    const char *const *defines;
+    const char *const *include_dirs;
+    const char *preamble; /* Lines that go before the file, or NULL. */
+    enum testing testing;
+    int test_batch;                 /* Which tests can run. */
+    struct file_snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
+};
+
+/* How the shader reads an input, from the form that allows most to the one that allows least. */
+enum input_use {
+    INPUT_UNUSED,
+    INPUT_FETCHED, /* Only through fg_at: may be paged, folded, layered or a buffer. */
+    INPUT_SAMPLED, /* Also through fg_sample or fg_gather: may be paged. */
+    INPUT_DIRECT   /* By GLSL's own functions: must be one whole 2-D texture. */
+};
+
+struct source_input {
+    char *name;
+    char *tag;            /* What ends the generated names of its accessors and uniforms. */
+    char *symbol;         /* The sampler's name for GL: `name`, unless that is one of GLSL's own. */
+    fragma_type type;     /* FRAGMA_F32, FRAGMA_I32 or FRAGMA_U32. */
+    fragma_border border; /* From its pragma, or FRAGMA_BORDER_DEFAULT. */
+    bool unchecked;       /* border(name, none): reads are promised to lie inside. */
+    bool linear;          /* Its dialect or pragma asks for linear filtering. */
+    int reach;            /* From its pragma, or -1. */
+    enum input_use use;
+    char *test_file; /* From its pragma, or NULL. */
+};
+
+struct source_output {
+    char *name;
+    fragma_type type;
+    int channels;
+    int location; /* An array takes `elements` locations from here. */
+    int elements;
+    bool opaque; /* Its dialect shows it without alpha. */
+};
+
+struct source_uniform {
+    char *name;
+    int elements; /* Of an array. 0 where that is not known. */
+};
+
+/* The initializer of a uniform. GLES has none, so there the engine sets these values instead. */
+struct source_default {
+    char *name;
+    double *values;
+    int count;
+};
+
+enum { UNBOUNDED_ITERATIONS = 1 << 20 };
+
+struct source {
+    struct source_input inputs[MAX_INPUTS];
+    struct source_output outputs[MAX_OUTPUTS];
+    int input_count, output_count;
+    struct source_uniform *uniforms; /* As declared, samplers aside. */
+    int uniform_count;
+    struct source_default *defaults;
+    int default_count;
+    char **files; /* The shader's own file first, then those included from disk. */
+    int file_count;
+    char *contents; /* The names and texts of those files, as they were read. */
+    int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
+    bool has_discard;
+    bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
+    bool is_shadertoy;
+    struct source_tests *tests; /* NULL unless it is read for testing. */
+    struct source_text *text;   /* Private to this layer. */
+};
+
+#endif
