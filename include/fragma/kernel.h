@@ -54,7 +54,7 @@ typedef struct fragma_sampling_desc {
     fragma_border border;
 } fragma_sampling_desc;
 
-/* The three structs below are entries of lists that end with an entry of zeros. They never grow. */
+/* The four structs below are entries of lists that end with an entry of zeros. They never grow. */
 
 typedef struct fragma_input {
     const char *name; /* A sampler. NULL stands for the first kernel's only input. */
@@ -74,6 +74,31 @@ typedef struct fragma_feedback {
     const char *input;
     const char *output; /* NULL stands for the last kernel's first output. */
 } fragma_feedback;
+
+/* A uniform with its numbers, as fragma_kernel_set_numbers() takes them. */
+typedef struct fragma_uniform {
+    const char *name;
+    size_t count;
+    const double *values;
+} fragma_uniform;
+
+typedef struct fragma_kernel_expression_desc {
+    size_t size;
+    const char *expression; /* GLSL, such as "mix(a, b, t)". */
+    const char *label;      /* Stands for a file's name in messages. Default: "expression". */
+    /* Each name stands for that input's value at the present position, with its array's type and
+     * channels, and also works in fg_at() and texture(). A NULL array is one channel of floats, as
+     * for feedback. The arrays are only measured: fragma_run() takes these, or others like them. */
+    const fragma_input *inputs;
+    /* They are declared and set. By its count each is a float, a vector, a mat3, a mat4, or else an
+     * array of floats. */
+    const fragma_uniform *uniforms;
+    const char *const *defines; /* These two are as in fragma_kernel_desc. */
+    const char *const *include_dirs;
+    /* The size of the result. Default: that of the first array. An input of another size must be
+     * one element, or be read through fg_at() or its kin. */
+    int32_t width, height;
+} fragma_kernel_expression_desc;
 
 typedef struct fragma_run_desc {
     size_t size;
@@ -97,6 +122,13 @@ typedef struct fragma_run_desc {
  * lines that read "file:line: cause", and device errors. One thread at a time. */
 fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
                                    fragma_kernel **kernel);
+
+/* The same from one GLSL expression. The output is called "result" and has the expression's type,
+ * with truth values as floats. Errors: also FRAGMA_ERROR_ARGUMENT for an unfit name or size, or a
+ * value that is no scalar or vector. One thread at a time. */
+fragma_status fragma_kernel_create_from_expression(fragma_context *context,
+                                                   const fragma_kernel_expression_desc *desc,
+                                                   fragma_kernel **kernel);
 
 /* Accepts NULL. Jobs that use the kernel keep what they need. One thread at a time. */
 void fragma_kernel_destroy(fragma_kernel *kernel);
@@ -125,6 +157,13 @@ fragma_status fragma_kernel_set_numbers(fragma_kernel *kernel, const char *name,
  * at a time. */
 fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *input,
                                          const fragma_sampling_desc *desc);
+
+/* Converts an array of integers to the type of an input's sampler, such as U8 for a usampler2D.
+ * `result` receives a new array that the context owns, or NULL where there is nothing to convert.
+ * Narrowing 32 bits to floats logs a warning. Errors: FRAGMA_ERROR_ARGUMENT for an unknown name or
+ * values beyond the sampler's type, and those of fragma_convert(). One thread at a time. */
+fragma_status fragma_kernel_convert_input(const fragma_kernel *kernel, const char *input,
+                                          fragma_array *array, fragma_array **result);
 
 /* Stores a float output as U8, U16 or F16 rather than F32. NULL names the first output. Errors:
  * FRAGMA_ERROR_ARGUMENT for an unknown name or an unfit type. One thread at a time. */

@@ -49,6 +49,8 @@ typedef struct fragma_mpv_frame_desc {
     int32_t reserved;
     /* Where it lies, in luma pixels from the centre of those: -0.5 and 0 for MPEG-2. */
     double chroma_x, chroma_y;
+
+    double time; /* Of any frame, in seconds: the value of a parameter named PTS. */
 } fragma_mpv_frame_desc;
 
 /* The planes of a frame, as arrays of one channel and one type. Chroma sizes are rounded up. For

@@ -7,6 +7,7 @@ uniform float random;
 uniform vec2 input_size;
 uniform vec2 target_size;
 uniform vec2 tex_offset;
+uniform float fg_mpv_time;
 
 // Where the picture lies in the hooked texture, for OFFSET ALIGN: a corner and a size, from 0 to 1.
 uniform vec4 fg_mpv_shift;
@@ -15,8 +16,7 @@ uniform vec4 fg_mpv_shift;
 #define FG_MPV_MAIN(type) \
     out type fg_mpv_result; \
     vec4 hook(); \
-    void fg_mpv_begin(); \
-    void main() { fg_mpv_begin(); fg_mpv_result = type(hook()); }
+    void main() { fg_mpv_result = type(hook()); }
 
 // From a pixel of the result to a position in a texture.
 vec2 fg_mpv_unshifted(vec2 pixel)
@@ -29,27 +29,33 @@ vec2 fg_mpv_shifted(vec2 pixel)
     return fg_mpv_shift.xy + fg_mpv_shift.zw * fg_mpv_unshifted(pixel);
 }
 
-#define FG_MPV_SAMPLE(name, offset) \
-    fg_sample(name##_raw, fg_mpv_position_##name() + offset / name##_size)
+// In these, n is the number of an input.
+#define FG_MPV_TEXTURE(n, map) \
+    uniform sampler2D fg_mpv_raw_##n; \
+    uniform vec2 fg_mpv_size_##n; \
+    vec2 fg_mpv_map_##n(vec2 pixel) { return map(pixel); } \
+    vec2 fg_mpv_position_##n() { return map(vec2(fg_pos())); }
+
+#define FG_MPV_SAMPLE(n, offset) \
+    fg_sample(fg_mpv_raw_##n, fg_mpv_position_##n() + offset / fg_mpv_size_##n)
+
+#define FG_MPV_UNALIGNED(n, map) \
+    FG_MPV_TEXTURE(n, map) \
+    vec4 fg_mpv_beside_##n(vec2 offset) { return FG_MPV_SAMPLE(n, offset); }
 
 // In a texture of the result's size, a whole offset lands on a pixel's centre, where one fetch does
 // for four. Offsets are nearly always constants, so the compiler makes the choice.
-#define FG_MPV_FETCH(name, offset) \
-    (offset == vec2(0.0)       ? fg_mpv_own_##name \
-     : offset == floor(offset) ? fg_at(name##_raw, fg_pos() + ivec2(offset)) \
-                               : FG_MPV_SAMPLE(name, offset))
-
-// fg_mpv_begin() does this for each such texture. Side by side, the fetches wait for memory
-// together, which halves the time that llvmpipe takes for a layer with many inputs.
-#define FG_MPV_PRELOAD(name) fg_mpv_own_##name = fg_at(name##_raw, fg_pos());
-
-#define FG_MPV_TEXTURE(name, map, read) \
-    uniform sampler2D name##_raw; \
-    uniform vec2 name##_size; \
-    vec4 fg_mpv_own_##name; \
-    vec2 fg_mpv_map_##name(vec2 pixel) { return map(pixel); } \
-    vec2 fg_mpv_position_##name() { return map(vec2(fg_pos())); } \
-    vec4 fg_mpv_beside_##name(vec2 offset) { return read(name, offset); }
+// The pixel itself is fetched by an initializer, which runs before those of the body. Side by side,
+// these fetches wait for memory together, which halves llvmpipe's time for a layer of many inputs.
+#define FG_MPV_ALIGNED(n, map) \
+    FG_MPV_TEXTURE(n, map) \
+    vec4 fg_mpv_own_##n = fg_at(fg_mpv_raw_##n, fg_pos()); \
+    vec4 fg_mpv_beside_##n(vec2 offset) \
+    { \
+        return offset == vec2(0.0)       ? fg_mpv_own_##n \
+               : offset == floor(offset) ? fg_at(fg_mpv_raw_##n, fg_pos() + ivec2(offset)) \
+                                         : FG_MPV_SAMPLE(n, offset); \
+    }
 
 #define fg_mpv_moved(name, place, offset) (vec2(place) + vec2(offset) / vec2(fg_extent(name)))
 
@@ -100,35 +106,35 @@ ivec3 fg_mpv_mirror(ivec3 texel, ivec3 size)
 #define fg_mpv_int_3 ivec3
 
 // A table of one to three dimensions, with its slices one below the other in an ordinary input.
-#define FG_MPV_TABLE(name, rank, extent, border, interpolates) \
-    uniform sampler2D name##_folded; \
-    vec4 name##_texel(ivec3 texel) \
+#define FG_MPV_TABLE(n, rank, extent, border, interpolates) \
+    uniform sampler2D fg_mpv_raw_##n; \
+    vec4 fg_mpv_texel_##n(ivec3 texel) \
     { \
         ivec3 inside = border(texel, extent); \
-        return fg_at(name##_folded, ivec2(inside.x, inside.y + inside.z * extent.y)); \
+        return fg_at(fg_mpv_raw_##n, ivec2(inside.x, inside.y + inside.z * extent.y)); \
     } \
-    vec4 name##_fetch(fg_mpv_int_##rank texel) \
+    vec4 fg_mpv_fetch_##n(fg_mpv_int_##rank texel) \
     { \
-        return name##_texel(fg_mpv_widen_##rank(ivec3, texel)); \
+        return fg_mpv_texel_##n(fg_mpv_widen_##rank(ivec3, texel)); \
     } \
-    fg_mpv_int_##rank name##_extent() { return fg_mpv_int_##rank(extent); } \
-    vec4 name##_sample(fg_mpv_float_##rank place) \
+    fg_mpv_int_##rank fg_mpv_extent_##n() { return fg_mpv_int_##rank(extent); } \
+    vec4 fg_mpv_sample_##n(fg_mpv_float_##rank place) \
     { \
         vec3 scaled = fg_mpv_widen_##rank(vec3, place) * vec3(extent); \
         if (!interpolates) \
-            return name##_texel(ivec3(floor(scaled))); \
+            return fg_mpv_texel_##n(ivec3(floor(scaled))); \
         vec3 first = floor(scaled - 0.5); \
         vec4 sum = vec4(0.0); \
         for (int corner = 0; corner < 1 << rank; corner++) { \
             ivec3 far = ivec3(corner, corner >> 1, corner >> 2) & 1; \
             vec3 weight = 1.0 - abs(first + vec3(far) + 0.5 - scaled); \
             sum += weight.x * (rank > 1 ? weight.y : 1.0) * (rank > 2 ? weight.z : 1.0) * \
-                   name##_texel(ivec3(first) + far); \
+                   fg_mpv_texel_##n(ivec3(first) + far); \
         } \
         return sum; \
     }
 
-#define fg_mpv_table_texture_2(name, place) name##_sample(place)
-#define fg_mpv_table_textureLod_3(name, place, level) name##_sample(place)
-#define fg_mpv_table_texelFetch_3(name, texel, level) name##_fetch(texel)
-#define fg_mpv_table_textureSize_2(name, level) name##_extent()
+#define fg_mpv_table_texture_2(n, place) fg_mpv_sample_##n(place)
+#define fg_mpv_table_textureLod_3(n, place, level) fg_mpv_sample_##n(place)
+#define fg_mpv_table_texelFetch_3(n, texel, level) fg_mpv_fetch_##n(texel)
+#define fg_mpv_table_textureSize_2(n, level) fg_mpv_extent_##n()

@@ -1,4 +1,6 @@
 /* Text to tokens. */
+#include "glsl/lexer.h"
+
 #include "glsl/unit.h"
 
 #include <stdlib.h>
@@ -94,6 +96,22 @@ static size_t token_length(const char *text, bool after_include)
     while ((text[length] & 0xc0) == 0x80) /* The rest of a UTF-8 character. */
         length++;
     return length;
+}
+
+size_t lex_name_length(const char *text)
+{
+    return *text >= '0' && *text <= '9' ? 0 : strspn(text, NAME_LETTERS);
+}
+
+struct lexeme lexeme_at(const char *text)
+{
+    while (*text) {
+        const size_t blank = *text == '\\' && newline_length(text + 1) ? 1 : blank_length(text);
+        if (!blank && strncmp(text, "/*", 2) != 0)
+            return (struct lexeme){text, token_length(text, false)};
+        text += blank ? blank : strlen(text);
+    }
+    return (struct lexeme){text, 0};
 }
 
 void lex_file(struct unit *unit, int file)

@@ -147,3 +147,12 @@ def test_the_tool_tells_results_apart(fragma, assets):
     assert [row[:3] for row in rows] == [
         ["a.glsl", "ran", "image x1.5"], ["b.hook", "refused", ""], ["c.glsl", "FAILED", ""]]
     assert result.returncode == 1
+
+
+def test_a_stream_gives_its_time_and_chroma_siting(fragma):
+    write_shader("a.glsl", "LUMA", "vec4(PTS * 100.0 - chroma_offset_x * 40.0) / 255.0")
+    with open("a.glsl", "a") as file:
+        file.write("//!PARAM PTS\n//!TYPE float\n9\n//!PARAM chroma_offset_x\n//!TYPE float\n9\n")
+    stream = b"YUV4MPEG2 W2 H2 F4:1 C420mpeg2\n" + 3 * (b"FRAME\n" + bytes([128] * 6))
+    result = fragma("resize", "-", "--scale", 1, "--shader", "a.glsl", "-o", "-", input=stream)
+    assert [frame[0] for frame in result.stdout.split(b"FRAME\n")[1:]] == [20, 45, 70]

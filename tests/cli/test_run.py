@@ -293,7 +293,8 @@ def test_integers_keep_their_values_in_any_sampler(fragma, kind, values, prefix,
 def test_integers_that_a_sampler_cannot_hold_are_refused(fragma):
     np.save("a.npy", np.array([1, 2**31]))
     shader = write("a.glsl", COPY.replace("sampler", "isampler").replace("float", "int"))
-    assert "a.npy holds values" in fragma.fails(2, "run", shader, "-i", "a.npy", "-o", "b.npy")
+    message = fragma.fails(2, "run", shader, "-i", "a.npy", "-o", "b.npy")
+    assert "a.npy: the array holds values" in message
 
 
 def test_one_element_stands_at_every_position_of_an_expression(fragma):

@@ -162,6 +162,23 @@ static void uniforms_of_tests_may_have_any_name(void **state)
     assert_no_complaints();
 }
 
+static void mpv_textures_may_have_any_name(void **state)
+{
+    const char *source = "//!HOOK LUMA\n//!BIND HOOKED\n//!SAVE tex_\n" RETURNS(
+        HOOKED_texOff(0) +
+        1.) "//!HOOK LUMA\n//!BIND tex_\n//!BIND _LUT\n" RETURNS(tex__texOff(0) +
+                                                                 texture(
+                                                                     _LUT,
+                                                                     0.5)) "//!TEXTURE "
+                                                                           "_LUT\n//!SIZE "
+                                                                           "1\n//!FORMAT r8\nff\n";
+    double *got =
+        resize_through(source, make_row(*state, 1, 0.5F), FRAGMA_DESC(resize, .scale = 1), NULL);
+    assert_values(got, 0, 2.5);
+    free(got);
+    assert_no_complaints();
+}
+
 static void operations_raise_no_warning(void **state)
 {
     static struct outcome outcome;
@@ -203,6 +220,7 @@ int main(void)
         cmocka_unit_test(inputs_may_have_any_name),
         cmocka_unit_test(a_name_may_be_as_long_as_glsl_allows),
         cmocka_unit_test(uniforms_of_tests_may_have_any_name),
+        cmocka_unit_test(mpv_textures_may_have_any_name),
         cmocka_unit_test(operations_raise_no_warning),
         cmocka_unit_test(dialects_raise_no_warning),
         cmocka_unit_test(a_warning_of_the_users_own_is_heard),

@@ -166,7 +166,7 @@ static void only_whole_calls_are_rewritten(void **state)
     assert_ok(rewrite("", "textureGather(MAIN_raw, f(1, 2)) mine(MAIN_raw, p)",
                       "fg_mpv_textureGather_2(MAIN_raw, f(1, 2)) mine(MAIN_raw, p)"));
     assert_ok(rewrite("", "texture(T, texture(T, x).r)",
-                      "fg_mpv_table_texture_2(T, fg_mpv_table_texture_2(T, x).r)"));
+                      "fg_mpv_table_texture_2(1, fg_mpv_table_texture_2(1, x).r)"));
     assert_fails(rewrite("", "\nmine(T, x)", NULL), FRAGMA_ERROR_SHADER,
                  "a.glsl:9: TEXTURE T is not two-dimensional");
 }

@@ -23,9 +23,15 @@ struct resizer {
 
 static fragma_mpv_frame_desc describe_frame(const struct resizer *resizer, const struct item *item)
 {
+    const fragma_video_desc *video = item->video;
+    /* A stream without a rate has 25 frames a second, as in ffmpeg. */
+    const double rate = video && video->rate_numerator > 0 && video->rate_denominator > 0
+                            ? (double)video->rate_numerator / video->rate_denominator
+                            : 25;
     return (fragma_mpv_frame_desc){.size = sizeof(fragma_mpv_frame_desc),
                                    .number = item->video ? (int32_t)(item->frame % INT32_MAX) : 0,
-                                   .reach = resizer->reach};
+                                   .reach = resizer->reach,
+                                   .time = video ? (double)item->frame / rate : 0};
 }
 
 /* The options, applied to one file or frame. */

@@ -1,199 +1,94 @@
 #include "cli/run/expression.h"
 
-#include "cli/elements.h"
-
-#include <cli_shaders.h>
-
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define TYPE_MARKER "fg_is_"
-
-/* The parts of the shader, each for its owner to free. */
-struct parts {
-    char *globals, *locals;
-    char *types; /* For messages. */
-};
-
-static bool is_name_letter(char letter)
+static bool is_listed(const fragma_input *inputs, int count, const char *name)
 {
-    return isalnum((unsigned char)letter) || letter == '_';
-}
-
-/* Whether the expression reads an input at positions of its own, as fg_at(name, ...) does. */
-static bool is_indexed(const char *expression, const char *name)
-{
-    static const char *const readers[] = {"fg_at", "fg_sample", "fg_gather", "texel", "texture"};
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
-        for (const char *at = expression; (at = strstr(at, readers[i])) != NULL;) {
-            while (is_name_letter(*at))
-                at++;
-            at += strspn(at, "( \t\n");
-            if (strncmp(at, name, strlen(name)) == 0 && !is_name_letter(at[strlen(name)]))
-                return true;
-        }
-    return false;
-}
-
-/* The border repeats it at every position. */
-static bool is_one_element(const fragma_array_info *info)
-{
-    return info->width == 1 && info->height == 1;
-}
-
-static void declare_input(struct parts *parts, const char *expression, const char *name,
-                          const fragma_array_info *info)
-{
-    const char *prefix = type_prefix_in_glsl(info->type);
-    const char *scalar = !*prefix ? "float" : *prefix == 'i' ? "int" : "uint";
-    char *type = info->channels > 1 ? format_text("%svec%d", prefix, info->channels)
-                                    : format_text("%s", scalar);
-    append_text(&parts->globals, "uniform %ssampler2D %s;\n", prefix, name);
-    if (!is_indexed(expression, name) && !is_one_element(info))
-        append_text(&parts->globals, "#pragma fragma reach(%s, 0)\n", name);
-    append_text(&parts->locals, "%s %s = %s(fg_at(%s, fg_pos())); ", type, name, type, name);
-    append_text(&parts->types, "%s%s is %s", *parts->types ? ", " : "", name, type);
-    free(type);
-}
-
-static bool is_declared(const struct parts *parts, const char *name)
-{
-    char *declaration = format_text("sampler2D %s;", name);
-    const bool found = strstr(parts->globals, declaration) != NULL;
-    free(declaration);
-    return found;
-}
-
-static bool is_given(const struct run_inputs *files, const char *name)
-{
-    for (int i = 0; i < files->count; i++)
-        if (strcmp(files->items[i].given.name, name) == 0)
+    while (count--)
+        if (inputs[count].name && strcmp(inputs[count].name, name) == 0)
             return true;
     return false;
 }
 
-static fragma_status declare_inputs(struct parts *parts, const struct run_settings *settings,
-                                    const struct run_inputs *files)
+/* The files, of which those without a name get the free letters, and then what only feedback fills.
+ * `names` owns the names. */
+static fragma_input *list_inputs(const struct run_settings *settings,
+                                 const struct run_inputs *files, struct words *names)
 {
-    struct extent size = settings->size;
+    int count = files->count;
+    fragma_input *inputs =
+        allocate((size_t)(count + settings->feedback.count + 1) * sizeof *inputs);
+    for (int i = 0; i < count; i++)
+        inputs[i] = (fragma_input){files->items[i].given.name, files->items[i].array};
     char letter[] = "a";
-    for (int i = 0; i < files->count; i++) {
-        const struct run_input *file = &files->items[i];
-        fragma_array_info info = {.size = sizeof info};
-        TRY(fragma_array_get_info(file->array, &info));
-        while (is_given(files, letter) || is_declared(parts, letter))
+    for (int i = 0; i < count; i++) {
+        if (*inputs[i].name)
+            continue;
+        while (is_listed(inputs, count, letter))
             letter[0]++;
-        const char *name = *file->given.name ? file->given.name : letter;
-        size = size.width ? size : (struct extent){info.width, info.height};
-        if ((info.width != size.width || info.height != size.height) && !is_one_element(&info) &&
-            !is_indexed(settings->expression, name))
-            return FAIL_USAGE("%s (%s) is %dx%d, but the result is %dx%d", name, file->path,
-                              info.width, info.height, size.width, size.height);
-        declare_input(parts, settings->expression, name, &info);
+        words_add(names, inputs[i].name = format_text("%s", letter));
     }
     for (int i = 0; i < settings->feedback.count; i++) {
         const char *name = assignment_of(settings->feedback.items[i]).value;
-        if (!is_declared(parts, name))
-            declare_input(parts, settings->expression, name,
-                          &(fragma_array_info){.channels = 1, .type = FRAGMA_F32});
+        if (!is_listed(inputs, count, name))
+            inputs[count++].name = name;
     }
-    return FRAGMA_OK;
+    return inputs;
 }
 
-static fragma_status declare_uniforms(struct parts *parts, const struct words *uniforms)
+/* The last value of each name. The caller frees the values, also after a failure. */
+static fragma_status list_uniforms(const struct words *words, fragma_uniform *uniforms,
+                                   struct words *names)
 {
-    for (int i = 0; i < uniforms->count; i++) {
-        const struct assignment uniform = uniform_of(uniforms->items[i], NULL);
-        bool replaced = false;
-        for (int later = i + 1; later < uniforms->count; later++)
-            replaced |= strcmp(uniform_of(uniforms->items[later], NULL).name, uniform.name) == 0;
+    for (int i = 0; i < words->count; i++) {
+        const struct assignment given = uniform_of(words->items[i], NULL);
+        fragma_uniform *uniform = uniforms;
+        while (uniform->name && strcmp(uniform->name, given.name) != 0)
+            uniform++;
+        words_add(names, uniform->name = format_text("%s", given.name));
+        free((void *)uniform->values);
         double *values;
-        size_t count;
-        const fragma_status status = run_parse_numbers(uniforms->items[i], &values, &count);
-        free(values);
+        const fragma_status status = run_parse_numbers(words->items[i], &values, &uniform->count);
+        uniform->values = values;
         TRY(status);
-        if (replaced)
-            continue;
-        if (count == 1)
-            append_text(&parts->globals, "uniform float %s;\n", uniform.name);
-        else if (count <= 4)
-            append_text(&parts->globals, "uniform vec%zu %s;\n", count, uniform.name);
-        else if (count == 9 || count == 16)
-            append_text(&parts->globals, "uniform mat%d %s;\n", count == 9 ? 3 : 4, uniform.name);
-        else
-            append_text(&parts->globals, "uniform float %s[%zu];\n", uniform.name, count);
     }
     return FRAGMA_OK;
 }
 
-/* With no `type`, the kernel that finds it. */
-static fragma_status compile(fragma_context *context, const struct parts *parts,
-                             const char *expression, const char *type, fragma_kernel_desc desc,
-                             fragma_kernel **kernel)
+/* Adds the file to a message that starts with an input's name. */
+static fragma_status name_file(const struct run_inputs *files, const fragma_input *inputs)
 {
-    char *text =
-        format_text("%s%s%sout %s fg_result;\n"
-                    "#line 1\nvoid main() { %s fg_result = %s(\n#line 1\n%s\n#line 1\n); }\n",
-                    type ? "" : "#define FG_FIND_TYPE\n", expression_glsl, parts->globals,
-                    type ? type : "float", parts->locals, type ? type : "fg_kind", expression);
-    desc.path = "-e";
-    desc.source = text;
-    const fragma_status status = fragma_kernel_create(context, &desc, kernel);
-    free(text);
-    if (status == FRAGMA_ERROR_SHADER && *parts->types)
-        return FAIL(status, "%s (%s)", fragma_last_error(), parts->types);
-    return status;
-}
-
-/* GL lets a driver keep uniforms that it cannot prove unused, and then nothing can be told. */
-static fragma_status find_type(const fragma_kernel *finder, const char *expression,
-                               const char **type)
-{
-    int found = 0;
-    for (int32_t i = 0; i < fragma_kernel_variable_count(finder, FRAGMA_ROLE_UNIFORM); i++) {
-        fragma_variable uniform = {.size = sizeof uniform};
-        if (!fragma_kernel_get_variable(finder, FRAGMA_ROLE_UNIFORM, i, &uniform) && uniform.used &&
-            strncmp(uniform.name, TYPE_MARKER, strlen(TYPE_MARKER)) == 0) {
-            *type = uniform.name + strlen(TYPE_MARKER);
-            found++;
-        }
-    }
-    if (found > 1)
-        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
-                    "-e: the driver does not tell the type of '%s'; write it as a shader",
-                    expression);
-    if (found && !strcmp(*type, "matrix"))
-        return FAIL_USAGE("-e: '%s' is a matrix, and a result is a scalar or a vector", expression);
-    return found ? FRAGMA_OK : FAIL_USAGE("-e: '%s' is not one expression", expression);
-}
-
-static fragma_status compile_parts(struct parts *parts, const struct run_settings *settings,
-                                   const struct run_inputs *files, fragma_kernel_desc desc,
-                                   fragma_kernel **kernel)
-{
-    if (!settings->expression[strspn(settings->expression, " \t\r\n")])
-        return FAIL_USAGE("-e: the expression is empty");
-    TRY(declare_inputs(parts, settings, files));
-    TRY(declare_uniforms(parts, &settings->uniforms));
-    fragma_kernel *finder;
-    TRY(compile(files->context, parts, settings->expression, NULL, desc, &finder));
-    const char *type = NULL;
-    fragma_status status = find_type(finder, settings->expression, &type);
-    if (!status)
-        status = compile(files->context, parts, settings->expression, type, desc, kernel);
-    fragma_kernel_destroy(finder);
-    return status;
+    const char *message = fragma_last_error();
+    const size_t length = strcspn(message, " ");
+    for (int i = 0; i < files->count; i++)
+        if (strlen(inputs[i].name) == length && strncmp(message, inputs[i].name, length) == 0)
+            return FAIL_USAGE("%s (%s)%s", inputs[i].name, files->items[i].path, message + length);
+    return FRAGMA_ERROR_ARGUMENT;
 }
 
 fragma_status run_expression_compile(const struct run_settings *settings,
                                      const struct run_inputs *files, fragma_kernel_desc desc,
                                      fragma_kernel **kernel)
 {
-    struct parts parts = {allocate(1), allocate(1), allocate(1)};
-    const fragma_status status = compile_parts(&parts, settings, files, desc, kernel);
-    free(parts.globals);
-    free(parts.locals);
-    free(parts.types);
+    struct words names = {0};
+    fragma_input *inputs = list_inputs(settings, files, &names);
+    fragma_uniform *uniforms = allocate(((size_t)settings->uniforms.count + 1) * sizeof *uniforms);
+    fragma_status status = list_uniforms(&settings->uniforms, uniforms, &names);
+    if (!status)
+        status = fragma_kernel_create_from_expression(
+            files->context,
+            FRAGMA_DESC(kernel_expression, .expression = settings->expression, .label = "-e",
+                        .inputs = inputs, .uniforms = uniforms, .defines = desc.defines,
+                        .include_dirs = desc.include_dirs, .width = settings->size.width,
+                        .height = settings->size.height),
+            kernel);
+    if (status == FRAGMA_ERROR_ARGUMENT)
+        status = name_file(files, inputs);
+    for (const fragma_uniform *uniform = uniforms; uniform->name; uniform++)
+        free((void *)uniform->values);
+    free(uniforms);
+    free(inputs);
+    words_free_all(&names);
     return status;
 }

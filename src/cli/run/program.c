@@ -1,7 +1,6 @@
 #include "cli/run/program.h"
 
 #include "cli/console.h"
-#include "cli/elements.h"
 #include "cli/paths.h"
 #include "cli/run/expression.h"
 
@@ -257,32 +256,18 @@ static fragma_status bind_files(struct run_program *program)
     return FRAGMA_OK;
 }
 
-/* Integers are given the type of their sampler. Shaders themselves read u8, u16 and 64-bit values
- * as floats. */
 static fragma_status suit_sampler(struct run_program *program, int index)
 {
     const struct run_input *file = &program->files->items[index];
-    fragma_array_info info = {.size = sizeof info};
     fragma_variable sampler;
     int kernel;
-    TRY(fragma_array_get_info(file->array, &info));
     TRY(require_variable(program, FRAGMA_ROLE_INPUT, program->inputs[index].name, &kernel,
                          &sampler));
-    const bool is_float =
-        info.type == FRAGMA_F16 || info.type == FRAGMA_F32 || info.type == FRAGMA_F64;
-    if (is_float || file->item->video ||
-        strcmp(type_prefix_in_glsl(info.type), type_prefix_in_glsl(sampler.type)) == 0)
+    if (file->item->video)
         return FRAGMA_OK;
-    if (sampler.type == FRAGMA_F32 && fragma_type_size(info.type) == 4)
-        print_notice("%s: a sampler2D narrows %s data to f32", file->path,
-                     fragma_type_name(info.type));
-    fragma_convert_report report = {.size = sizeof report};
-    TRY(fragma_convert(file->array, FRAGMA_DESC(convert, .type = sampler.type, .report = &report),
-                       &program->converted[index]));
-    if (report.clipped)
-        return FAIL_USAGE("%s holds values beyond %s, which is the type of input %s", file->path,
-                          fragma_type_name(sampler.type), sampler.name);
-    return FRAGMA_OK;
+    const fragma_status status = fragma_kernel_convert_input(
+        program->kernels[kernel], sampler.name, file->array, &program->converted[index]);
+    return status ? FAIL(status, "%s: %s", file->path, fragma_last_error()) : FRAGMA_OK;
 }
 
 static fragma_status bind_feedback(struct run_program *program, int index)

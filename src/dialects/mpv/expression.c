@@ -1,6 +1,7 @@
 #include "dialects/mpv/expression.h"
 
 #include "base/text.h"
+#include "glsl/lexer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,7 +22,7 @@ static bool read_term(char *word, struct mpv_term *term)
     } else if (mpv_is_name(word)) {
         term->kind = MPV_TERM_PARAM;
     } else {
-        const size_t length = mpv_name_length(word);
+        const size_t length = lex_name_length(word);
         const int side = mpv_find_word(word + length, sides, 4);
         if (length == 0 || side < 0)
             return false;

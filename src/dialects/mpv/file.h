@@ -71,6 +71,8 @@ struct mpv_param {
     const char *name;
     enum mpv_param_type type;
     bool is_enum;
+    bool is_constant;     /* CONSTANT or DEFINE: a body may use it in constant expressions. */
+    bool is_set;          /* By the caller. */
     const char **choices; /* An ENUM's names, which stand for 0, 1, and so on. */
     int choice_count;
     double value, minimum, maximum;

@@ -3,24 +3,30 @@
 #include "dialects/mpv/generate.h"
 
 #include "base/numbers.h"
+#include "dialects/mpv/automatic.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* In each, @ stands for the name that the pass uses and $ for the texture's own. */
+/* In each, @ stands for the name that the pass uses and $ for the input's number. The names that
+ * reach the driver are built on the number, so they are never reserved and never the body's own. */
 static const char texture_macros[] =
-    "#define @_raw $_raw\n"
-    "#define @_size $_size\n"
+    "#define @_raw fg_mpv_raw_$\n"
+    "#define @_size fg_mpv_size_$\n"
     "#define @_pos fg_mpv_position_$()\n"
-    "#define @_pt (1.0 / $_size)\n"
+    "#define @_pt (1.0 / fg_mpv_size_$)\n"
     "#define @_mul 1.0\n"
     "#define @_rot mat2(1.0)\n"
     "#define @_off tex_offset\n"
     "#define @_map(fg_id) fg_mpv_map_$(vec2(fg_id))\n"
-    "#define @_tex(fg_place) fg_sample($_raw, vec2(fg_place))\n"
+    "#define @_tex(fg_place) fg_sample(fg_mpv_raw_$, vec2(fg_place))\n"
     "#define @_texOff(fg_offset) fg_mpv_beside_$(vec2(fg_offset))\n"
     "#if FG_HAS_GATHER\n"
-    "#define @_gather(fg_place, fg_channel) fg_mpv_gather($_raw, fg_place, 0, fg_channel)\n"
+    "#define @_gather(fg_place, fg_channel) fg_mpv_gather(fg_mpv_raw_$, fg_place, 0, fg_channel)\n"
     "#endif\n";
+static const char table_macros[] = "#define @_tex(fg_place) fg_sample(@, vec2(fg_place))\n";
+static const char folded_macros[] = "#define @_tex(fg_place) fg_mpv_sample_$(fg_place)\n";
 
 bool mpv_is_folded(const struct mpv_table *table, int max_texture)
 {
@@ -45,49 +51,52 @@ static void add_place(struct text *text, struct mpv_place place)
     text_add(text, "\"\n");
 }
 
-static void add_macros(struct text *text, const char *alias, const char *name)
+static void add_macros(struct text *text, const char *macros, const char *name, int input)
 {
-    for (const char *at = texture_macros; *at; at++) {
-        if (*at == '@' || *at == '$')
-            text_add(text, *at == '@' ? alias : name);
-        else
-            text_append(text, at, 1);
+    while (*macros) {
+        const size_t plain = strcspn(macros, "@$");
+        text_append(text, macros, plain);
+        macros += plain;
+        if (*macros == '@')
+            text_add(text, name);
+        else if (*macros == '$')
+            text_format(text, "%d", input);
+        macros += *macros != '\0';
     }
 }
 
 static void add_texture(struct text *text, const struct mpv_step *step, int input)
 {
     const struct mpv_binding *binding = &step->hook.bindings[input];
-    text_format(text, "FG_MPV_TEXTURE(%s, %s, %s)\n", binding->name,
-                binding->shifted ? "fg_mpv_shifted" : "fg_mpv_unshifted",
-                mpv_is_aligned(step, input) ? "FG_MPV_FETCH" : "FG_MPV_SAMPLE");
-    text_format(text, "#pragma fragma filter(%s_raw, linear)\n", binding->name);
-    add_macros(text, binding->name, binding->name);
-    if (binding->hooked)
-        add_macros(text, "HOOKED", binding->name);
+    text_format(text, "FG_MPV_%s(%d, %s)\n", mpv_is_aligned(step, input) ? "ALIGNED" : "UNALIGNED",
+                input, binding->shifted ? "fg_mpv_shifted" : "fg_mpv_unshifted");
+    text_format(text, "#pragma fragma filter(" MPV_SAMPLER ", linear)\n", input);
+    for (int i = 0; i < MPV_MAX_NAMES; i++)
+        if (binding->names[i])
+            add_macros(text, texture_macros, binding->names[i], input);
 }
 
-static void add_preloads(struct text *text, const struct mpv_step *step)
-{
-    text_add(text, "void fg_mpv_begin() {");
-    for (int i = 0; i < step->input_count; i++)
-        if (step->inputs[i] && mpv_is_aligned(step, i))
-            text_format(text, " FG_MPV_PRELOAD(%s)", step->hook.bindings[i].name);
-    text_add(text, " }\n");
-}
-
-static void add_table(struct text *text, const struct mpv_table *table, int max_texture)
+static void add_table(struct text *text, const struct mpv_step *step, int input, int max_texture)
 {
     static const char *const borders[] = {[FRAGMA_BORDER_CLAMP] = "fg_mpv_clamp",
                                           [FRAGMA_BORDER_WRAP] = "fg_mpv_repeat",
                                           [FRAGMA_BORDER_MIRROR] = "fg_mpv_mirror"};
-    if (!mpv_is_folded(table, max_texture)) {
+    const struct mpv_table *table = step->hook.bindings[input].table;
+    const bool folded = mpv_is_folded(table, max_texture);
+    if (folded)
+        text_format(text, "FG_MPV_TABLE(%d, %d, ivec3(%d, %d, %d), %s, %s)\n", input,
+                    table->dimensions, table->size[0], table->size[1], table->size[2],
+                    borders[table->border], table->linear ? "true" : "false");
+    else
         text_format(text, "uniform sampler2D %s;\n", table->name);
-        return;
-    }
-    text_format(text, "FG_MPV_TABLE(%s, %d, ivec3(%d, %d, %d), %s, %s)\n", table->name,
-                table->dimensions, table->size[0], table->size[1], table->size[2],
-                borders[table->border], table->linear ? "true" : "false");
+    /* Only libplacebo has NAME_tex for a table, so other shaders may define it themselves. */
+    struct text accessor = {0};
+    text_format(&accessor, "%s_tex", table->name);
+    if (accessor.failed)
+        text->failed = true;
+    else if (mpv_body_needs(step->hook.pass->body, accessor.data))
+        add_macros(text, folded ? folded_macros : table_macros, table->name, input);
+    free(accessor.data);
 }
 
 /* A literal without a decimal point, which printf would take from the locale. */
@@ -97,7 +106,7 @@ static void add_float(struct text *text, double value)
     text_format(text, "%llde%d", llround(value / pow(10, exponent)), exponent);
 }
 
-static void add_param(struct text *text, const struct mpv_param *param)
+static void add_param(struct text *text, const struct mpv_param *param, bool is_clock)
 {
     static const char *const types[] = {
         [MPV_FLOAT] = "float", [MPV_INT] = "int", [MPV_UINT] = "uint"};
@@ -108,6 +117,11 @@ static void add_param(struct text *text, const struct mpv_param *param)
         text_format(text, "#define %s %d\n", param->choices[i], i);
     }
     add_place(text, param->place);
+    if (is_clock) {
+        text_format(text, "%s %s = %s(fg_mpv_time);\n", types[param->type], param->name,
+                    types[param->type]);
+        return;
+    }
     if (is_define)
         text_format(text, "#define %s ", param->name);
     else
@@ -130,16 +144,16 @@ fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct 
     for (int i = 0; i < step->input_count; i++) {
         add_place(text, hook->pass->place);
         if (hook->bindings[i].table)
-            add_table(text, hook->bindings[i].table, max_texture);
+            add_table(text, step, i, max_texture);
         else
             add_texture(text, step, i);
     }
-    add_preloads(text, step);
     for (size_t i = 0; i < COUNT_OF(curves); i++)
         if (mpv_body_needs(hook->pass->body, curves[i][0]))
             text_format(text, "#define %s %s\n", curves[i][0], curves[i][1]);
     for (int i = 0; i < hook->file->param_count; i++)
-        add_param(text, &hook->file->params[i]);
+        add_param(text, &hook->file->params[i],
+                  &hook->file->params[i] == mpv_find_clock(hook->file));
     add_place(text, hook->pass->body_place);
     TRY(mpv_rewrite_body(step, max_texture, text));
     text_add(text, "\n");

@@ -5,9 +5,13 @@
 #include "base/text.h"
 #include "dialects/mpv/graph.h"
 
-/* A texture NAME is the sampler NAME_raw, with its size in the uniform NAME_size. A table is the
- * sampler NAME, or NAME_folded where it is not sampled as it is. The text holds no sizes of the
- * image, so one program serves them all. The caller checks `text->failed`. */
+/* Formats for the names of an input's sampler and of the uniform with its size, from its number. A
+ * table that is sampled as it is keeps its own name. */
+#define MPV_SAMPLER "fg_mpv_raw_%d"
+#define MPV_SIZE "fg_mpv_size_%d"
+
+/* The text holds no sizes of the image, so one program serves them all. The caller checks
+ * `text->failed`. */
 fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct text *text);
 
 /* Whether a table is read by functions that work out positions and weights themselves. */

@@ -42,11 +42,13 @@ struct mpv_matrix {
     float rows[3][4];
 };
 
+enum { MPV_MAX_NAMES = 3 };
+
 /* What a BIND found: `table`, or else the step's input of the same index. */
 struct mpv_binding {
-    const char *name; /* Never HOOKED. */
+    /* What the body may call it: its own name first, then HOOKED and an alias, or NULL. */
+    const char *names[MPV_MAX_NAMES];
     const struct mpv_table *table;
-    bool hooked;
     bool shifted; /* OFFSET ALIGN moves its position. */
 };
 

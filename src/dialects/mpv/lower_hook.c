@@ -2,22 +2,32 @@
 #include "dialects/mpv/lower.h"
 
 #include "base/numbers.h"
+#include "dialects/mpv/automatic.h"
 #include "dialects/mpv/generate.h"
 #include "engine/data/surface.h"
 #include "engine/programs/shader.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *joined(struct op *op, const char *name, const char *suffix)
+static const char *kept(struct op *op, const char *format, ...) FRAGMA_PRINTF(2, 3);
+
+/* A formatted name that lasts as long as the operation, or NULL once that has failed. */
+static const char *kept(struct op *op, const char *format, ...)
 {
-    const size_t size = strlen(name) + strlen(suffix) + 1;
-    char *text = op_allocate(op, size);
-    if (text)
-        (void)snprintf(text, size, "%s%s", name, suffix);
-    return text;
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    char *name = op_check(op, text.failed ? FAIL_MEMORY() : FRAGMA_OK)
+                     ? op_allocate(op, text.length + 1)
+                     : NULL;
+    if (name)
+        memcpy(name, text.data, text.length + 1);
+    free(text.data);
+    return name;
 }
 
 static struct shader *compile(struct op *op, struct file_snapshot *snapshot,
@@ -44,7 +54,7 @@ static void fill_table(const void *key, void *rows)
     memcpy(rows, texels->bytes, (size_t)texels->length);
 }
 
-static struct pass_input table_input(struct op *op, const struct mpv_table *table)
+static struct pass_input table_input(struct op *op, const struct mpv_table *table, int input)
 {
     const int side = op->context->limits.max_texture;
     const bool folded = mpv_is_folded(table, side);
@@ -52,12 +62,12 @@ static struct pass_input table_input(struct op *op, const struct mpv_table *tabl
         op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
                           "%s:%d: TEXTURE %s does not fit the device's textures of %dx%d",
                           table->place.path, table->place.line, table->name, side, side));
-    return (struct pass_input){.name = joined(op, table->name, folded ? "_folded" : ""),
-                               .store =
-                                   op_table(op, table->shape, fill_table, table->texels,
-                                            sizeof *table->texels + (size_t)table->texels->length),
-                               .linear = table->linear && !folded,
-                               .border = folded ? FRAGMA_BORDER_CLAMP : table->border};
+    return (struct pass_input){
+        .name = folded ? kept(op, MPV_SAMPLER, input) : kept(op, "%s", table->name),
+        .store = op_table(op, table->shape, fill_table, table->texels,
+                          sizeof *table->texels + (size_t)table->texels->length),
+        .linear = table->linear && !folded,
+        .border = folded ? FRAGMA_BORDER_CLAMP : table->border};
 }
 
 /* Interpolation reads half a pixel beyond the reach. */
@@ -74,7 +84,7 @@ static struct pass_input texture_input(struct op *op, const struct mpv_step *ste
     const struct mpv_grid grid = step->inputs[input]->grid;
     const struct mpv_area area =
         binding->shifted ? grid.picture : mpv_whole_grid(grid.width, grid.height).picture;
-    struct pass_input result = {joined(op, binding->name, "_raw"), store, .linear = true};
+    struct pass_input result = {kept(op, MPV_SAMPLER, input), store, .linear = true};
     if (reach) {
         result.footprint.x = span_within(FOLLOWS_X, reach, area.x, area.width, step->grid.width);
         result.footprint.y = span_within(FOLLOWS_Y, reach, area.y, area.height, step->grid.height);
@@ -111,7 +121,7 @@ static fragma_status check_room(const struct op *op, const struct mpv_step *step
         return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                     "%s: the image is too large: %s is %dx%d, and what the pass reads must fit "
                     "textures of %dx%d and %" PRIu64 " bytes of memory. %s",
-                    pass->shader->name, step->hook.bindings[i].name, shape.width, shape.height,
+                    pass->shader->name, step->hook.bindings[i].names[0], shape.width, shape.height,
                     limits->max_texture, limits->max_texture, limits->bytes,
                     use == INPUT_DIRECT
                         ? "The pass hands the sampler to code that cannot be paged"
@@ -136,6 +146,7 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
                     struct store *const *inputs, struct store *output)
 {
     const struct mpv_area view = step->hook.view;
+    const struct mpv_param *clock = mpv_find_clock(step->hook.file);
     float shift[4] = {0, 0, 1, 1};
     float sizes[MPV_MAX_BINDS][2];
     struct pass_uniform size_uniforms[MPV_MAX_BINDS + 1] = {0};
@@ -148,21 +159,21 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
                      UNIFORM_FLOATS("target_size", (float)request->target_width,
                                     (float)request->target_height),
                      UNIFORM_FLOATS("tex_offset", (float)view.x, (float)view.y),
-                     {"fg_mpv_shift", shift, 4}},
+                     {"fg_mpv_shift", shift, 4},
+                     UNIFORM_FLOATS("fg_mpv_time", clock ? (float)clock->value : 0)},
         .more_uniforms = size_uniforms,
         .work = work_of(step->hook.pass)};
     for (int i = 0, count = 0; i < step->input_count; i++) {
         const struct mpv_binding *binding = &step->hook.bindings[i];
         if (binding->table) {
-            pass.inputs[i] = table_input(op, binding->table);
+            pass.inputs[i] = table_input(op, binding->table, i);
             continue;
         }
         pass.inputs[i] = texture_input(op, step, i, inputs[i], request->frame.reach);
         const struct mpv_grid grid = step->inputs[i]->grid;
         sizes[i][0] = (float)grid.width;
         sizes[i][1] = (float)grid.height;
-        size_uniforms[count++] =
-            (struct pass_uniform){joined(op, binding->name, "_size"), sizes[i], 2};
+        size_uniforms[count++] = (struct pass_uniform){kept(op, MPV_SIZE, i), sizes[i], 2};
         if (binding->shifted) {
             shift[0] = (float)(grid.picture.x / grid.width);
             shift[1] = (float)(grid.picture.y / grid.height);

@@ -13,12 +13,12 @@ enum { PARAM, TYPE, MINIMUM, MAXIMUM, DESC, DIRECTIVE_COUNT };
 static const char *const directive_names[DIRECTIVE_COUNT] = {"PARAM", "TYPE", "MINIMUM", "MAXIMUM",
                                                              "DESC"};
 
-/* CONSTANT and DYNAMIC change nothing: a value holds for the life of the shaders. */
 static fragma_status read_type(const struct mpv_directive *directive, struct mpv_param *param)
 {
     static const char *const qualifiers[] = {"ENUM", "CONSTANT", "DYNAMIC"};
     static const char *const types[] = {"float", "int", "uint", "DEFINE"};
     char *rest = directive->rest;
+    param->is_constant = strstr(rest, "CONSTANT") || strstr(rest, "DEFINE");
     const char *word = mpv_next_word(&rest);
     param->is_enum = false;
     for (; word && mpv_find_word(word, qualifiers, 3) >= 0; word = mpv_next_word(&rest))
@@ -203,7 +203,7 @@ fragma_status mpv_set_param(struct mpv_file *files, int file_count, const char *
             if (assign(param, equals + 1) != FRAGMA_OK)
                 return FAIL(FRAGMA_ERROR_ARGUMENT, "%s:%d: %s", param->place.path,
                             param->place.line, fragma_last_error());
-            found = true;
+            found = param->is_set = true;
         }
     }
     return found ? FRAGMA_OK : refuse_unknown(files, file_count, setting, length);

@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "dialects/mpv/automatic.h"
 #include "dialects/mpv/lower.h"
 #include "dialects/mpv/report.h"
 #include "dialects/mpv/shaders.h"
@@ -23,6 +24,8 @@ static fragma_status check_frame(const fragma_mpv_frame_desc *frame)
 {
     if (frame->reach < 0)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the reach cannot be %d", frame->reach);
+    if (!(fabs(frame->time) <= INT32_MAX))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a frame's time cannot be %g seconds", frame->time);
     if ((unsigned)frame->matrix > FRAGMA_MPV_BT2020)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_mpv_matrix", (int)frame->matrix);
     if (frame->bits && (frame->bits < 8 || frame->bits > 16))
@@ -92,6 +95,8 @@ static void add_passes(struct call *call)
 {
     struct op *op = &call->op;
     struct mpv_plan plan = {0};
+    for (int i = 0; i < call->mpv->file_count; i++)
+        mpv_fill_params(&call->mpv->files[i], &call->request.frame);
     if (!op->status && op_check(op, mpv_plan_create(&plan, &call->request)) &&
         op_check(op, report_changes(call, &plan)))
         mpv_lower(op, &plan, call->resize.filter, call->sources, call->targets);

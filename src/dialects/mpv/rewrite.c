@@ -3,13 +3,7 @@
 #include "dialects/mpv/generate.h"
 
 #include "base/numbers.h"
-
-#include <string.h>
-
-struct token {
-    const char *start;
-    size_t length; /* 0 at the end. */
-};
+#include "glsl/lexer.h"
 
 struct rewriter {
     const struct mpv_step *step;
@@ -34,40 +28,11 @@ static const struct call texture_calls[] = {{"texelFetch", 3},          {"texelF
 static const struct call table_calls[] = {
     {"texture", 2}, {"textureLod", 3}, {"texelFetch", 3}, {"textureSize", 2}, {0}};
 
-/* A run of letters and digits, or one other character. Spaces and comments are skipped. */
-static struct token token_at(const char *at)
-{
-    for (;;) {
-        at += strspn(at, " \t\n");
-        if (at[0] == '/' && at[1] == '/') {
-            at += strcspn(at, "\n");
-        } else if (at[0] == '/' && at[1] == '*') {
-            const char *end = strstr(at + 2, "*/");
-            at = end ? end + 2 : at + strlen(at);
-        } else {
-            break;
-        }
-    }
-    size_t length = strspn(at, "0123456789");
-    length += mpv_name_length(at + length);
-    return (struct token){at, length == 0 && *at ? 1 : length};
-}
-
-static struct token after(struct token token)
-{
-    return token_at(token.start + token.length);
-}
-
-static bool is_joined(struct token token, const char *name, const char *suffix)
+static bool is_joined(struct lexeme token, const char *name, const char *suffix)
 {
     const size_t length = strlen(name);
     return token.length == length + strlen(suffix) && memcmp(token.start, name, length) == 0 &&
            memcmp(token.start + length, suffix, token.length - length) == 0;
-}
-
-static bool is(struct token token, const char *word)
-{
-    return is_joined(token, word, "");
 }
 
 bool mpv_body_needs(const char *body, const char *function)
@@ -76,49 +41,49 @@ bool mpv_body_needs(const char *body, const char *function)
     if (!strstr(body, function))
         return false;
     bool used = false;
-    struct token before = {body, 0};
-    for (struct token token = token_at(body); token.length; before = token, token = after(token)) {
-        if (!is(token, function))
-            continue;
-        for (size_t i = 0; i < COUNT_OF(definers); i++)
-            if (is(before, definers[i]))
+    struct lexeme before = {body, 0};
+    for (struct lexeme token = lexeme_at(body); token.length; token = lexeme_after(token)) {
+        for (size_t i = 0; i < COUNT_OF(definers) && lexeme_is(token, function); i++)
+            if (lexeme_is(before, definers[i]))
                 return false;
-        used = true;
+        used |= lexeme_is(token, function);
+        before = token;
     }
     return used;
 }
 
 /* The input whose macro with this suffix the token is, or -1. */
-static int find_texture(const struct mpv_step *step, struct token token, const char *suffix)
+static int find_texture(const struct mpv_step *step, struct lexeme token, const char *suffix)
 {
     for (int i = 0; i < step->input_count; i++) {
         const struct mpv_binding *binding = &step->hook.bindings[i];
-        if (!binding->table && (is_joined(token, binding->name, suffix) ||
-                                (binding->hooked && is_joined(token, "HOOKED", suffix))))
+        for (int n = 0; n < MPV_MAX_NAMES && !binding->table; n++)
+            if (binding->names[n] && is_joined(token, binding->names[n], suffix))
+                return i;
+    }
+    return -1;
+}
+
+/* The input that is a folded table of this name, or -1. */
+static int find_folded(const struct rewriter *rewriter, struct lexeme token)
+{
+    for (int i = 0; i < rewriter->step->input_count; i++) {
+        const struct mpv_table *table = rewriter->step->hook.bindings[i].table;
+        if (table && lexeme_is(token, table->name) && mpv_is_folded(table, rewriter->max_texture))
             return i;
     }
     return -1;
 }
 
-static const struct mpv_table *find_folded(const struct rewriter *rewriter, struct token token)
-{
-    for (int i = 0; i < rewriter->step->input_count; i++) {
-        const struct mpv_table *table = rewriter->step->hook.bindings[i].table;
-        if (table && is(token, table->name) && mpv_is_folded(table, rewriter->max_texture))
-            return table;
-    }
-    return NULL;
-}
-
 /* Counts from the first argument of a call. 0 where the call does not end soon. */
-static int count_arguments(struct token token)
+static int count_arguments(struct lexeme token)
 {
     enum { MOST_TOKENS = 1000 };
     int count = 1;
     int depth = 0;
-    for (int i = 0; i < MOST_TOKENS && token.length; i++, token = after(token)) {
-        depth += is(token, "(") - is(token, ")");
-        count += depth == 0 && is(token, ",");
+    for (int i = 0; i < MOST_TOKENS && token.length; i++, token = lexeme_after(token)) {
+        depth += lexeme_is(token, "(") - lexeme_is(token, ")");
+        count += depth == 0 && lexeme_is(token, ",");
         if (depth < 0)
             return count;
     }
@@ -126,18 +91,18 @@ static int count_arguments(struct token token)
 }
 
 /* Copies the body up to a token, and drops the token. */
-static void drop(struct rewriter *rewriter, struct token token)
+static void drop(struct rewriter *rewriter, struct lexeme token)
 {
     text_append(rewriter->text, rewriter->copied, (size_t)(token.start - rewriter->copied));
     rewriter->copied = token.start + token.length;
 }
 
 /* NAME_tex(NAME_pos) becomes NAME_texOff(0), which is a single fetch. */
-static void rewrite_own_position(struct rewriter *rewriter, struct token name, struct token first)
+static void rewrite_own_position(struct rewriter *rewriter, struct lexeme name, struct lexeme first)
 {
     const int input = find_texture(rewriter->step, name, "_tex");
     const int position = input < 0 ? -1 : find_texture(rewriter->step, first, "_pos");
-    if (position < 0 || !is(after(first), ")") || !rewriter->keeps_macros ||
+    if (position < 0 || !lexeme_is(lexeme_after(first), ")") || !rewriter->keeps_macros ||
         !mpv_is_aligned(rewriter->step, input) || !mpv_is_aligned(rewriter->step, position))
         return;
     drop(rewriter, name);
@@ -147,17 +112,23 @@ static void rewrite_own_position(struct rewriter *rewriter, struct token name, s
 }
 
 /* Returns whether the call of `name`, whose first argument starts with `first`, was renamed. */
-static bool rewrite_builtin(struct rewriter *rewriter, struct token name, struct token first)
+static bool rewrite_builtin(struct rewriter *rewriter, struct lexeme name, struct lexeme first)
 {
-    const bool is_table = find_folded(rewriter, first) != NULL;
-    if ((!is_table && find_texture(rewriter->step, first, "_raw") < 0) || !is(after(first), ","))
+    const int table = find_folded(rewriter, first);
+    const bool is_table = table >= 0;
+    if ((!is_table && find_texture(rewriter->step, first, "_raw") < 0) ||
+        !lexeme_is(lexeme_after(first), ","))
         return false;
     const int arguments = count_arguments(first);
     for (const struct call *call = is_table ? table_calls : texture_calls; call->name; call++) {
-        if (is(name, call->name) && arguments == call->arguments) {
+        if (lexeme_is(name, call->name) && arguments == call->arguments) {
             drop(rewriter, name);
             text_format(rewriter->text, "fg_mpv_%s%s_%d", is_table ? "table_" : "", call->name,
                         arguments);
+            if (is_table) {
+                drop(rewriter, first);
+                text_format(rewriter->text, "%d", table);
+            }
             return true;
         }
     }
@@ -181,16 +152,16 @@ fragma_status mpv_rewrite_body(const struct mpv_step *step, int max_texture, str
 {
     const char *body = step->hook.pass->body;
     struct rewriter rewriter = {step, max_texture, text, body, !strstr(body, "undef")};
-    struct token name = {body, 0};
-    struct token before = {body, 0};
-    for (struct token token = token_at(body); token.length; token = after(token)) {
-        if (mpv_name_length(token.start) > 0) {
-            const bool is_argument = is(before, "(");
+    struct lexeme name = {body, 0};
+    struct lexeme before = {body, 0};
+    for (struct lexeme token = lexeme_at(body); token.length; token = lexeme_after(token)) {
+        if (lex_name_length(token.start) > 0) {
+            const bool is_argument = lexeme_is(before, "(");
             if (is_argument)
                 rewrite_own_position(&rewriter, name, token);
-            const struct mpv_table *table = find_folded(&rewriter, token);
-            if (!(is_argument && rewrite_builtin(&rewriter, name, token)) && table)
-                return refuse_table(step->hook.pass, table, token.start);
+            const int table = find_folded(&rewriter, token);
+            if (!(is_argument && rewrite_builtin(&rewriter, name, token)) && table >= 0)
+                return refuse_table(step->hook.pass, step->hook.bindings[table].table, token.start);
         }
         name = before;
         before = token;

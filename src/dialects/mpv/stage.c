@@ -32,14 +32,31 @@ void mpv_name_texture(struct mpv_plan *plan, const char *name, struct mpv_step *
     *(named ? named : &plan->names[plan->name_count++]) = (struct mpv_named){name, step};
 }
 
+/* libplacebo has one stage for MAINPRESUB and MAIN, and shaders use either name for it. */
+static const char *alias_of(const char *name)
+{
+    if (strcmp(name, "MAINPRESUB") == 0)
+        return "MAIN";
+    return strcmp(name, "MAIN") == 0 ? "MAINPRESUB" : NULL;
+}
+
 static const char *real_name(const struct scope *scope, const char *name)
 {
-    return !name || strcmp(name, "HOOKED") == 0 ? mpv_stage_names[scope->stage] : name;
+    const bool means_stage =
+        !name || strcmp(name, "HOOKED") == 0 || (scope->stage == MPV_MAINPRESUB && alias_of(name));
+    return means_stage ? mpv_stage_names[scope->stage] : name;
 }
 
 static bool is_hooked(const struct scope *scope, const char *name)
 {
     return strcmp(real_name(scope, name), mpv_stage_names[scope->stage]) == 0;
+}
+
+/* Whether the pass's result takes the place of the hooked texture. */
+static bool replaces_hooked(const struct scope *scope)
+{
+    const char *name = real_name(scope, scope->pass->save);
+    return is_hooked(scope, name) || (scope->stage == MPV_MAIN && alias_of(name));
 }
 
 static struct mpv_step *find_texture(const struct scope *scope, const char *name)
@@ -169,7 +186,7 @@ static bool find_grid(const struct scope *scope, struct mpv_grid *grid)
     grid->picture = (struct mpv_area){from.picture.x * across + pass->offset_x,
                                       from.picture.y * down + pass->offset_y,
                                       from.picture.width * across, from.picture.height * down};
-    if (!is_hooked(scope, pass->save))
+    if (!replaces_hooked(scope))
         return true;
     if (!is_resizable(scope->stage) && !mpv_same_grid(from, *grid)) {
         scope->plan->status = MPV_FAIL(pass->place,
@@ -189,12 +206,22 @@ static bool find_grid(const struct scope *scope, struct mpv_grid *grid)
     return true;
 }
 
+/* The other name of a texture, unless the pass binds another texture under it. */
+static const char *free_alias(const struct scope *scope, const char *name)
+{
+    const char *alias = alias_of(name);
+    for (int i = 0; alias && i < scope->pass->bind_count; i++)
+        if (strcmp(real_name(scope, scope->pass->binds[i]), alias) == 0)
+            return NULL;
+    return alias;
+}
+
 static void add_pass(const struct scope *scope, struct mpv_grid grid)
 {
     struct mpv_plan *plan = scope->plan;
     const struct mpv_pass *pass = scope->pass;
     const struct mpv_grid from = scope->hooked->grid;
-    const bool shifts = pass->align && is_hooked(scope, pass->save) && is_resizable(scope->stage) &&
+    const bool shifts = pass->align && replaces_hooked(scope) && is_resizable(scope->stage) &&
                         !mpv_same_grid(from, mpv_whole_grid(from.width, from.height));
     struct mpv_step step = {.kind = MPV_STEP_HOOK,
                             .grid = grid,
@@ -214,12 +241,14 @@ static void add_pass(const struct scope *scope, struct mpv_grid grid)
         const struct mpv_table *table = find_table(scope, name);
         struct mpv_step *texture = table ? NULL : find_texture(scope, name);
         step.inputs[step.input_count] = texture ? mpv_as_floats(&plan->graph, texture) : NULL;
-        step.hook.bindings[step.input_count++] =
-            (struct mpv_binding){name, table, hooked, hooked && shifts};
+        step.hook.bindings[step.input_count++] = (struct mpv_binding){
+            {name, hooked ? "HOOKED" : NULL, free_alias(scope, name)}, table, hooked && shifts};
     }
     struct mpv_step *added = mpv_add_step(&plan->graph, step.kind, step.grid, step.channels);
     *added = step;
     mpv_name_texture(plan, real_name(scope, pass->save), added);
+    if (replaces_hooked(scope))
+        mpv_name_texture(plan, mpv_stage_names[scope->stage], added);
     (void)note(scope, MPV_UNREAD, real_name(scope, pass->save));
 }
 

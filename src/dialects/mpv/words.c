@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "glsl/lexer.h"
 
 #include <float.h>
 #include <math.h>
@@ -31,20 +32,9 @@ char *mpv_next_word(char **rest)
     return *word ? word : NULL;
 }
 
-size_t mpv_name_length(const char *text)
-{
-    size_t length = 0;
-    for (;; length++) {
-        const char c = text[length];
-        const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-        if (!letter && !(length > 0 && c >= '0' && c <= '9'))
-            return length;
-    }
-}
-
 bool mpv_is_name(const char *word)
 {
-    return *word && !word[mpv_name_length(word)];
+    return *word && !word[lex_name_length(word)];
 }
 
 bool mpv_read_number(const char *word, double *value)

@@ -17,8 +17,6 @@ void mpv_fail(struct mpv_place place, const char *format, ...) FRAGMA_PRINTF(2, 
 /* Terminates the next word in place and moves past it. NULL at the end. */
 char *mpv_next_word(char **rest);
 
-/* The length of the GLSL identifier at the start of `text`, or 0. */
-size_t mpv_name_length(const char *text);
 bool mpv_is_name(const char *word);
 
 /* A decimal number that a float can hold, whatever the locale. */

@@ -1,4 +1,4 @@
-// Goes before the main() that `run -e` writes.
+// Goes before the main() that src/dialects/expression.c writes.
 #include <fragma/color.glsl>
 
 // The output is renamed only afterwards, so that an input may have the same name.
