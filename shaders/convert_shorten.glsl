@@ -1,4 +1,7 @@
-// Clamps 64-bit integers to 32 bits, and gives the losses as convert_losses.glsl does.
+// Rounds and clamps 64-bit values of a KIND to 32-bit integers, and gives the losses, both as the
+// other conversions do.
+#include <fragma/wide.glsl>
+
 uniform usampler2D source;
 
 #if TO_SIGNED
@@ -10,20 +13,24 @@ const uint lowest = 0u, highest = 0xffffffffu;
 #endif
 layout(location = 1) out uint lost;
 
+const ivec2 TYPE = ivec2(KIND, 8);
+
 void main()
 {
     uvec4 words = uvec4(0u);
     lost = 0u;
     for (int channel = 0; channel < CHANNELS; channel++) {
-        // Two values to a cell. The index of a value in its row may need all 32 bits.
-        uint index = uint(fg_pos().x) * uint(CHANNELS) + uint(channel);
-        uvec4 cell = fg_at(source, ivec2(index >> 1, fg_pos().y));
-        uvec2 value = (index & 1u) == 0u ? cell.xy : cell.zw;
-        bool negative = FROM_SIGNED != 0 && value.y >= 0x80000000u;
-        bool fits = negative ? TO_SIGNED != 0 && value.y == 0xffffffffu && value.x >= lowest
-                             : value.y == 0u && value.x <= highest;
-        words[channel] = fits ? value.x : negative ? lowest : highest;
-        lost |= fits ? 0u : 1u;
+        ivec2 place = value_place(fg_pos().x, channel, CHANNELS, 8);
+        uvec2 value = value_in_cell(fg_at(source, ivec2(place.x, fg_pos().y)), place.y, TYPE);
+        uvec4 number = real_of_value(value, TYPE);
+#if KIND == FLOAT
+        number = real_floor(real_add(number, real_of_float(0.5), true));
+#endif
+        bool fits, nan = value_is_nan(value, TYPE);
+        uint word = encode_integer(number, ivec2(TO_SIGNED != 0 ? SIGNED : UNSIGNED, 4), fits).x;
+        uint limit = KIND != UNSIGNED && int(value.y) < 0 ? lowest : highest;
+        words[channel] = nan ? 0u : fits ? word : limit;
+        lost |= nan ? 2u : uint(!fits);
     }
 #if TO_SIGNED
     result = ivec4(words);

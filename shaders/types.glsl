@@ -7,4 +7,6 @@
 #define U32 6
 #define I8 7
 #define I16 8
+#define F64 9
 #define I64 10
+#define U64 11

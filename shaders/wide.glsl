@@ -215,6 +215,15 @@ uvec4 real_divide(uvec4 a, uvec4 b)
     return uvec4(a.y == 0u ? uvec2(0u) : quotient, exponent, a.w);
 }
 
+// The greatest integer that is not above a finite number.
+uvec4 real_floor(uvec4 a)
+{
+    int shift = max(-int(a.z), 0);
+    uvec2 whole = long_right(a.xy, shift);
+    uint down = uint(long_left(whole, shift) != a.xy) & a.w & REAL_NEGATIVE;
+    return real_make(long_add(whole, uvec2(down, 0u)), int(a.z) + shift, a.w);
+}
+
 // Signed integers of 128 bits: x is the lowest word.
 
 uvec4 integer_add(uvec4 a, uvec4 b)
@@ -254,6 +263,14 @@ uvec2 value_in_cell(uvec4 cell, int offset, ivec2 type)
         return pair;
     uint word = (offset & 4) != 0 ? pair.y : pair.x;
     return value_in_word(type.y == 4 ? word : word >> (offset & 3) * 8, type);
+}
+
+// The cell of a row that holds a channel of element `x`, and its offset there. A whole row's bytes
+// may not fit an int.
+ivec2 value_place(int x, int channel, int channels, int bytes)
+{
+    int offset = ((x & 15) * channels + channel) * bytes;
+    return ivec2((x >> 4) * channels * bytes + (offset >> 4), offset & 15);
 }
 
 // In the order of floats' magnitudes, and zero only for zero.
@@ -346,6 +363,14 @@ uvec2 encode_integer(uvec4 a, ivec2 type, out bool fits)
     fits = real_is_finite(a) && int(a.z) <= 0 && (type.x == SIGNED || !negative) &&
            long_right(negative ? ~encoded : encoded, value_bits) == uvec2(0u);
     return encoded & long_right(uvec2(0xffffffffu), 64 - type.y * 8);
+}
+
+// A cell of zeros with such bits from this byte on.
+uvec4 cell_with(uvec2 bits, int offset)
+{
+    uvec2 moved = long_left(bits, offset * 8 & 63);
+    uvec4 low = uvec4(moved, 0u, 0u), high = uvec4(0u, 0u, moved);
+    return offset < 8 ? low : high;
 }
 
 // Doubles. A NaN comes out as the quiet one, without its sign or payload.

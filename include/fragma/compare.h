@@ -32,7 +32,7 @@ typedef struct fragma_comparison {
 } fragma_comparison;
 
 /* Compares arrays of the same size and channels, in their own units. Where the types differ, U8 is
- * scaled to U16, and both to 0-1 beside a float.
+ * scaled to U16, and both to 0-1 beside a float. Integers and F64 are compared with all their bits.
  *
  * `heat_map`, which may be NULL, receives a picture of three U8 channels that the context owns: `a`
  * in dim grey where the arrays match, red to yellow as the difference grows to its largest, and

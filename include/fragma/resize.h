@@ -52,9 +52,9 @@ fragma_status fragma_resize_get_size(int32_t input_width, int32_t input_height,
                                      int32_t *height);
 
 /* Resizes an array. `result` receives a new one that the context owns, with the input's channels,
- * alpha and type; 64-bit types give F32. Straight alpha is premultiplied while filtering. Integers
- * are rounded and clamped once, at the end. Errors: FRAGMA_ERROR_NOT_READY and device errors. One
- * thread at a time. */
+ * alpha and type. 64-bit types give F32, unless the filter is NEAREST and `into` has their type.
+ * Straight alpha is premultiplied while filtering. Integers are rounded and clamped once, at the
+ * end. Errors: FRAGMA_ERROR_NOT_READY and device errors. One thread at a time. */
 fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
                             fragma_array **result);
 

@@ -21,9 +21,9 @@ typedef struct fragma_scan_desc {
     fragma_scan_axis axis;
     /* A sum stops before its own element; in a summed-area table, before its own row and column. */
     int32_t exclusive;
-    /* The result's type. Floats and U64 give F32. I64 gives I64, unless this or `into` asks for
-     * F32. Other integers give U32 or I32, after their sign, unless this or `into` asks for another
-     * of U32, I32, U64 and I64. */
+    /* The result's type. Default: that of `into`, or else F32 for floats and U64, I64 for I64, and
+     * U32 or I32 for other integers, after their sign. It may be any float type, the input's own
+     * 64-bit type, or for smaller integers any of U32, I32, U64 and I64. */
     fragma_type type;
     int32_t reserved;
 } fragma_scan_desc;

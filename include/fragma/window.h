@@ -20,11 +20,13 @@ typedef struct fragma_window_desc {
     fragma_window_op op;
     /* Both are required, and may exceed the array. The window of x starts at x - width / 2. */
     int32_t width, height;
-    int32_t reserved;
+    /* The result's type. Default: the input's, but F32 for 64-bit input. That keeps its bits where
+     * this or `into` asks for its own type, or for F64 with a mean. */
+    fragma_type type;
 } fragma_window_desc;
 
-/* Filters each channel by itself, giving an array of the same shape and type (F32 for 64-bit input)
- * that the context owns. Beyond the array its edge repeats. A window that holds NaN gives NaN.
+/* Filters each channel by itself, giving an array of the same size that the context owns.
+ * Beyond the array its edge repeats. A window that holds NaN gives NaN.
  * Errors: FRAGMA_ERROR_ARGUMENT for an empty window, FRAGMA_ERROR_UNSUPPORTED for one that
  * reaches to about position 2^31, FRAGMA_ERROR_NOT_READY and device errors. One
  * thread at a time. */

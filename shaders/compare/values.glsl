@@ -3,11 +3,13 @@
 #define FG_DISTRUST_PRECISE
 #include <fragma/compensated.glsl>
 #include <fragma/unroll.glsl>
+#include <fragma/words.glsl>
 
 uniform A_SAMPLER a;
 uniform B_SAMPLER b;
 
-// For U8 and U16, what 1.0 stands for and what that is then divided by. Otherwise 0.
+// For U8 and U16, what 1.0 stands for and what that is then divided by, which is 1 unless SCALES.
+// Otherwise 0.
 uniform vec2 a_unit, b_unit;
 
 struct Value {
@@ -16,7 +18,13 @@ struct Value {
 
 Value value_of(vec4 texel, vec2 unit)
 {
-    return Value(unit.x > 0.0 ? floor(texel * unit.x + 0.5) / unit.y : texel, vec4(0.0));
+#if SCALES
+    uvec4 levels = uvec4(ivec4(texel * unit.x + 0.5));
+    vec4 scaled = fg_unorm_to_float(levels, unit.y > 255.0 ? 16 : 8);
+    return Value(unit.x > 0.0 ? scaled : texel, vec4(0.0));
+#else
+    return Value(unit.x > 0.0 ? floor(texel * unit.x + 0.5) : texel, vec4(0.0));
+#endif
 }
 
 Value value_of(ivec4 texel, vec2 unit)

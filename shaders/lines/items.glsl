@@ -7,8 +7,8 @@
 
 #define HAS_ONE_BYTE(type) (type == U8 || type == I8)
 #define HAS_TWO_BYTES(type) (type == U16 || type == I16 || type == F16)
-#define HAS_EIGHT_BYTES(type) (type >= I64)
-#define SIZE_OF(type) (HAS_ONE_BYTE(type) ? 1 : HAS_TWO_BYTES(type) ? 2 : type < I64 ? 4 : 8)
+#define HAS_EIGHT_BYTES(type) (type >= F64)
+#define SIZE_OF(type) (HAS_ONE_BYTE(type) ? 1 : HAS_TWO_BYTES(type) ? 2 : type < F64 ? 4 : 8)
 #define SPARE_BITS(type) (HAS_ONE_BYTE(type) ? 24 : HAS_TWO_BYTES(type) ? 16 : 0)
 #define IS_FLOAT(type) (type == F16 || type == F32)
 #define IS_SIGNED(type) (type == I8 || type == I16 || type == I32 || type == I64)

@@ -40,6 +40,32 @@ Quad quotient(Quad sum)
     return mean;
 }
 
+#elif COMBINER == DOUBLES
+
+uniform uvec4 wide_reciprocal; // Of the divisor and the gain, as a real.
+
+Quad repeated(Quad quad, int count)
+{
+    uvec4 times = real_of_long(uvec2(count, 0));
+    SET_LANES(quad, k, f64_of_real(real_multiply(real_of_f64(LANE(quad, k)), times)))
+    return only_if(count > 0, quad);
+}
+
+// Rounding must not carry a mean of finite numbers over to infinity.
+uvec2 mean_of(uvec2 sum)
+{
+    uvec2 mean = f64_of_real(real_multiply(real_of_f64(sum), wide_reciprocal));
+    bvec2 finite = lessThan(ivec2(beyond_finite(sum, F64_TYPE), beyond_finite(mean, F64_TYPE)),
+                            ivec2(0));
+    return long_subtract(mean, uvec2(uint(finite.x != finite.y), 0u));
+}
+
+Quad quotient(Quad sum)
+{
+    SET_LANES(sum, k, mean_of(LANE(sum, k)))
+    return sum;
+}
+
 #endif
 
 #if DIVIDES

@@ -1,6 +1,6 @@
 // What scans and windows combine along a line of items, each of LANES values in QUADS quads.
 // COMBINER says what the words of a number mean. Zero is always the number that changes nothing,
-// and a 64-bit store holds numbers as they are.
+// and a store of U64 holds sums as they are.
 #define FG_DISTRUST_PRECISE
 #include <fragma/compensated.glsl>
 #include <fragma/lines/items.glsl>
@@ -11,6 +11,7 @@
 #define INTS 2
 #define PAIRS 3
 #define LONGS 4
+#define DOUBLES 5
 
 uniform int length_of_source;
 
@@ -34,9 +35,10 @@ const int SOURCE_SIZE = SIZE_OF(SOURCE_TYPE), TARGET_SIZE = SIZE_OF(TARGET_TYPE)
 //   add(sum, other)           combines `other` into `sum`
 //   only_if(wanted, quad)     the quad, or else NOTHING
 //   from_source(bits)         the numbers of a source's QUAD_AT
+//   from_whole(type, quad)    those of 64-bit values
 //   COARSE_AT(q)              quad q of a fetched total
 //   encode(quad)              the target's values, widened with zeros
-#if COMBINER == PAIRS || COMBINER == LONGS
+#if COMBINER == PAIRS || COMBINER == LONGS || HAS_EIGHT_BYTES(SOURCE_TYPE)
 #include <fragma/lines/two_words.glsl>
 #else
 #include <fragma/lines/one_word.glsl>
@@ -44,7 +46,7 @@ const int SOURCE_SIZE = SIZE_OF(SOURCE_TYPE), TARGET_SIZE = SIZE_OF(TARGET_TYPE)
 
 // The numbers of four fetched values of the source, from this byte on.
 #if HAS_EIGHT_BYTES(SOURCE_TYPE)
-#define SOURCE_AT(offset) WHOLE_AT(offset)
+#define SOURCE_AT(offset) from_whole(SOURCE_TYPE, WHOLE_AT(offset))
 #else
 #define SOURCE_AT(offset) from_source(QUAD_AT(SOURCE_SIZE, offset, SOURCE_SIZE))
 #endif

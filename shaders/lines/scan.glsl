@@ -7,20 +7,42 @@ uniform bool exclusive;
 
 Quad sums[QUADS];
 
+// As enum check in src/ops/scan.c.
+#define CHECK_RANGE 1
+#define CHECK_STEPS 2
+
 #if CHECKS
-uniform uint bias;        // A sum fits if, with this added,
-uniform ivec2 high_words; // its high word lies from the one to the other.
-uniform ivec2 row_end;    // The fragment and lane of a vertical pass at which a row's values end.
+uniform ivec2 row_end; // The fragment and lane of a vertical pass at which a row's values end.
 
 out uint overflowed;
 
-void check(Quad sum)
+void note_overflow(uvec4 flags)
 {
-    add(sum, Quad(uvec4(bias), uvec4(0u)));
-    ivec4 high = ivec4(sum.second);
     int lanes = VERTICAL != 0 && fg_pos().x == row_end.x ? row_end.y : LANES;
-    uvec4 beyond = uvec4(notEqual(high, clamp(high, high_words.x, high_words.y)));
-    overflowed |= uint(any(bvec4(beyond & uvec4(lessThan(ivec4(0, 1, 2, 3), ivec4(lanes))))));
+    overflowed |= uint(any(bvec4(flags & uvec4(lessThan(ivec4(0, 1, 2, 3), ivec4(lanes))))));
+}
+#endif
+
+#if CHECKS == CHECK_RANGE
+uniform uint bias;        // A sum fits if, with this added,
+uniform ivec2 high_words; // its high word lies from the one to the other.
+
+void check_range(Quad sum)
+{
+    ivec4 high = ivec4(add_longs(sum, Quad(uvec4(bias), uvec4(0u))).second);
+    note_overflow(uvec4(notEqual(high, clamp(high, high_words.x, high_words.y))));
+}
+#elif CHECKS == CHECK_STEPS
+uniform int continued_rows; // Those that hand their total on to the next.
+
+// Totals may wrap, but all sums are right up to the first step that does.
+void check_step(int index, Quad before, Quad term, Quad after)
+{
+    uvec4 wrapped = TARGET_TYPE == U64
+                        ? longs_less(after, before)
+                        : ((before.second ^ after.second) & (term.second ^ after.second)) >> 31;
+    bool shown = any(bvec3(!exclusive, index + 1 < length_of_source, fg_pos().y < continued_rows));
+    note_overflow(wrapped * uint(shown));
 }
 #endif
 
@@ -31,8 +53,10 @@ Quad advance(inout Quad sum, int item, Quad quad)
     Quad before = sum;
     add(sum, only_if(inside, quad));
     Quad result = exclusive ? before : sum;
-#if CHECKS
-    check(only_if(inside, result));
+#if CHECKS == CHECK_RANGE
+    check_range(only_if(inside, result));
+#elif CHECKS == CHECK_STEPS
+    check_step(FRAGMENT * BLOCK + item, before, only_if(inside, quad), sum);
 #endif
     return result;
 }

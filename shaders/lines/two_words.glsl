@@ -1,4 +1,5 @@
-// The numbers of numbers.glsl that have two words: 64-bit integers, and compensated sums.
+// The numbers of numbers.glsl that have two words: 64-bit integers, keys, doubles and compensated
+// sums.
 struct Quad {
     uvec4 first, second;
 };
@@ -7,7 +8,7 @@ const Quad NOTHING = Quad(uvec4(0u), uvec4(0u));
 
 #define FIRST_WORDS(quad) quad.first
 #define WHOLE_AT(offset) Quad(QUAD_AT(4, offset, 8), QUAD_AT(4, offset + 4, 8))
-#define COARSE_AT(q) WHOLE_AT(32 * q)
+#define COARSE_AT(q) from_whole(COARSE_TYPE, WHOLE_AT(32 * q))
 
 Quad only_if(bool wanted, Quad quad)
 {
@@ -15,7 +16,28 @@ Quad only_if(bool wanted, Quad quad)
     return Quad(quad.first & mask, quad.second & mask);
 }
 
-#if COMBINER == LONGS
+Quad add_longs(Quad a, Quad b)
+{
+    uvec4 low = a.first + b.first;
+    return Quad(low, a.second + b.second + uvec4(lessThan(low, b.first)));
+}
+
+uvec4 longs_less(Quad a, Quad b)
+{
+    return uvec4(lessThan(a.second, b.second)) |
+           uvec4(equal(a.second, b.second)) & uvec4(lessThan(a.first, b.first));
+}
+
+// A power of two that scales a source of floats, so that its sums cannot overflow.
+uniform float gain;
+
+#if COMBINER == GREATEST || COMBINER == LEAST || COMBINER == DOUBLES
+
+#include <fragma/lines/wide.glsl>
+
+#elif COMBINER == LONGS
+
+#define from_whole(type, quad) quad
 
 Quad from_source(uvec4 bits)
 {
@@ -23,12 +45,7 @@ Quad from_source(uvec4 bits)
                 IS_SIGNED(SOURCE_TYPE) ? uvec4(ivec4(bits) >> 31) : uvec4(0u));
 }
 
-void add(inout Quad sum, Quad other)
-{
-    sum.first += other.first;
-    sum.second += other.second + uvec4(lessThan(sum.first, other.first));
-}
-
+#define add(sum, other) sum = add_longs(sum, other)
 #define encode(quad) quad
 
 #else
@@ -53,8 +70,7 @@ Quad pair_of_integers(uvec4 bits, bool is_signed)
     return PAIR(high, low);
 }
 
-// A power of two that scales a source of floats, so that its sums cannot overflow.
-uniform float gain;
+#define from_whole(type, quad) quad
 
 Quad from_source(uvec4 bits)
 {

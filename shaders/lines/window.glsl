@@ -4,6 +4,7 @@
 // that the whole group shares, and a prefix of those that follow, so an item is combined about
 // three times whatever the size. A longer window also holds whole blocks after the first, which are
 // read as totals from `coarse`. Items beyond the line's ends repeat its edges.
+#define GAINS
 #define HELD_CELLS (8 * FETCHED_EIGHTS)
 #include <fragma/lines/numbers.glsl>
 

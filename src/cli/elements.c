@@ -1,6 +1,6 @@
 #include "cli/elements.h"
 
-#include "cli/common.h"
+#include "cli/json.h"
 
 #include <cli_shaders.h>
 #include <fragma/reduce.h>
@@ -56,7 +56,7 @@ static void append_channel(char **text, const union element *element, fragma_typ
         append_real(text, 7, element->f32[i]);
         break;
     case FRAGMA_F64:
-        append_real(text, 15, element->f64[i]);
+        append_text(text, " %s", number_text(element->f64[i]).text);
         break;
     case FRAGMA_U64:
         append_text(text, " %" PRIu64, element->u64[i]);

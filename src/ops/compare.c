@@ -4,8 +4,10 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/cast.h"
 #include "ops/reduce.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -13,15 +15,16 @@ enum {
     SSIM_ROWS = 24, /* Windows in a fragment, which then reads 7 x 30 pixels. */
     /* SSIM needs only the sum, but asking for the same spares compiling other shaders. */
     STATISTICS =
-        FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_VAR | FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX
+        FRAGMA_STAT_SUM | FRAGMA_STAT_MEAN | FRAGMA_STAT_STD | FRAGMA_STAT_MAX | FRAGMA_STAT_ARGMAX
 };
 
-/* The channels that difference.glsl writes. */
-enum { LARGEST, NORM, DIFFERS, LARGEST_FINITE };
+/* The channels that difference.glsl and wide.glsl write. */
+enum { LARGEST, ROOT_MEAN_SQUARE, DIFFERS, LARGEST_FINITE };
 
 struct comparer {
     struct store *a, *b;
     struct shape shape;
+    bool wide;                  /* A float does not hold every value of one of the arrays. */
     float a_unit[2], b_unit[2]; /* As in values.glsl. */
     double peak;
     fragma_stats differences, losses;
@@ -53,14 +56,16 @@ static struct pass_desc pass_over(struct op *op, const struct comparer *comparer
                             type_in_shader(store_shape(comparer->b).type) == FRAGMA_F32;
     const bool windows = footprint.y.scale > 1;
     return (struct pass_desc){
-        .shader = op_shader(op, file,
-                            "#define A_SAMPLER %s\n#define B_SAMPLER %s\n#define BOTH_FLOAT %d\n"
-                            "#define CHANNELS %d\n#define WIDE %d\n#define TALL %d\n"
-                            "#define ROWS %d\n",
-                            sampler_name(store_shape(comparer->a).type),
-                            sampler_name(store_shape(comparer->b).type), both_float, shape.channels,
-                            windows ? MIN(shape.width, SSIM_WINDOW) : 1,
-                            windows ? MIN(shape.height, SSIM_WINDOW) : 1, SSIM_ROWS),
+        .shader =
+            op_shader(op, file,
+                      "#define A_SAMPLER %s\n#define B_SAMPLER %s\n#define BOTH_FLOAT %d\n"
+                      "#define CHANNELS %d\n#define WIDE %d\n#define TALL %d\n"
+                      "#define ROWS %d\n#define SCALES %d\n#define DIFFERENCE_BYTES %d\n",
+                      sampler_name(store_shape(comparer->a).type),
+                      sampler_name(store_shape(comparer->b).type), both_float, shape.channels,
+                      windows ? MIN(shape.width, SSIM_WINDOW) : 1,
+                      windows ? MIN(shape.height, SSIM_WINDOW) : 1, SSIM_ROWS,
+                      comparer->a_unit[1] > 1 || comparer->b_unit[1] > 1, comparer->wide ? 8 : 4),
         .inputs = {{"a", comparer->a, .footprint = footprint},
                    {"b", comparer->b, .footprint = footprint}},
         .uniforms = {{"a_unit", comparer->a_unit, 2}, {"b_unit", comparer->b_unit, 2}},
@@ -69,22 +74,64 @@ static struct pass_desc pass_over(struct op *op, const struct comparer *comparer
             2 * (footprint.x.scale + footprint.x.after) * (footprint.y.scale + footprint.y.after)};
 }
 
-static struct store *add_differences(struct op *op, struct comparer *comparer, double tolerance)
+static void subtract_floats(struct op *op, const struct comparer *comparer, double tolerance,
+                            struct store *differences)
 {
     /* Rounded down, so that an f32 is above this just when it is above the tolerance. */
-    float limit = (float)fabs(tolerance);
-    if (limit > tolerance || isinf(limit))
+    float limit = (float)tolerance;
+    if (limit > tolerance)
         limit = nextafterf(limit, 0);
-    struct store *differences = op_scratch(
-        op, (struct shape){comparer->shape.width, comparer->shape.height, 4, FRAGMA_F32});
     struct pass_desc pass =
         pass_over(op, comparer, "compare/difference.glsl", footprint_blocks(1, 1));
     pass.outputs[0] = (struct pass_output){differences, .layout = LAYOUT_WORDS};
     pass.uniforms[2] = (struct pass_uniform){"tolerance", &limit, 1};
     op_pass(op, &pass);
+}
+
+static void subtract_wide(struct op *op, const struct comparer *comparer, double tolerance,
+                          struct store *differences)
+{
+    const struct shape a = store_shape(comparer->a), b = store_shape(comparer->b);
+    const struct f64_bits limit = f64_bits(tolerance);
+    const struct pass_desc pass = {
+        .shader = op_shader(op, "compare/wide.glsl",
+                            "#define A_TYPE ivec2(%d, %zu)\n#define B_TYPE ivec2(%d, %zu)\n"
+                            "#define A_DIVISOR %d\n#define B_DIVISOR %d\n#define CHANNELS %d\n",
+                            (int)value_kind(a.type), fragma_type_size(a.type),
+                            (int)value_kind(b.type), fragma_type_size(b.type),
+                            (int)comparer->a_unit[1], (int)comparer->b_unit[1], a.channels),
+        .inputs = {{"a", comparer->a, LAYOUT_WORDS,
+                    footprint_blocks((double)shape_pixel_bytes(a) / 16, 1)},
+                   {"b", comparer->b, LAYOUT_WORDS,
+                    footprint_blocks((double)shape_pixel_bytes(b) / 16, 1)}},
+        .outputs = {{differences, LAYOUT_WORDS, 2, 1}},
+        .uniforms = {{"tolerance", limit.words, 2}},
+        .any_storage = true,
+        .work = 8 * a.channels};
+    op_pass(op, &pass);
+}
+
+static struct store *add_differences(struct op *op, struct comparer *comparer, double tolerance)
+{
+    struct store *differences =
+        op_scratch(op, (struct shape){comparer->shape.width, comparer->shape.height, 4,
+                                      comparer->wide ? FRAGMA_F64 : FRAGMA_F32});
+    /* An infinite difference is beyond every tolerance. */
+    if (comparer->wide)
+        subtract_wide(op, comparer, fmin(fabs(tolerance), DBL_MAX), differences);
+    else
+        subtract_floats(op, comparer, fmin(fabs(tolerance), FLT_MAX), differences);
     comparer->differences.size = sizeof comparer->differences;
     op_statistics(op, differences, STATISTICS, false, &comparer->differences);
     return differences;
+}
+
+/* The heat map's grey and SSIM need no more than f32. */
+static struct store *as_kernels_read(struct op *op, struct store *store)
+{
+    if (!type_is_wide(store_shape(store).type))
+        return store;
+    return op_in_layout(op, op_cast_to(op, store, FRAGMA_F32), LAYOUT_PIXELS);
 }
 
 /* As in scikit-image, only windows that lie wholly inside count. */
@@ -111,7 +158,7 @@ static void add_ssim(struct op *op, struct comparer *comparer)
 static fragma_status write_largest(const struct host_call *call)
 {
     const struct comparer *comparer = call->data;
-    *(float *)call->outputs[0] = (float)comparer->differences.max[LARGEST_FINITE];
+    *(double *)call->outputs[0] = comparer->differences.max[LARGEST_FINITE];
     return FRAGMA_OK;
 }
 
@@ -119,12 +166,12 @@ static void add_heat_map(struct op *op, struct comparer *comparer, struct store 
                          struct store *target)
 {
     const float per_peak = (float)(1 / comparer->peak);
-    struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F32});
+    struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F64});
     op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}});
     struct pass_desc pass = pass_over(op, comparer, "compare/heat.glsl", footprint_blocks(1, 1));
     pass.inputs[2] = (struct pass_input){"differences", differences, LAYOUT_WORDS,
-                                         .footprint = footprint_blocks(1, 1)};
-    pass.inputs[3] = (struct pass_input){"largest", .store = largest};
+                                         .footprint = footprint_blocks(comparer->wide ? 2 : 1, 1)};
+    pass.inputs[3] = (struct pass_input){"largest", largest, .layout = LAYOUT_WORDS};
     pass.outputs[0].store = target;
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};
     op_pass(op, &pass);
@@ -134,14 +181,14 @@ static fragma_status write_comparison(const struct host_call *call)
 {
     const struct comparer *comparer = call->data;
     const fragma_stats *stats = &comparer->differences;
-    const double largest = stats->max[LARGEST], mean = stats->mean[NORM];
+    const double largest = stats->max[LARGEST];
     const double rmse = isfinite(largest)
-                            ? sqrt((stats->var[NORM] + mean * mean) / comparer->shape.channels)
+                            ? hypot(stats->std[ROOT_MEAN_SQUARE], stats->mean[ROOT_MEAN_SQUARE])
                             : largest;
     const fragma_comparison result = {
         .max_abs = largest,
         .rmse = rmse,
-        .psnr = 20 * log10(comparer->peak / rmse),
+        .psnr = 20 * (log10(comparer->peak) - log10(rmse)),
         .ssim = comparer->windows > 0 && !isnan(largest)
                     ? 1 - comparer->losses.sum[0] / comparer->windows
                     : NAN,
@@ -163,6 +210,11 @@ static fragma_status check_arguments(struct shape a, struct shape b,
     if (desc->peak != 0 && !(desc->peak >= 1e-30 && desc->peak <= 1e30))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a peak is from 1e-30 to 1e30, not %g", desc->peak);
     return FRAGMA_OK;
+}
+
+static bool fits_float(fragma_type type)
+{
+    return fragma_type_size(type) < 4 || type == FRAGMA_F32;
 }
 
 static void choose_units(struct op *op, struct comparer *comparer, fragma_type a, fragma_type b)
@@ -196,10 +248,15 @@ fragma_status fragma_compare(fragma_array *a, fragma_array *b, const fragma_comp
     if (!comparer)
         return op_end(&op);
     *comparer = (struct comparer){.shape = shape, .peak = options.peak, .result = comparison};
-    comparer->a = op_narrow(&op, op_input(&op, a), "compare");
-    comparer->b = op_narrow(&op, op_input(&op, b), "compare");
+    comparer->wide = !fits_float(shape.type) || !fits_float(array_shape(b).type);
+    comparer->a = op_input(&op, a);
+    comparer->b = op_input(&op, b);
     choose_units(&op, comparer, shape.type, array_shape(b).type);
     struct store *differences = add_differences(&op, comparer, options.tolerance);
+    if (heat_map || options.into || !options.skip_ssim) {
+        comparer->a = as_kernels_read(&op, comparer->a);
+        comparer->b = options.skip_ssim ? comparer->a : as_kernels_read(&op, comparer->b);
+    }
     if (heat_map || options.into)
         add_heat_map(&op, comparer, differences,
                      op_result(&op, (struct shape){shape.width, shape.height, 3, FRAGMA_U8},

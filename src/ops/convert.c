@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/cast.h"
 
 /* The bits of shaders/convert_losses.glsl. */
 enum { LOST_RANGE = 1, LOST_NAN = 2, LOST_ALPHA = 4, LOST_COLOUR = 8 };
@@ -161,7 +162,7 @@ static bool changes_only_type(const struct conversion *conversion)
            conversion->from_alpha == conversion->to_alpha;
 }
 
-/* From 64-bit integers to 32-bit ones, which f32 would not carry exactly. */
+/* From 64-bit values to 32-bit integers, which f32 would not carry exactly. */
 static void shorten(struct op *op, struct store *source, struct store *target,
                     fragma_convert_report *report)
 {
@@ -170,9 +171,9 @@ static void shorten(struct op *op, struct store *source, struct store *target,
         report ? op_scratch(op, (struct shape){from.width, from.height, 1, FRAGMA_U32}) : NULL;
     op_pass(op, &(struct pass_desc){
                     .shader = op_shader(op, "convert_shorten.glsl",
-                                        "#define FROM_SIGNED %d\n#define TO_SIGNED %d\n"
+                                        "#define KIND %d\n#define TO_SIGNED %d\n"
                                         "#define CHANNELS %d\n",
-                                        from.type == FRAGMA_I64,
+                                        (int)value_kind(from.type),
                                         store_shape(target).type == FRAGMA_I32, from.channels),
                     .inputs = {{"source", source, LAYOUT_WORDS,
                                 footprint_blocks(from.channels / 2.0, 1)}},
@@ -190,9 +191,17 @@ void op_convert(struct op *op, struct store *source, struct store *target, fragm
         return;
     struct conversion conversion = describe(store_shape(source), store_shape(target), alpha, desc);
     const fragma_type to = conversion.to.type;
-    if (conversion.whole && (to == FRAGMA_I32 || to == FRAGMA_U32) &&
+    if (type_is_wide(conversion.from.type) && (to == FRAGMA_I32 || to == FRAGMA_U32) &&
         changes_only_type(&conversion)) {
         shorten(op, source, target, desc->report);
+        return;
+    }
+    if (type_is_wide(conversion.from.type) && to == FRAGMA_F32 && changes_only_type(&conversion)) {
+        op_log(op, FRAGMA_LOG_NOTICE, "convert narrows %s data to f32",
+               fragma_type_name(conversion.from.type));
+        op_cast(op, source, target);
+        if (desc->report)
+            add_report(op, NULL, desc->report);
         return;
     }
     source = op_narrow(op, source, "convert");

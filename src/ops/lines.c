@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_BLOCK = 16 };
+enum { MAX_BLOCK = 16, MAX_DOUBLE_CELLS = 4 /* More take long to compile. */ };
 
 static int value_bytes(const struct store *store)
 {
@@ -37,6 +37,8 @@ int line_block(const struct lines *lines, struct store *target, int max_cells)
     const struct line_pass pass = {.target = target};
     const int stride = line_stride(lines, &pass, target);
     int block = MAX_BLOCK;
+    if (lines->combiner == COMBINE_DOUBLES)
+        max_cells = MIN(max_cells, MAX_DOUBLE_CELLS);
     while (block * stride > max_cells * 16)
         block /= 2;
     return MAX(block, 1);
@@ -45,7 +47,8 @@ int line_block(const struct lines *lines, struct store *target, int max_cells)
 struct store *line_totals(const struct lines *lines, const struct store *source, int length)
 {
     struct shape shape = store_shape(source);
-    const bool wide = lines->combiner == COMBINE_PAIRS || lines->combiner == COMBINE_LONGS;
+    const bool wide = lines->combiner == COMBINE_PAIRS || lines->combiner == COMBINE_LONGS ||
+                      type_is_wide(shape.type);
     if (wide)
         shape.type = FRAGMA_U64;
     else if (lines->combiner == COMBINE_INTS)

@@ -11,9 +11,10 @@
 enum combiner {
     COMBINE_GREATEST,
     COMBINE_LEAST,
-    COMBINE_INTS,  /* Sums that are known to fit an i32. */
-    COMBINE_PAIRS, /* Compensated sums. */
-    COMBINE_LONGS  /* 64-bit integer sums. */
+    COMBINE_INTS,   /* Sums that are known to fit an i32. */
+    COMBINE_PAIRS,  /* Compensated sums. */
+    COMBINE_LONGS,  /* 64-bit integer sums. */
+    COMBINE_DOUBLES /* Sums in f64, done with integers. */
 };
 
 struct lines {

@@ -16,6 +16,11 @@ void op_statistics(struct op *op, struct store *source, uint32_t statistics, boo
 void op_reduce(struct op *op, struct store *source, fragma_statistic statistic, bool skip_nan,
                fragma_collapse axis, struct store *target);
 
+/* Makes the job fail unless every value of `flags`, one channel of U32, is zero. No pass waits
+ * for the verdict. */
+void op_require_zeros(struct op *op, struct store *flags, fragma_status status,
+                      const char *message);
+
 /* The store as one row where that costs nothing, or else NULL. */
 struct store *reduce_flat_view(struct op *op, struct store *store);
 

@@ -8,13 +8,6 @@
 /* Merging spreads spends 66 loop iterations on each record. */
 enum { MERGE_FAN = 64 };
 
-enum value_kind value_kind(fragma_type type)
-{
-    if (type_is_float(type))
-        return KIND_FLOAT;
-    return type_is_signed_integer(type) ? KIND_SIGNED : KIND_UNSIGNED;
-}
-
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
                                       int kinds)
 {

@@ -3,7 +3,7 @@
 #ifndef OPS_REDUCE_RECORDS_H
 #define OPS_REDUCE_RECORDS_H
 
-#include "engine/op.h"
+#include "ops/cast.h"
 #include "plan/tree.h"
 
 #include <math.h>
@@ -26,12 +26,6 @@ struct records {
     bool skip_nan;
     uint64_t total; /* The values behind each record, once merged. */
 };
-
-/* FLOAT, SIGNED or UNSIGNED, as the shaders number them. */
-enum value_kind { KIND_FLOAT, KIND_SIGNED, KIND_UNSIGNED };
-enum value_kind value_kind(fragma_type type);
-#define UNIFORM_TYPE(name, type)                                                                   \
-    UNIFORM_INTS(name, (int32_t)value_kind(type), (int32_t)fragma_type_size(type))
 
 /* The uniforms of shaders/reduce/series.glsl. */
 #define SERIES_UNIFORMS(shape, series)                                                             \

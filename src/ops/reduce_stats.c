@@ -6,6 +6,7 @@
 #include "ops/reduce_records.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { REAL_NEGATIVE = 1, REAL_PLUS_INFINITY = 2, REAL_MINUS_INFINITY = 4 };
@@ -147,6 +148,30 @@ void op_statistics(struct op *op, struct store *source, uint32_t statistics, boo
         if (records.stores[kind])
             *input++ = records.stores[kind];
     op_host(op, &task);
+}
+
+struct refusal {
+    fragma_status status;
+    char message[128];
+};
+
+static fragma_status refuse_nonzero(const struct host_call *call)
+{
+    const struct refusal *refusal = call->data;
+    return long_at(call->inputs[0]) ? FAIL(refusal->status, "%s", refusal->message) : FRAGMA_OK;
+}
+
+void op_require_zeros(struct op *op, struct store *flags, fragma_status status, const char *message)
+{
+    const struct records records =
+        records_gather(op, flags, FRAGMA_STAT_MAX, false, FRAGMA_COLLAPSE_ALL);
+    struct refusal *refusal = op_allocate(op, sizeof *refusal);
+    if (!refusal)
+        return;
+    refusal->status = status;
+    (void)snprintf(refusal->message, sizeof refusal->message, "%s", message);
+    op_host(op, &(struct host_desc){refuse_nonzero, refusal,
+                                    .inputs = {records.stores[RECORD_HIGHEST]}});
 }
 
 fragma_status fragma_reduce(fragma_array *array, const fragma_reduce_desc *desc,

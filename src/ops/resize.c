@@ -110,7 +110,10 @@ fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(array), wanted.job));
-    struct store *source = op_narrow(&op, op_input(&op, array), "resize");
+    struct store *source = op_input(&op, array);
+    if (wanted.filter != FRAGMA_FILTER_NEAREST || !wanted.into ||
+        array_shape(wanted.into).type != shape.type)
+        source = op_narrow(&op, source, "resize");
     shape.type = store_shape(source).type;
     struct store *target = op_result(&op, shape, array_alpha(array), wanted.into, result);
     op_resize(&op, source, target, array_alpha(array), &wanted);

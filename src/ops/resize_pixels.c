@@ -8,6 +8,18 @@ static struct sharing one_pixel(int batch)
         .samples = 1, .channels = 1, .groups = 1, .lanes = 1, .stride = 1, .batch = batch};
 }
 
+/* No texture has 64-bit pixels, so a fragment takes a cell: two values, of two pixels at most. */
+static void take_cells(struct op *op, struct pass_desc *pass, int channels)
+{
+    const double cells = channels / 2.0; /* In a pixel. */
+    struct span *across = &pass->inputs[0].footprint.x;
+    across->before = (across->before + across->scale) * cells;
+    across->after = (across->after + across->scale) * cells;
+    pass->inputs[1].footprint.y = (struct span){FOLLOWS_X, 1 / cells, 1, 1};
+    pass->inputs[0].layout = pass->outputs[0].layout = LAYOUT_WORDS;
+    pass->shader = op_shader(op, "resize_nearest_wide.glsl", "#define CHANNELS %d\n", channels);
+}
+
 void resize_nearest(struct op *op, const struct resize *resize)
 {
     struct footprint footprint;
@@ -18,8 +30,6 @@ void resize_nearest(struct op *op, const struct resize *resize)
     footprint.x.follows = FOLLOWS_X;
     footprint.y.follows = FOLLOWS_Y;
     struct pass_desc pass = {
-        .shader =
-            resize_shader(op, resize, "resize_nearest.glsl", resize->source, resize->target, ""),
         .inputs = {{"source", resize->source, LAYOUT_PIXELS, footprint},
                    resize_weights(op, &across, FOLLOWS_X),
                    resize_weights(op, &down, FOLLOWS_Y)},
@@ -29,6 +39,12 @@ void resize_nearest(struct op *op, const struct resize *resize)
     };
     pass.inputs[1].name = "columns";
     pass.inputs[2].name = "rows";
+    const struct shape shape = store_shape(resize->source);
+    if (type_is_wide(shape.type))
+        take_cells(op, &pass, shape.channels);
+    else
+        pass.shader =
+            resize_shader(op, resize, "resize_nearest.glsl", resize->source, resize->target, "");
     op_pass(op, &pass);
 }
 

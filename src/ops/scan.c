@@ -1,12 +1,15 @@
 /* A scan totals each block of a line, scans those totals in a tree, and runs through the blocks
- * again. Sums are 64-bit integers or compensated pairs until they are written. */
+ * again. Sums are 64-bit integers, doubles or compensated pairs until they are written. */
 #include <fragma/scan.h>
 
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/cast.h"
 #include "ops/lines.h"
 #include "ops/reduce.h"
+
+#include <stdio.h>
 
 enum {
     FAN_IN = 8, /* Of the tree. */
@@ -14,29 +17,19 @@ enum {
     MAX_TREE_BYTES = 1 << 20
 };
 
+/* How a sum that does not fit the target is found. */
+enum check {
+    CHECK_NONE,
+    CHECK_RANGE, /* By its 64 bits, for terms of fewer. */
+    CHECK_STEPS  /* By the addition that wraps. */
+};
+
 struct sweep {
     struct lines lines;
     bool exclusive;
-    bool flat;   /* Each row starts from the total of those above. */
-    bool checks; /* A sum might not fit the target. */
+    bool flat; /* Each row starts from the total of those above. */
+    enum check checks;
 };
-
-struct overflow_check {
-    fragma_stats flags;
-    fragma_type type;
-};
-
-static fragma_status report_overflow(const struct host_call *call)
-{
-    const struct overflow_check *check = call->data;
-    if (check->flags.max[0] == 0)
-        return FRAGMA_OK;
-    if (check->type == FRAGMA_I64)
-        return FAIL(FRAGMA_ERROR_OVERFLOW,
-                    "the sums overflow the 63 bits that a scan keeps in i64");
-    return FAIL(FRAGMA_ERROR_OVERFLOW, "the sums overflow %s; ask for the type i64",
-                fragma_type_name(check->type));
-}
 
 /* One element for each fragment of the pass. */
 static struct store *flag_store(const struct lines *lines, const struct line_pass *pass)
@@ -50,26 +43,24 @@ static struct store *flag_store(const struct lines *lines, const struct line_pas
 
 static void check_flags(struct op *op, struct store *flags, fragma_type type)
 {
-    struct overflow_check *check = op_allocate(op, sizeof *check);
-    if (!check)
-        return;
-    *check = (struct overflow_check){{.size = sizeof check->flags}, type};
-    op_statistics(op, flags, FRAGMA_STAT_MAX, false, &check->flags);
-    op_host(op, &(struct host_desc){.function = report_overflow, .data = check});
+    char message[64];
+    (void)snprintf(message, sizeof message, "the sums overflow %s; ask for the type %s",
+                   fragma_type_name(type), type_is_wide(type) ? "f64" : "i64");
+    op_require_zeros(op, flags, FRAGMA_ERROR_OVERFLOW, message);
 }
 
 static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
 {
     const struct lines *lines = &sweep->lines;
     const struct shape target = store_shape(pass->target);
-    const bool checks = sweep->checks && !pass->totals;
+    const enum check checks = pass->totals ? CHECK_NONE : sweep->checks;
     /* Keeping 64-bit sums well inside their range also catches those that wrap. */
     const int32_t limit = type_is_wide(target.type) ? 1 << 30 : 0;
     const int lanes = line_lanes(lines, pass);
     const int64_t values = (int64_t)target.width * target.channels;
     struct pass_desc desc = {
         .shader = line_shader(lines, pass, "lines/scan.glsl",
-                              "#define TOTALS %d\n#define CHECKS %d\n", pass->totals, checks),
+                              "#define TOTALS %d\n#define CHECKS %d\n", pass->totals, (int)checks),
         .inputs = {line_input(lines, pass, "source", pass->source, pass->block, 0, pass->block)},
         .outputs = {line_output(lines, pass)},
         .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, pass->source)),
@@ -77,6 +68,7 @@ static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
                      UNIFORM_UINTS("bias", target.type == FRAGMA_I32 ? 0x80000000U : 0),
                      UNIFORM_INTS("high_words", type_is_signed_integer(target.type) ? -limit : 0,
                                   MAX(limit - 1, 0)),
+                     UNIFORM_INTS("continued_rows", sweep->flat ? target.height - 1 : 0),
                      UNIFORM_INTS("row_end", (int32_t)(values / lanes), (int32_t)(values % lanes))},
         .any_storage = true,
         .work = 2.0 * pass->block};
@@ -151,7 +143,8 @@ static void add_sweep(struct sweep sweep, struct store *source, struct store *ta
     const struct lines *lines = &sweep.lines;
     if (lines->op->status)
         return;
-    const int block = line_block(lines, target, lines->op->limits.max_outputs - sweep.checks);
+    const int block =
+        line_block(lines, target, lines->op->limits.max_outputs - (sweep.checks != CHECK_NONE));
     const int blocks = divide_up(line_length(lines, source), block);
     struct line_pass pass = {source, target, .block = block,
                              .fetched = lines->vertical ? 1 : block};
@@ -172,50 +165,86 @@ static void add_sweep(struct sweep sweep, struct store *source, struct store *ta
     add_pass(&sweep, &pass);
 }
 
+static enum check choose_check(fragma_type sums, double terms, fragma_type source)
+{
+    if (type_is_float(source) || type_holds_sums(sums, terms, source))
+        return CHECK_NONE;
+    return type_is_wide(source) ? CHECK_STEPS : CHECK_RANGE;
+}
+
+/* The type that carries the sums of rows on to the columns of a summed-area table. */
+static fragma_type type_of_rows(struct shape shape)
+{
+    if (type_is_wide(shape.type))
+        return shape.type;
+    if (type_is_float(shape.type))
+        return FRAGMA_F32;
+    return type_holds_sums(FRAGMA_I32, shape.width, shape.type) ? FRAGMA_I32 : FRAGMA_I64;
+}
+
 static void add_scan(struct op *op, struct store *source, struct store *target,
                      const fragma_scan_desc *desc)
 {
     const struct shape shape = store_shape(source);
-    const bool floats = type_is_float(shape.type);
     const bool flat = desc->axis == FRAGMA_SCAN_FLAT;
     const double terms = (desc->axis == FRAGMA_SCAN_Y ? 1.0 : shape.width) *
                          (desc->axis == FRAGMA_SCAN_X ? 1.0 : shape.height);
-    struct sweep sweep = {
-        {op, false, floats ? COMBINE_PAIRS : COMBINE_LONGS, .channels = shape.channels},
-        .exclusive = desc->exclusive};
+    const enum combiner combiner = shape.type == FRAGMA_F64    ? COMBINE_DOUBLES
+                                   : type_is_float(shape.type) ? COMBINE_PAIRS
+                                                               : COMBINE_LONGS;
+    struct sweep sweep = {{op, false, combiner, .channels = shape.channels},
+                          .exclusive = desc->exclusive};
     if (desc->axis == FRAGMA_SCAN_XY) {
         struct shape rows = shape;
-        rows.type = floats                                                 ? FRAGMA_F32
-                    : type_holds_sums(FRAGMA_I32, shape.width, shape.type) ? FRAGMA_I32
-                                                                           : FRAGMA_I64;
+        rows.type = type_of_rows(shape);
         struct store *row_sums = op_scratch(op, rows);
-        sweep.checks = !floats && !type_holds_sums(rows.type, shape.width, shape.type);
+        sweep.checks = choose_check(rows.type, shape.width, shape.type);
         add_sweep(sweep, source, row_sums);
         source = row_sums;
     }
     sweep.lines.vertical = flat ? shape.width == 1 : desc->axis != FRAGMA_SCAN_X;
     sweep.flat = flat && !sweep.lines.vertical;
-    sweep.checks = !floats && !type_holds_sums(store_shape(target).type, terms, shape.type);
+    sweep.checks = choose_check(store_shape(target).type, terms, shape.type);
     add_sweep(sweep, source, target);
+}
+
+/* Sums that cannot be made in the target's own type are made in another, and rounded. */
+static void add_typed_scan(struct op *op, struct store *source, struct store *target,
+                           const fragma_scan_desc *desc)
+{
+    struct shape shape = store_shape(target);
+    const fragma_type type = shape.type, given = store_shape(source).type;
+    if (type == FRAGMA_F64)
+        source = op_cast_to(op, source, type);
+    else if (type_is_float(type) && type_is_wide(given))
+        source = op_narrow(op, source, "scan");
+    if (type_is_float(type) && type != FRAGMA_F64)
+        shape.type = type_is_float(store_shape(source).type) ? FRAGMA_F32 : FRAGMA_I64;
+    struct store *sums = shape.type == type ? target : op_scratch(op, shape);
+    if (op->status)
+        return;
+    add_scan(op, source, sums, desc);
+    if (sums != target)
+        op_cast(op, sums, target);
 }
 
 static fragma_status choose_type(fragma_type source, const fragma_scan_desc *desc,
                                  fragma_type *type)
 {
-    const bool floats = type_is_float(source) || type_is_wide(source);
+    const bool small_integers = !type_is_float(source) && !type_is_wide(source);
     *type = desc->type             ? desc->type
             : desc->into           ? array_shape(desc->into).type
             : source == FRAGMA_I64 ? FRAGMA_I64
-            : floats               ? FRAGMA_F32
+            : !small_integers      ? FRAGMA_F32
                                    : (type_is_signed_integer(source) ? FRAGMA_I32 : FRAGMA_U32);
-    if (floats ? *type == FRAGMA_F32 || (source == FRAGMA_I64 && *type == FRAGMA_I64)
-               : !type_is_float(*type) && fragma_type_size(*type) >= 4)
+    if (type_is_float(*type) || (small_integers ? fragma_type_size(*type) >= 4 : *type == source))
         return FRAGMA_OK;
-    const char *types = source == FRAGMA_I64 ? "f32 or i64"
-                        : floats             ? "f32"
-                                             : "u32, i32, u64 or i64";
-    return FAIL(FRAGMA_ERROR_ARGUMENT, "sums of %s are %s, not %s", fragma_type_name(source), types,
-                fragma_type_name(*type));
+    const char *integers = small_integers         ? "u32, i32, u64, i64, "
+                           : source == FRAGMA_I64 ? "i64, "
+                           : source == FRAGMA_U64 ? "u64, "
+                                                  : "";
+    return FAIL(FRAGMA_ERROR_ARGUMENT, "sums of %s are %sf16, f32 or f64, not %s",
+                fragma_type_name(source), integers, fragma_type_name(*type));
 }
 
 fragma_status fragma_scan(fragma_array *input, const fragma_scan_desc *desc, fragma_array **result)
@@ -233,10 +262,8 @@ fragma_status fragma_scan(fragma_array *input, const fragma_scan_desc *desc, fra
     struct op op;
     TRY(op_begin(&op, fragma_array_context(input), options.job));
     struct store *source = op_input(&op, input);
-    if (shape.type == FRAGMA_F32)
-        source = op_narrow(&op, source, "scan");
     struct store *target = op_result(&op, shape, FRAGMA_ALPHA_NONE, options.into, result);
     if (target)
-        add_scan(&op, source, target, &options);
+        add_typed_scan(&op, source, target, &options);
     return op_end(&op);
 }

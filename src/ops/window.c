@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/cast.h"
 #include "ops/lines.h"
 
 #include <math.h>
@@ -67,6 +68,14 @@ static struct shader *slide_shader(const struct sweep *sweep, const struct slide
                        slide->finishes && (sweep->excess[0] || sweep->excess[1]));
 }
 
+/* The first 64 bits of 1 / divisor, from the highest that is set. */
+static uint64_t reciprocal_digits(int divisor)
+{
+    const uint64_t by = (uint64_t)MAX(divisor, 1);
+    const uint64_t top = (UINT64_C(1) << (32 + ilogb((double)by))) - 1;
+    return top / by << 32 | (top % by << 32 | UINT32_MAX) / by;
+}
+
 static void add_pass(const struct sweep *sweep, const struct slide *slide)
 {
     const struct lines *lines = &sweep->lines;
@@ -76,6 +85,7 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
     const double cells = lines->vertical ? 0 : line_stride(lines, pass, pass->source) / 16.0;
     const double halved = type_is_float(store_shape(pass->target).type) ? 0.5 : 1;
     const double scale = halved / (MAX(sweep->divisor, 1) * (double)sweep->gain);
+    const uint64_t digits = reciprocal_digits(sweep->divisor);
     struct pass_desc desc = {
         .shader = slide_shader(sweep, slide),
         .inputs = {line_input(lines, pass, "head", pass->source, block, slide->start,
@@ -94,6 +104,9 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
                      UNIFORM_FLOATS("gain", sweep->gain),
                      UNIFORM_INTS("divisor", sweep->divisor),
                      UNIFORM_FLOATS("reciprocal", (float)scale, (float)(scale - (float)scale)),
+                     /* The gain is the power of two that brings it between 1 and 2. */
+                     UNIFORM_UINTS("wide_reciprocal", (uint32_t)digits, (uint32_t)(digits >> 32),
+                                   (uint32_t)-63, 0),
                      {"excess", sweep->excess, 2}},
         .work = 2.0 * (head_count(slide) + tail_count(slide)) + slide->coarse_count};
     if (pass->coarse)
@@ -152,7 +165,7 @@ static void add_sweep(struct sweep sweep, struct store *source, struct store *ta
     const int before = MIN(sweep.size / 2, length - 1);
     const int after = MIN((sweep.size - 1) / 2, length - 1);
     const enum combiner combiner = sweep.lines.combiner;
-    if (combiner == COMBINE_INTS || combiner == COMBINE_PAIRS) {
+    if (combiner != COMBINE_LEAST && combiner != COMBINE_GREATEST) {
         sweep.excess[0] = sweep.size / 2 - before;
         sweep.excess[1] = (sweep.size - 1) / 2 - after;
     }
@@ -171,6 +184,8 @@ static enum combiner choose_combiner(fragma_type type, int width, int height, fr
 {
     if (op != FRAGMA_WINDOW_MEAN)
         return op == FRAGMA_WINDOW_MIN ? COMBINE_LEAST : COMBINE_GREATEST;
+    if (type == FRAGMA_F64)
+        return COMBINE_DOUBLES;
     const double largest_sum = ldexp((double)width * height, 8 * (int)fragma_type_size(type));
     return !type_is_float(type) && largest_sum <= 0x1p31 ? COMBINE_INTS : COMBINE_PAIRS;
 }
@@ -220,6 +235,20 @@ static void add_window(struct op *op, struct store *source, struct store *target
     }
 }
 
+static fragma_status choose_type(fragma_type source, const fragma_window_desc *desc,
+                                 fragma_type *type)
+{
+    const fragma_type usual = type_is_wide(source) ? FRAGMA_F32 : source;
+    const fragma_type whole =
+        type_is_wide(source) && desc->op == FRAGMA_WINDOW_MEAN ? FRAGMA_F64 : source;
+    const bool whole_into = desc->into && array_shape(desc->into).type == whole;
+    *type = desc->type ? desc->type : whole_into ? whole : usual;
+    if (*type == usual || *type == whole)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_ARGUMENT, "this window of %s gives %s, not %s",
+                fragma_type_name(source), fragma_type_name(whole), fragma_type_name(*type));
+}
+
 fragma_status fragma_window(fragma_array *input, const fragma_window_desc *desc,
                             fragma_array **result)
 {
@@ -233,10 +262,13 @@ fragma_status fragma_window(fragma_array *input, const fragma_window_desc *desc,
                     options.height);
     if ((unsigned)options.op > FRAGMA_WINDOW_MAX)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_window_op", (int)options.op);
+    fragma_type type;
+    TRY(choose_type(array_shape(input).type, &options, &type));
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(input), options.job));
-    struct store *source = op_narrow(&op, op_input(&op, input), "window");
+    struct store *source = op_input(&op, input);
+    source = type == FRAGMA_F32 ? op_narrow(&op, source, "window") : op_cast_to(&op, source, type);
     struct store *target =
         op_result(&op, store_shape(source), array_alpha(input), options.into, result);
     if (target)

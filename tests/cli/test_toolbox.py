@@ -21,14 +21,14 @@ def test_window_places_even_sizes_as_scipy(fragma, photo):
     assert np.array_equal(Image.open("out.png"), wanted)
 
 
-def test_window_narrows_f64_and_keeps_the_rank(fragma):
+def test_window_keeps_f64_and_the_rank(fragma):
     values = np.random.default_rng(2).random(50)
     np.save("a.npy", values)
     result = fragma("window", "a.npy", "-o", "b.npy", "--op", "mean", "--size", "6x200")
-    assert len(result.stderr.splitlines()) == 1 and "f32" in result.stderr
+    assert not result.stderr
     got = np.load("b.npy")
-    assert got.shape == (50,) and got.dtype == "f4"
-    assert np.allclose(got, ndimage.uniform_filter(values, 6, mode="nearest"), rtol=3e-7, atol=0)
+    assert got.shape == (50,) and got.dtype == "f8"
+    assert np.allclose(got, ndimage.uniform_filter(values, 6, mode="nearest"), rtol=1e-14, atol=0)
 
 
 @pytest.mark.parametrize("values, op, size, wanted", [

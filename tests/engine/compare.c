@@ -19,12 +19,14 @@ static void check(const fragma_comparison *got, const struct sample *a, const st
                   double tolerance)
 {
     const size_t channels = (size_t)a->shape.channels, width = (size_t)a->shape.width;
+    const bool exact = fragma_type_size(a->shape.type) >= 4 && a->shape.type != FRAGMA_F32;
     double largest = 0, squares = 0;
     size_t worst = 0, differing = 0;
     for (size_t pixel = 0; pixel < a->count / channels; pixel++) {
         double most = 0;
         for (size_t i = pixel * channels; i < (pixel + 1) * channels; i++) {
-            most = fmax(most, (float)fabs(a->values[i] - b->values[i]));
+            const double size = fabs(a->values[i] - b->values[i]);
+            most = fmax(most, exact ? size : (float)size);
             squares += pow(a->values[i] - b->values[i], 2);
         }
         differing += most > tolerance;
@@ -91,7 +93,7 @@ static void no_difference_passes_silently(void **state)
                  {INFINITY, INFINITY, 0, 0, 0},
                  {INFINITY, -INFINITY, 1e300, INFINITY, 1},
                  {0.0, -0.0, 0, 0, 0},
-                 {0x1p-140, 0, 0, 0x1p-126, 1},
+                 {0x1p-140, 0, 0, 0x1p-140, 1},
                  {0x1p100, 0, 0x1p100, 0x1p100, 0},
                  {1, 0, 1 - 1e-12, 1, 1}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

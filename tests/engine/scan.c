@@ -18,7 +18,8 @@ static fragma_array *check(fragma_context *context, const struct sample *sample,
                            const fragma_scan_desc *desc)
 {
     const struct shape shape = sample->shape;
-    const bool floats = type_is_float(shape.type) || fragma_type_size(shape.type) == 8;
+    const bool floats = type_is_float(shape.type);
+    const double share = shape.type == FRAGMA_F64 ? 1e-14 : 2e-7;
     double *sizes = malloc(sample->count * sizeof *sizes);
     assert_non_null(sizes);
     for (size_t i = 0; i < sample->count; i++)
@@ -28,7 +29,7 @@ static fragma_array *check(fragma_context *context, const struct sample *sample,
     fragma_array *result = scan(context, sample, desc, false);
     double *got = read_values(result);
     for (size_t i = 0; i < sample->count; i++)
-        assert_near(got[i], wanted[i], floats ? 2e-7 * magnitudes[i] : 0);
+        assert_near(got[i], wanted[i], floats ? share * magnitudes[i] : 0);
     free(sizes);
     free(wanted);
     free(magnitudes);
@@ -46,7 +47,9 @@ static void check_random(const struct contexts *contexts, uint64_t *seed, struct
     const bool wide = shape.type == FRAGMA_I32 || shape.type == FRAGMA_U32;
     const fragma_scan_desc *desc =
         FRAGMA_DESC(scan, .axis = axis, .exclusive = random_between(seed, 0, 1),
-                    .type = wide ? FRAGMA_I64 : FRAGMA_TYPE_DEFAULT);
+                    .type = wide                       ? FRAGMA_I64
+                            : type_is_wide(shape.type) ? shape.type
+                                                       : FRAGMA_TYPE_DEFAULT);
     fragma_array *result = check(contexts->whole, &sample, desc);
     assert_same_and_destroy(result, scan(paged ? contexts->paged : contexts->whole, &sample, desc,
                                          paged && desc->exclusive));

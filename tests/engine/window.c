@@ -8,7 +8,10 @@ static fragma_array *filter(fragma_context *context, const struct sample *sample
                             const fragma_window_desc *desc, bool streamed)
 {
     fragma_array *input = sample_array(context, sample, streamed), *result;
-    assert_ok(fragma_window(input, desc, &result));
+    fragma_window_desc whole = *desc;
+    if (type_is_wide(sample->shape.type))
+        whole.type = desc->op == FRAGMA_WINDOW_MEAN ? FRAGMA_F64 : sample->shape.type;
+    assert_ok(fragma_window(input, &whole, &result));
     fragma_array_destroy(input);
     return result;
 }
@@ -17,7 +20,9 @@ static double mean_tolerance(fragma_type type, double magnitude)
 {
     if (type == FRAGMA_F16)
         return 0x1p-11 * 1.001 * magnitude + 0x1p-25;
-    return type == FRAGMA_F32 || fragma_type_size(type) == 8 ? 2e-7 * magnitude : 0.501;
+    if (type_is_wide(type))
+        return 1e-14 * magnitude;
+    return type == FRAGMA_F32 ? 2e-7 * magnitude : 0.501;
 }
 
 /* Gives the result, which it has checked. */

@@ -17,7 +17,7 @@ void sample_set(struct sample *sample, size_t index, double value)
 {
     value_set(sample->data, sample->shape.type, index, value);
     value = value_get(sample->data, sample->shape.type, index);
-    sample->values[index] = fragma_type_size(sample->shape.type) == 8 ? (float)value : value;
+    sample->values[index] = value;
 }
 
 static double random_value(uint64_t *seed, fragma_type type)

@@ -8,7 +8,7 @@ struct sample {
     struct shape shape;
     size_t count;
     void *data;
-    double *values; /* The same, as an operation that narrows 64-bit types sees them. */
+    double *values; /* The same, as doubles. */
 };
 
 /* Integers span their type, up to 32 bits. Floats have either sign and several magnitudes. */

@@ -71,7 +71,6 @@ static void reserved_fields_must_be_zero(void **state)
     assert_reserved(save);
     assert_reserved(scan);
     assert_reserved(video);
-    assert_reserved(window);
 }
 
 int main(void)

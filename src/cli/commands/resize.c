@@ -70,12 +70,13 @@ static fragma_status resize_whole(const struct resizer *resizer, const struct it
     fragma_array_info info = {.size = sizeof info};
     TRY(item_array(item, &array));
     TRY(fragma_array_get_info(array, &info));
+    const bool narrows =
+        fragma_type_size(info.type) == 8 && (resizer->mpv || desc.filter != FRAGMA_FILTER_NEAREST);
     const fragma_array_desc shape = {.size = sizeof shape,
                                      .width = desc.width,
                                      .height = desc.height,
                                      .channels = info.channels,
-                                     .type =
-                                         fragma_type_size(info.type) == 8 ? FRAGMA_F32 : info.type,
+                                     .type = narrows ? FRAGMA_F32 : info.type,
                                      .alpha = info.alpha};
     const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
     TRY(output_create_array(output, &shape, &desc.into));

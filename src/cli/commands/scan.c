@@ -8,10 +8,10 @@ struct settings {
     bool exclusive;
 };
 
-/* As fragma_scan() chooses. The output must exist before the call, to be written in bands. */
+/* The output must exist before the call, to be written in bands. */
 static fragma_type usual_type(fragma_type input)
 {
-    if (input == FRAGMA_I64)
+    if (fragma_type_size(input) == 8)
         return input;
     if (input == FRAGMA_U8 || input == FRAGMA_U16 || input == FRAGMA_U32)
         return FRAGMA_U32;
@@ -52,8 +52,9 @@ static fragma_status run(struct session *session, const struct arguments *argume
 static const struct choice axes[] = {
     {"x", FRAGMA_SCAN_X}, {"y", FRAGMA_SCAN_Y}, {"xy", FRAGMA_SCAN_XY}, {0}};
 
-static const struct choice types[] = {{"u32", FRAGMA_U32}, {"i32", FRAGMA_I32}, {"u64", FRAGMA_U64},
-                                      {"i64", FRAGMA_I64}, {"f32", FRAGMA_F32}, {0}};
+static const struct choice types[] = {
+    {"u32", FRAGMA_U32}, {"i32", FRAGMA_I32}, {"u64", FRAGMA_U64}, {"i64", FRAGMA_I64},
+    {"f16", FRAGMA_F16}, {"f32", FRAGMA_F32}, {"f64", FRAGMA_F64}, {0}};
 
 static const struct option options[] = {
     {"output", 'o', "OUT", "The file to write; for several inputs a folder or a {name} pattern",
@@ -74,11 +75,11 @@ const struct command scan_command = {
     .name = "scan",
     .summary = "Compute prefix sums or a summed-area table",
     .usage = "IN... -o OUT [--axis x|y|xy] [--exclusive] [OPTION]...",
-    .description = "Sums each channel, by default through the whole input in row order. Floats "
-                   "give f32, within 2e-7 of the running sum of magnitudes. Integers give u32 or "
-                   "i32 after their sign, and are exact: a sum that does not fit is an error, and "
-                   "--type i64 makes room for it. i64 stays i64, while f64 and u64 are narrowed "
-                   "to f32.\n",
+    .description = "Sums each channel, by default through the whole input in row order. 64-bit "
+                   "types and CSV keep their type. Other floats give f32, within 2e-7 of the "
+                   "running sum of magnitudes. Other integers give u32 or i32 after their sign. "
+                   "Integer sums are exact: one that does not fit is an error, and --type i64 "
+                   "makes room for it.\n",
     .examples = examples,
     .traits = READS_FILES | WRITES_FILES,
     .least_operands = 1,

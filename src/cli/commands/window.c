@@ -14,7 +14,8 @@ static fragma_status visit(void *user, const struct item *item, struct output *o
     fragma_array_info info = {.size = sizeof info};
     TRY(item_array(item, &input));
     TRY(fragma_array_get_info(input, &info));
-    const fragma_type type = fragma_type_size(info.type) == 8 ? FRAGMA_F32 : info.type;
+    const bool wide_mean = fragma_type_size(info.type) == 8 && settings->op == FRAGMA_WINDOW_MEAN;
+    const fragma_type type = wide_mean ? FRAGMA_F64 : info.type;
     TRY(output_create_array(output,
                             FRAGMA_DESC(array, .width = info.width, .height = info.height,
                                         .channels = info.channels, .type = type,
@@ -60,7 +61,8 @@ const struct command window_command = {
     .description = "Filters each channel by itself, as SciPy's minimum_filter, maximum_filter and "
                    "uniform_filter do with mode=\"nearest\". An even window reaches one further "
                    "before an element than after it. The result has the input's type, and integer "
-                   "means round to nearest. A window that holds NaN gives NaN.\n",
+                   "means round to nearest, but means of 64-bit integers are f64. A window that "
+                   "holds NaN gives NaN.\n",
     .examples = examples,
     .traits = READS_FILES | WRITES_FILES,
     .least_operands = 1,

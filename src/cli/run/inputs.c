@@ -1,5 +1,7 @@
 #include "cli/run/inputs.h"
 
+#include "cli/console.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +47,31 @@ static fragma_status read_first_items(struct session *session, struct run_inputs
     return FRAGMA_OK;
 }
 
+/* Statistics, and the numbers that users take from them, are in a file's own units. */
+static fragma_status tell_of_levels(const struct run_inputs *files)
+{
+    const struct run_input *levels = NULL;
+    fragma_type type = FRAGMA_U8;
+    bool meets_numbers = false;
+    for (const struct run_input *file = files->items; file < files->items + files->count; file++) {
+        fragma_array_info info = {.size = sizeof info};
+        TRY(fragma_array_get_info(file->array, &info));
+        const bool has_levels = info.type == FRAGMA_U8 || info.type == FRAGMA_U16;
+        if (has_levels && !levels) {
+            levels = file;
+            type = info.type;
+        }
+        meets_numbers |= has_levels
+                             ? info.type == FRAGMA_U16 && file->item->format == FRAGMA_FORMAT_NPY
+                             : info.width == 1 || info.height == 1;
+    }
+    if (levels && meets_numbers)
+        print_notice(
+            "%s: -e reads %s data as 0 to 1; 'fragma eval' computes in the file's own units",
+            levels->path, fragma_type_name(type));
+    return FRAGMA_OK;
+}
+
 fragma_status run_inputs_open(struct session *session, const struct run_settings *settings,
                               struct run_inputs **inputs)
 {
@@ -62,7 +89,9 @@ fragma_status run_inputs_open(struct session *session, const struct run_settings
         const struct input_hints hints = {.never_raw = format && format != FRAGMA_FORMAT_RAW};
         input->input = input_open(session, input->path, &hints);
     }
-    const fragma_status status = read_first_items(session, made);
+    fragma_status status = read_first_items(session, made);
+    if (!status && settings->expression)
+        status = tell_of_levels(made);
     if (status) {
         release_inputs(made);
         return status;

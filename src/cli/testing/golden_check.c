@@ -6,6 +6,7 @@
 #include "cli/testing/pictures.h"
 
 #include <fragma/compare.h>
+#include <fragma/convert.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,17 +38,42 @@ char *flat_name(const char *path)
     return valid;
 }
 
-static fragma_status compare_items(const struct pair *pair, fragma_comparison *comparison,
-                                   fragma_array **heat_map)
+static fragma_status compare_arrays(const struct pair *pair, fragma_array *actual,
+                                    fragma_array *expected, fragma_comparison *comparison,
+                                    fragma_array **heat_map)
 {
-    fragma_array *actual, *expected;
-    TRY(item_array(pair->actual, &actual));
-    TRY(item_array(pair->expected, &expected));
     *comparison = (fragma_comparison){.size = sizeof *comparison};
     return fragma_compare(
         actual, expected,
         FRAGMA_DESC(compare, .tolerance = pair->check->tolerance, .skip_ssim = !heat_map),
         comparison, heat_map);
+}
+
+/* A table has no type, and many decimals stand for one float. So beside a float result, a table
+ * that does not match digit for digit is read as floats. */
+static fragma_status compare_items(const struct pair *pair, fragma_comparison *comparison,
+                                   fragma_array **heat_map)
+{
+    fragma_array *actual, *expected, *floats[2] = {0};
+    TRY(item_array(pair->actual, &actual));
+    TRY(item_array(pair->expected, &expected));
+    const fragma_format format = pair->expected->format;
+    const bool as_floats =
+        pair->check->is_float && (format == FRAGMA_FORMAT_CSV || format == FRAGMA_FORMAT_TSV);
+    if (!as_floats || !heat_map) {
+        TRY(compare_arrays(pair, actual, expected, comparison, heat_map));
+        if (!as_floats || !comparison->differing)
+            return FRAGMA_OK;
+    }
+    const fragma_convert_desc *narrow = FRAGMA_DESC(convert, .type = FRAGMA_F32);
+    fragma_status status = fragma_convert(actual, narrow, &floats[0]);
+    if (!status)
+        status = fragma_convert(expected, narrow, &floats[1]);
+    if (!status)
+        status = compare_arrays(pair, floats[0], floats[1], comparison, heat_map);
+    fragma_array_destroy(floats[0]);
+    fragma_array_destroy(floats[1]);
+    return status;
 }
 
 static char *describe_shape(const struct item *item)

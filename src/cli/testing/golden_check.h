@@ -10,7 +10,8 @@ struct golden_check {
     const char *written;           /* `expected` as the test file has it. */
     const char *scratch;           /* A folder. */
     const struct run_settings *inputs;
-    bool has_nan; /* The run gave NaN, which the file may not show. */
+    bool has_nan;  /* The run gave NaN, which the file may not show. */
+    bool is_float; /* The shader gave floats, which a table does not show either. */
     double tolerance;
     uint64_t most_differing;
 };

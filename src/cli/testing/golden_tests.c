@@ -43,6 +43,7 @@ struct golden {
     struct arguments arguments;
     struct test_result result;
     char *scratch, *first_nan;
+    struct words float_actuals; /* Those of `actuals` that a float output wrote. */
     /* Owned strings: the -o words that lead into `scratch`, and words that the settings borrow. */
     struct words actuals, kept;
 };
@@ -146,6 +147,13 @@ static fragma_status render(struct golden *golden, const struct settings *settin
         run_program_create(&settings->run, golden->arguments.operands, inputs, &program);
     if (!status)
         status = run_frames(session, program, inputs, &targets);
+    for (int i = 0; !status && i < golden->actuals.count; i++) {
+        const char *actual = golden->actuals.items[i];
+        fragma_variable output = {.size = sizeof output};
+        status = run_program_find_output(program, assignment_of(actual).name, NULL, &output);
+        if (!status && output.type == FRAGMA_F32)
+            words_add(&golden->float_actuals, actual);
+    }
     run_program_destroy(program);
     session_release(session, inputs);
     return status;
@@ -165,6 +173,7 @@ static fragma_status check_output(struct golden *golden, const struct settings *
         .scratch = golden->scratch,
         .inputs = &settings->run,
         .has_nan = golden->first_nan != NULL,
+        .is_float = words_has(&golden->float_actuals, golden->actuals.items[index]),
         .tolerance = settings->tolerance,
         .most_differing = (uint64_t)settings->most_differing};
     *exists = access(check.actual, F_OK) == 0;
@@ -249,6 +258,7 @@ static fragma_status run_script(struct tester *tester, const char *path, const c
         if (golden.arguments.command)
             arguments_free(&golden.arguments);
         words_free_all(&golden.actuals);
+        free(golden.float_actuals.items);
         words_free_all(&golden.kept);
         words_free_all(&words);
     }

@@ -1,0 +1,204 @@
+"""64-bit data and denormals keep their bits, against NumPy and Python's exact numbers."""
+import math
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+PAGED = ["--max-texture", 32]
+LARGEST = np.finfo("f8").max
+
+
+def extremes(kind, shape, seed=1):
+    """Any bits at all, with neighbours that differ only in the low word, and no NaN."""
+    random = np.random.default_rng(seed)
+    bits = random.integers(0, 2**64, shape, "u8")
+    near = random.random(shape) < 0.5
+    bits[near] = bits[near] >> np.uint64(40) | np.uint64(0xc01 << 52)
+    values = bits.view(kind)
+    if kind == "f8":
+        values[np.isnan(values)] = np.inf
+        values.flat[:4] = [-np.inf, 5e-324, -5e-324, LARGEST]
+    return values
+
+
+def result_of(fragma, command, values, *words):
+    np.save("a.npy", values)
+    assert not fragma(command, "a.npy", "-o", "b.npy", *words).stderr
+    return np.load("b.npy")
+
+
+def compared(fragma, a, b, *words):
+    np.save("a.npy", a)
+    np.save("b.npy", b)
+    status = fragma.run("compare", "a.npy", "b.npy", *words).returncode
+    got = fragma.json("compare", "a.npy", "b.npy", *words, status=status)[0]
+    assert status == (got["differing"] > 0)
+    return got
+
+
+@pytest.mark.parametrize("a, b, tolerance, differing, max_abs", [
+    (np.int64(2**40 + 1), np.int64(2**40 + 1000), 0, 1, 999),
+    (np.int64(2**40 + 1), np.int64(2**40 + 1000), 999, 0, 999),
+    (np.int64(2**62 + 1), np.int64(0), 2**62, 1, 2**62),
+    (np.int64(-2**63), np.uint64(2**64 - 1), 0, 1, 3 * 2**63),
+    (np.int64(2**53 + 1), np.float64(2**53), 0, 1, 1),
+    (np.int32(2**24 + 1), np.int32(0), 2**24, 1, 2**24 + 1),
+    (np.float64(2e300), np.float64(1e39), 0, 1, 2e300),
+    (np.float64(1), np.float64(1 + 2**-52), 0, 1, 2**-52),
+    (np.float64(5e-324), np.float64(-5e-324), 5e-324, 1, 1e-323),
+    (np.float64(1.1), np.float64(0.1), 1, 0, 1),
+    (np.float64(0), np.float64(-0.0), 0, 0, 0),
+    (np.float64(np.inf), np.float64(np.inf), 0, 0, 0),
+    (np.float64(-np.inf), np.float64(np.inf), 1e308, 1, "inf"),
+    (np.float64(np.nan), np.float64(np.nan), 1e308, 1, "nan"),
+    (np.float32(3e-41), np.float32(1e-41), 1e-39, 0, float(np.float32(3e-41) - np.float32(1e-41))),
+    (np.float32(2**-149), np.float32(-2**-149), 2**-149, 1, 2**-148),
+    (np.float32(2**-126), np.float32(2**-126 + 2**-149), 0, 1, 2**-149)])
+def test_compare_sees_every_bit(fragma, a, b, tolerance, differing, max_abs):
+    got = compared(fragma, np.array([0, a], a.dtype), np.array([0, b], b.dtype),
+                   "--tolerance", repr(tolerance))
+    assert (got["differing"], got["max_abs"]) == (differing, max_abs)
+
+
+@pytest.mark.parametrize("kind, scale, words", [("f8", 1e300, PAGED), ("f8", 1e-305, []),
+                                                ("f4", 1e-38, [])])
+def test_compare_measures_at_any_scale(fragma, kind, scale, words):
+    a, b = (np.random.default_rng(2).normal(size=(2, 9, 41, 3)) * scale).astype(kind)
+    got = compared(fragma, a, b, "--tolerance", scale, "--diff", "diff.png", *words)
+    sizes = np.abs(a - b).astype("f8")
+    most = sizes.max(2)
+    assert (got["max_abs"], got["differing"]) == (most.max(), (most > scale).sum())
+    assert got["worst"] == list(np.unravel_index(most.argmax(), most.shape))[::-1]
+    assert got["rmse"] / scale == pytest.approx(np.sqrt(np.mean((sizes / scale)**2)), rel=1e-6)
+    green = np.asarray(Image.open("diff.png"))[..., 1]
+    assert np.abs(green - most / most.max() * 255)[most > scale].max() < 0.51
+
+
+@pytest.mark.parametrize("kind", ["u1", "u2"])
+def test_levels_become_correctly_rounded_floats(fragma, kind):
+    top = np.iinfo(kind).max
+    levels = np.arange(top + 1).astype(kind).reshape(16, -1)
+    wanted = (levels / top).astype("f4")
+    assert np.array_equal(result_of(fragma, "convert", levels, "--type", "f32"), wanted)
+    assert not compared(fragma, levels, wanted)["differing"]
+    assert not compared(fragma, levels, levels / top)["differing"]
+
+
+@pytest.mark.parametrize("expression, table, status", [
+    ("16777217", "16777216", 1), ("16777217", "16777217", 0),
+    ("1.0 / 4.0 + 0.1", "0.3499999940395", 0), ("0.35", "0.3500001", 1)])
+def test_golden_tables_are_read_in_the_results_type(fragma, expression, table, status):
+    Path("wanted.csv").write_text(table + "\n")
+    Path("a.test.run").write_text(f"run -e '{expression}' --size 1x1 -o wanted.csv\n")
+    fragma("test", "a.test.run", status=status)
+
+
+def test_levels_beside_statistics_point_to_eval(fragma):
+    values = np.array([[1000, 3000], [2000, 6000]], "u2")
+    Image.fromarray(values).save("a.png")
+    for name, op in ("m", "mean"), ("s", "std"):
+        fragma("reduce", "a.png", "--op", op, "-o", f"{name}.npy")
+    words = "run", "-i", "a=a.png", "-o", "z.npy", "-e"
+    assert "fragma eval" not in fragma(*words, "1.0 - a").stderr
+    assert "fragma eval" in fragma(*words, "(a - m) / s", "-i", "m=m.npy", "-i", "s=s.npy").stderr
+    assert np.allclose(np.load("z.npy"), (values / 65535 - values.mean()) / values.std())
+
+
+def windows(values, width, height):
+    margins = [(size // 2, (size - 1) // 2) for size in (height, width, 1)]
+    padded = np.pad(values, margins, mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, (height, width), (0, 1))
+
+
+@pytest.mark.parametrize("value", [np.int64(20000001), np.float64(1e300)])
+def test_window_of_a_constant(fragma, value):
+    got = result_of(fragma, "window", np.full(9, value), "--op", "min", "--size", "3x1")
+    assert got.dtype == value.dtype and got.tolist() == [value] * 9
+
+
+@pytest.mark.parametrize("kind, channels, op, width, height, words", [
+    ("f8", 1, "min", 37, 2, []), ("f8", 3, "max", 2, 1, PAGED), ("i8", 1, "max", 1, 19, []),
+    ("u8", 4, "min", 3, 1, [])])
+def test_window_extremes_are_exact(fragma, kind, channels, op, width, height, words):
+    values = extremes(kind, (23, 91, channels))
+    if kind == "f8":
+        values.view("u8")[[5, 15], [9, 80], 0] = [0xfff0000000000001, 0x7ff0000000000001]
+    got = result_of(fragma, "window", values, "--op", op, "--size", f"{width}x{height}", *words)
+    wanted = getattr(windows(values, width, height), op)((3, 4))
+    assert got.dtype == kind and np.array_equal(got, wanted, equal_nan=True)
+
+
+def test_window_means_keep_f64_accuracy(fragma):
+    values = np.random.default_rng(3).normal(size=(4, 50, 1)) * [[[1]], [[1e-280]], [[1]], [[1]]]
+    values[2] = LARGEST
+    values[3, [3, 7, 40], 0] = [np.inf, -np.inf, np.nan]
+    got = result_of(fragma, "window", values, "--op", "mean", "--size", "7x1")
+    each = windows(values, 7, 1)[:, :, 0, 0]
+    for row, means in zip(each[:3], got):
+        for window, (mean,) in zip(row, means):
+            exact = [Fraction(value) for value in window]
+            assert abs(7 * Fraction(mean) - sum(exact)) <= sum(map(abs, exact)) / 2**50
+    with np.errstate(invalid="ignore"):
+        assert np.allclose(got[3, :, 0], each[3].mean(1), 0, 1e-15, equal_nan=True)
+
+
+def test_window_means_of_integers_are_doubles(fragma):
+    values = np.random.default_rng(4).integers(2**40, 2**41, (3, 5, 1))
+    got = result_of(fragma, "window", values, "--op", "mean", "--size", "1x9")
+    assert got.dtype == "f8" and np.array_equal(got, windows(values, 1, 9).sum((3, 4)) / 9)
+
+
+@pytest.mark.parametrize("kind, channels, width, words", [
+    ("i8", 1, 273, []), ("f8", 3, 13, PAGED), ("u8", 3, 273, PAGED)])
+def test_nearest_resize_copies_the_bits(fragma, kind, channels, width, words):
+    values = extremes(kind, (15, 91, channels))
+    values[2, 3] = 16777217
+    got = result_of(fragma, "resize", values, "--filter", "nearest", "--size", f"{width}x3", *words)
+    wanted = values[2::5, (2 * np.arange(width) + 1) * 91 // (2 * width)]
+    assert got.dtype == kind and got.tobytes() == wanted.tobytes()
+
+
+def test_scan_of_a_table_is_exact(fragma):
+    text = "".join(f"{number}\n" for number in range(1, 10001))
+    result = fragma("scan", "-", "-o", "-", input=text.encode())
+    assert result.stdout.decode().split() == [str(n * (n + 1) // 2) for n in range(1, 10001)]
+    assert not result.stderr
+
+
+@pytest.mark.parametrize("axis, words", [("x", PAGED), ("xy", [])])
+def test_scans_keep_f64_accuracy(fragma, axis, words):
+    values = np.random.default_rng(5).normal(size=(7, 150))
+    values[0] *= 1e-310
+    got = result_of(fragma, "scan", values, "--axis", axis, *words)
+    for (y, x), number in np.ndenumerate(got):
+        terms = values[y if axis == "x" else 0:y + 1, :x + 1].ravel()
+        assert abs(number - math.fsum(terms)) <= 2**-50 * np.abs(terms).sum()
+
+
+@pytest.mark.parametrize("kind, values, words, fits", [
+    ("u8", [[2**63, 1], [2**63 - 2, 0]], [], True),
+    ("u8", [[2**63, 1], [2**63 - 2, 1]], [], False),
+    ("u8", [[2**63, 1], [2**63 - 2, 1]], ["--exclusive"], True),
+    ("u8", [[2**63, 2**63], [0, 0]], ["--exclusive"], False),
+    ("i8", [[-2**63, 2**63 - 1], [2**63 - 1, 1]], [], True),
+    ("i8", [[-2**63, 0], [-1, 1]], [], False)])
+def test_integer_scans_use_all_64_bits(fragma, kind, values, words, fits):
+    values = np.array(values, kind)
+    if not fits:
+        np.save("a.npy", values)
+        assert "overflow" in fragma.fails(2, "scan", "a.npy", "-o", "b.npy", *words)
+        return
+    terms = values.ravel().tolist()
+    got = result_of(fragma, "scan", values, *words)
+    assert got.dtype == kind
+    assert got.ravel().tolist() == [sum(terms[:i + (not words)]) for i in range(4)]
+
+
+@pytest.mark.parametrize("name, kind", [("f16", "f2"), ("f32", "f4")])
+def test_integer_sums_are_rounded_once(fragma, name, kind):
+    values = np.random.default_rng(6).integers(0, 256, 301).astype("u1")
+    got = result_of(fragma, "scan", values, "--type", name)
+    assert got.dtype == kind and np.array_equal(got, values.cumsum().astype(kind))
