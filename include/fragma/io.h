@@ -107,7 +107,10 @@ typedef struct fragma_load_desc {
     fragma_metadata **metadata; /* Receives the file's metadata, which the caller destroys. */
     /* Compressed images with more pixels are refused from their header. Default 2^30. */
     uint64_t max_pixels;
-    /* A .npy file over a quarter of this stays on disk, and is read in bands. Default 1 GiB. */
+    /* A .npy file over a quarter of this, or of 1 GiB by default, stays on disk and is read in
+     * bands. Other formats may take this much to decode, and always 64 MiB; by default, the host's
+     * memory. A picture over a quarter of that goes to a scratch file where its format decodes in
+     * bands, and a file that would still take more is refused from its header. */
     uint64_t max_memory;
     /* Lets a JPEG decode at a reduced scale that keeps 1.5 times the target size or more. */
     fragma_target_callback target;
@@ -184,6 +187,11 @@ typedef struct fragma_save_desc {
     fragma_log_callback log; /* Receives a notice of each loss that the format forces. */
     fragma_temporary_callback temporary;
     void *user;
+    /* Encoding may take this much, and always 64 MiB. A PNG, JPEG or TIFF over a quarter of it
+     * waits in a scratch file, and is encoded in bands. Default: the host's memory. */
+    uint64_t max_memory;
+    int32_t lossless;    /* Keep every value in a WebP or an AVIF. */
+    int32_t progressive; /* Write a JPEG in several scans. */
 } fragma_save_desc;
 
 /* Writes an array to a file, whole or not at all, converting it where the format requires. Errors:

@@ -1,4 +1,4 @@
-set(modules libdeflate libexif libjpeg libpng OpenEXR) # Known to pkg-config.
+set(modules libdeflate libexif libjpeg libpng OpenEXR lcms2) # Known to pkg-config.
 set(libraries -lcsv)                                   # Those without a .pc file.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
@@ -25,6 +25,7 @@ add_library(fragma_io STATIC ${sources})
 target_include_directories(fragma_io SYSTEM PUBLIC ${fragma_codecs_INCLUDE_DIRS})
 # At -O2, GCC leaves loops of unknown length, such as PNG's filter, without vector code.
 target_compile_options(fragma_io PRIVATE $<$<C_COMPILER_ID:GNU>:-ftree-vectorize>)
+target_compile_definitions(fragma_io PRIVATE HAVE_LCMS)
 target_link_libraries(fragma_io PUBLIC fragma_core ${libraries})
 
 # libfragma hides src/base, so this library has a copy: all but status.c, since both libraries

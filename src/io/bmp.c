@@ -14,10 +14,18 @@ enum {
     COMPRESSION = 30,
     MASKS = 54,
     COLOUR_SPACE = 70,
+    ENDPOINTS = 74,
+    GREEN_GAMMA = 114,
     PROFILE_OFFSET = 126,
     PROFILE_SIZE = 130
 };
-enum { OS2_HEADER = 12, VERSION_3_WITH_ALPHA = 56, VERSION_4 = 108, VERSION_5 = 124 };
+enum {
+    OS2_HEADER = 12,
+    VERSION_3_WITH_ALPHA = 56,
+    OS2_LONG_HEADER = 64,
+    VERSION_4 = 108,
+    VERSION_5 = 124
+};
 enum { PLAIN = 0, RLE8 = 1, RLE4 = 2, BIT_FIELDS = 3, ALPHA_BIT_FIELDS = 6 };
 enum { PALETTE = HEADER_SIZE + VERSION_4, PALETTE_BYTES = 256 * 4 };
 
@@ -25,13 +33,6 @@ struct header {
     uint32_t size, pixel_offset, depth, compression;
     int32_t width, height;
 };
-
-bool recognise_bmp(struct bytes start)
-{
-    const uint32_t size = bytes_number(start, HEADER_SIZE, 4);
-    return bytes_start_with(start, LITERAL("BM")) && start.size >= WIDTH && size >= OS2_HEADER &&
-           size <= VERSION_5;
-}
 
 static struct header read_header(struct bytes file)
 {
@@ -52,6 +53,8 @@ static fragma_status check_header(struct header header, size_t file_size)
         return FAIL_TRUNCATED("BMP");
     if (header.compression == RLE8 || header.compression == RLE4)
         return FAIL_FORMAT("run-length encoded (RLE) BMP is not supported");
+    if (header.size == OS2_LONG_HEADER && header.compression != PLAIN)
+        return FAIL_FORMAT("OS/2's Huffman and RLE24 compression of BMP is not supported");
     if (header.compression != PLAIN && !fields)
         return FAIL_FORMAT("BMP with compression %u (JPEG, PNG or other) is not supported",
                            header.compression);
@@ -77,7 +80,7 @@ static fragma_status copy_masks(struct bytes file, struct header header, uint8_t
     for (size_t offset = MASKS; offset < MASKS + (alpha ? 16U : 12U); offset += 4) {
         const uint32_t mask = bytes_number(file, offset, 4);
         const uint32_t largest = mask ? mask / (mask & (~mask + 1)) : 0;
-        if (largest > 255 || (largest & (largest + 1)))
+        if (largest > 255 || (!mask && offset < MASKS + 12) || (largest & (largest + 1)))
             return FAIL_FORMAT("BMP with the channel mask 0x%x is not supported", mask);
         put(rewritten, offset, mask);
     }
@@ -91,9 +94,34 @@ static void copy_palette(struct bytes file, struct header header, uint8_t *rewri
         put(rewritten, PALETTE + 4 * i, bytes_number(file, start + i * entry, 3));
 }
 
+/* A calibrated file has X, Y and Z of each primary, and exponents in 16.16 fixed point. It has no
+ * white, and most such files have only zeros. */
+static void read_calibration(struct bytes file, struct colour_tags *tags)
+{
+    struct chromaticities stated = {{{0.3127, 0.3290}}};
+    for (size_t primary = 0; primary < 3; primary++) {
+        double xyz[3];
+        for (size_t i = 0; i < 3; i++)
+            xyz[i] = (int32_t)bytes_number(file, ENDPOINTS + 12 * primary + 4 * i, 4);
+        if (xyz[0] + xyz[1] + xyz[2] <= 0)
+            return;
+        for (size_t i = 0; i < 2; i++)
+            stated.xy[primary + 1][i] = xyz[i] / (xyz[0] + xyz[1] + xyz[2]);
+    }
+    tags->chromaticities = stated;
+    /* Programs disagree on whether to store the exponent or its reciprocal. */
+    const double gamma = bytes_number(file, GREEN_GAMMA, 4) / 65536.0;
+    tags->gamma = gamma > 1 ? 1 / gamma : gamma;
+}
+
 static fragma_status read_profile(struct decoding *decoding, struct header header)
 {
     const struct bytes file = decoding->file;
+    if (header.size >= VERSION_4 && !bytes_number(file, COLOUR_SPACE, 4))
+        read_calibration(file, &decoding->metadata->tags);
+    if (header.size >= VERSION_5 &&
+        bytes_start_with(bytes_from(file, COLOUR_SPACE), LITERAL("KNIL")))
+        notify(&decoding->notices, "its colour profile is in another file, and was skipped");
     if (header.size < VERSION_5 ||
         !bytes_start_with(bytes_from(file, COLOUR_SPACE), LITERAL("DEBM")))
         return FRAGMA_OK;
@@ -127,13 +155,15 @@ fragma_status decode_bmp(struct decoding *decoding)
 
     const uint64_t width = (uint64_t)header.width;
     const uint64_t height = (uint64_t)MAX(header.height, -(int64_t)header.height);
-    return decode_with_stb(decoding, (struct stb_input){
-                                         .title = "BMP",
-                                         .header = {rewritten, size},
-                                         .rest = bytes_from(file, header.pixel_offset),
-                                         .width = width,
-                                         .height = height,
-                                         .least_bytes = width * header.depth / 8 * height,
-                                         .doubtful_alpha = header.compression == PLAIN,
-                                     });
+    return decode_with_stb(decoding,
+                           (struct stb_input){
+                               .title = "BMP",
+                               .header = {rewritten, size},
+                               .rest = bytes_from(file, header.pixel_offset),
+                               .width = width,
+                               .height = height,
+                               .channels = header.depth == 16 || header.depth == 32 ? 4 : 3,
+                               .least_bytes = width * header.depth / 8 * height,
+                               .doubtful_alpha = header.compression == PLAIN,
+                           });
 }

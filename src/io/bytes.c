@@ -2,10 +2,13 @@
 
 size_t bytes_find(struct bytes bytes, struct bytes wanted)
 {
-    size_t offset = 0;
-    while (offset < bytes.size && !bytes_start_with(bytes_from(bytes, offset), wanted))
-        offset++;
-    return offset;
+    for (size_t offset = 0; offset < bytes.size; offset++) {
+        const uint8_t *first = memchr(bytes.data + offset, wanted.data[0], bytes.size - offset);
+        offset = first ? (size_t)(first - bytes.data) : bytes.size;
+        if (!first || bytes_start_with(bytes_from(bytes, offset), wanted))
+            return offset;
+    }
+    return bytes.size;
 }
 
 static inline void swap_values(uint8_t *values, size_t size, size_t value_size)

@@ -40,6 +40,14 @@ static inline uint32_t bytes_number(struct bytes bytes, size_t offset, size_t si
     return number;
 }
 
+static inline uint32_t bytes_big_number(struct bytes bytes, size_t offset, size_t size)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < size; i++)
+        number = number << 8 | bytes_number(bytes, offset + i, 1);
+    return number;
+}
+
 static inline bool host_is_big_endian(void)
 {
     const uint16_t one = 1;
@@ -56,7 +64,7 @@ static inline bool is_white_space(int character)
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
 
-/* The offset of the first `wanted`, or `bytes.size`. */
+/* The offset of the first `wanted`, which is not empty, or `bytes.size`. */
 size_t bytes_find(struct bytes bytes, struct bytes wanted);
 
 /* Reverses the bytes of each value of `value_size` in `size` bytes. */

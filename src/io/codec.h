@@ -4,8 +4,8 @@
 #define IO_CODEC_H
 
 #include "base/status.h"
+#include "io/bands.h"
 #include "io/bytes.h"
-#include "io/image.h"
 #include "io/metadata.h"
 
 #define FAIL_FORMAT(...) FAIL(FRAGMA_ERROR_FORMAT, __VA_ARGS__)
@@ -25,11 +25,24 @@ void notify(const struct notices *notices, const char *format, ...) FRAGMA_PRINT
 /* Puts a file's name in front of the message of a codec's failure. */
 fragma_status name_failure(fragma_status status, const char *name);
 
+/* What a codec may take of memory, given the caller's `max_memory` or 0. */
+uint64_t codec_budget(uint64_t max_memory);
+
+/* Whether an image that may lie in a scratch file should. */
+static inline bool exceeds_share(uint64_t budget, uint64_t image_bytes)
+{
+    return image_bytes > budget / 4;
+}
+
 struct decoding {
     fragma_load_desc options; /* With the defaults filled in. */
     struct notices notices;
     fragma_source *source;
-    struct bytes file; /* All of it, unless the codec reads the source itself. */
+    struct bytes file; /* All of it, or nothing where it is not in memory. */
+    uint64_t file_size;
+    uint64_t budget;  /* From codec_budget(). */
+    bool bounded;     /* The caller gave `max_memory`. */
+    struct band band; /* Writes `image`. The caller flushes it. */
     /* The results, which the caller frees also after a failure. */
     fragma_image *image;
     fragma_metadata *metadata;
@@ -42,13 +55,32 @@ struct decoding {
 fragma_status decoding_check_size(const struct decoding *decoding, uint64_t width, uint64_t height,
                                   bool compressed);
 
+/* Refuses to take so many bytes, besides the file's, where they are over the budget. */
+fragma_status decoding_check_memory(const struct decoding *decoding, uint64_t bytes);
+
+/* Make room for `image`, unless that and what the codec needs besides are over the budget. The
+ * second puts a large image in a scratch file, so it is filled through `band` or image_put(). */
+fragma_status decoding_allocate(struct decoding *decoding, struct shape shape,
+                                uint64_t working_bytes);
+fragma_status decoding_allocate_bands(struct decoding *decoding, struct shape shape,
+                                      uint64_t working_bytes);
+
+/* For a codec that reads the source itself: prepares source_read_at(), and sets `file_size`. */
+fragma_status decoding_hold_file(struct decoding *decoding);
+
 struct encoding {
     fragma_save_desc options; /* With the defaults filled in. A rank of 0 is a scalar's. */
     struct notices notices;
     fragma_sink *sink;
-    const fragma_image *image;       /* Of a type and channels that the codec has. */
+    const fragma_image *image; /* Of a type and channels that the codec has. */
+    struct band *band; /* Reads `image`, which has no `data` if the codec `encodes_bands`. */
     const fragma_metadata *metadata; /* Only what is to be written. */
+    uint64_t budget;
 };
+
+/* Refuses to encode `what` where the image and so many bytes more are over the budget. */
+fragma_status encoding_check_memory(const struct encoding *encoding, const char *what,
+                                    uint64_t bytes);
 
 #define BIT(number) (1U << (number))
 
@@ -58,7 +90,9 @@ struct codec {
     fragma_content content;
     fragma_alpha alpha; /* What the last of two or four channels is. */
     bool reads_source;  /* It does without `decoding->file`. */
-    bool holds_metadata;
+    bool encodes_bands;
+    bool holds_metadata; /* A profile, EXIF and XMP. */
+    bool holds_codes;    /* Those of cICP. */
     bool (*recognise)(struct bytes start);
     fragma_status (*decode)(struct decoding *decoding);
     fragma_status (*encode)(const struct encoding *encoding);
@@ -74,7 +108,6 @@ const struct codec *codec_of(fragma_format format);
 fragma_status fail_unrecognised(struct bytes start);
 
 bool recognise_bmp(struct bytes start);
-bool recognise_csv(struct bytes start);
 bool recognise_exr(struct bytes start);
 bool recognise_gif(struct bytes start);
 bool recognise_hdr(struct bytes start);

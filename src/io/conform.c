@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 
-enum { ICC_COLOUR_SPACE = 16 };
-
 fragma_status conform_check_type(const struct codec *codec, fragma_type type)
 {
     if (type == FRAGMA_TYPE_DEFAULT || (fragma_type_size(type) && (codec->types & BIT(type))))
@@ -116,37 +114,4 @@ void conform_report(const struct encoding *encoding, const struct conformance *p
     if (coarser && !encoding->options.type)
         notify(notices, "%s cannot hold %s, so the values lose precision as %s", title,
                fragma_type_name(given), fragma_type_name(stored));
-}
-
-static bool profile_fits(const struct note *icc, int channels)
-{
-    return bytes_start_with(bytes_from(note_bytes(icc), ICC_COLOUR_SPACE),
-                            channels < 3 ? LITERAL("GRAY") : LITERAL("RGB "));
-}
-
-fragma_status conform_metadata(const struct encoding *encoding, const fragma_metadata *metadata,
-                               fragma_metadata *kept)
-{
-    const struct codec *codec = codec_of(encoding->options.format);
-    const struct shape shape = encoding->image->shape;
-    const bool keep = encoding->options.keep_metadata;
-    if (!codec->holds_metadata) {
-        if (metadata_find(metadata, NOTE_ICC) && codec->content != FRAGMA_CONTENT_NUMBERS)
-            notify(&encoding->notices, "%s has no colour profile, so it was dropped", codec->title);
-        if (keep && (metadata_find(metadata, NOTE_EXIF) || metadata_find(metadata, NOTE_XMP)))
-            notify(&encoding->notices, "%s has no metadata, so it was dropped", codec->title);
-        return FRAGMA_OK;
-    }
-    if (keep)
-        memcpy(kept->dots_per_inch, metadata->dots_per_inch, sizeof kept->dots_per_inch);
-    for (const struct note *note = metadata->notes; note; note = note->next) {
-        if (note->kind == NOTE_ICC && !profile_fits(note, shape.channels))
-            notify(&encoding->notices, "the colour profile is not for %s images, and was dropped",
-                   shape.channels < 3 ? "grey" : "RGB");
-        else if (note->kind == NOTE_EXIF && keep)
-            TRY(metadata_add_resized_exif(kept, note_bytes(note), shape.width, shape.height));
-        else if (note->kind < NOTE_EXIF || keep)
-            TRY(metadata_add(kept, note->kind, note->key, note_bytes(note)));
-    }
-    return FRAGMA_OK;
 }

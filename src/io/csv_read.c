@@ -34,6 +34,7 @@ struct table {
     struct row header; /* The last row above the numbers. */
     struct row all;    /* The first row of numbers, with what the others showed added. */
     size_t rows, last_line;
+    size_t blank_rows, pending_blank_rows; /* Of empty cells: among the numbers, and after them. */
     bool has_empty_corner; /* The first row of numbers starts in the second column. */
     struct text values;    /* Of double. */
     struct text doubts;    /* Of struct doubt. */
@@ -43,14 +44,6 @@ struct doubt {
     size_t index;
     size_t mark;
 };
-
-bool recognise_csv(struct bytes start)
-{
-    for (size_t i = 0; i < start.size; i++)
-        if (start.data[i] < ' ' && !is_white_space(start.data[i]))
-            return false;
-    return start.size > 0;
-}
 
 static void witness(struct witness *first, const struct table *table, struct bytes text)
 {
@@ -141,6 +134,7 @@ static fragma_status add_header(struct table *table)
     /* Whatever came before had no numbers, and was padding between titles. */
     table->all = (struct row){.text = table->all.text};
     table->rows = table->values.length = table->doubts.length = 0;
+    table->blank_rows = table->pending_blank_rows = 0;
     return FRAGMA_OK;
 }
 
@@ -164,6 +158,8 @@ static fragma_status add_numbers(struct table *table)
                            fractions ? "; for decimal commas, give `decimal=comma`" : "");
     }
     table->last_line = row->line;
+    table->blank_rows += table->pending_blank_rows;
+    table->pending_blank_rows = 0;
     all->numbers += row->numbers;
     all->empty += row->empty;
     all->first_used = MIN(all->first_used, row->first_used);
@@ -189,6 +185,8 @@ static void on_row(int terminator, void *user)
         row->first_used = row->last_used = 1;
     if (!table->status && row->first_used)
         table->status = header ? add_header(table) : add_numbers(table);
+    table->pending_blank_rows +=
+        !row->first_used && row->cells > 1 && (table->rows || table->header.last_used > 1);
     if (!row->first_used && !table->values.failed)
         table->values.length -= row->cells * sizeof(double);
     *row = (struct row){0};
@@ -322,6 +320,10 @@ static void report_omissions(const struct table *table, struct body body)
         notify(notices, "the numbers of the rows%s were skipped", body.top ? " and columns" : "");
     if (all->cells == 1 && table->last_line - all->line >= table->rows)
         notify(notices, "lines without a value were skipped; write nan to keep their place");
+    else if (table->blank_rows)
+        notify(notices, "%zu %s of empty cells %s skipped; write nan to keep a row's place",
+               table->blank_rows, table->blank_rows == 1 ? "row" : "rows",
+               table->blank_rows == 1 ? "was" : "were");
     if (all->text.line)
         notify(notices, "line %zu was skipped as a heading, since \"%s\" is not a number",
                all->text.line, all->text.text);
@@ -344,6 +346,20 @@ static fragma_status make_image(const struct table *table, fragma_image *image)
     return FRAGMA_OK;
 }
 
+/* No fewer than the text has. */
+static uint64_t count_cells(struct bytes text, char delimiter)
+{
+    uint64_t cells = 1;
+    for (size_t i = 1; i < text.size; i++) {
+        const uint8_t next = text.data[i];
+        const bool ends_line = next == '\n' || next == '\r';
+        if (ends_line || next == delimiter)
+            cells += !(ends_line || next == ' ') || text.data[i - 1] == '\t' ||
+                     !is_white_space(text.data[i - 1]);
+    }
+    return cells;
+}
+
 fragma_status decode_csv(struct decoding *decoding)
 {
     const struct bytes byte_order_mark = LITERAL("\xef\xbb\xbf");
@@ -354,6 +370,8 @@ fragma_status decode_csv(struct decoding *decoding)
                           .delimiter = csv_find_delimiter(text, decoding->options.decimal)};
     if (table.delimiter == '\t')
         decoding->metadata->info.format = FRAGMA_FORMAT_TSV;
+    /* The values are gathered, and then copied into the image. */
+    TRY(decoding_check_memory(decoding, 2 * sizeof(double) * count_cells(text, table.delimiter)));
     fragma_status status = read_rows(&table, text);
     if (!status)
         status = settle_marks(&table);

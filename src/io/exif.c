@@ -75,6 +75,19 @@ static fragma_status add_note(fragma_metadata *metadata, ExifData *data)
     return status;
 }
 
+/* Cameras that are set to Adobe RGB embed no profile, and follow DCF's rule "R03". */
+static void read_colour_space(ExifData *data, struct colour_tags *tags)
+{
+    const ExifEntry *rule = exif_content_get_entry(data->ifd[EXIF_IFD_INTEROPERABILITY],
+                                                   EXIF_TAG_INTEROPERABILITY_INDEX);
+    const ExifEntry *space = exif_content_get_entry(data->ifd[EXIF_IFD_EXIF], EXIF_TAG_COLOR_SPACE);
+    if (rule && bytes_start_with((struct bytes){rule->data, rule->size}, LITERAL("R03")) && space &&
+        bytes_start_with((struct bytes){space->data, space->size}, LITERAL("\xff\xff")))
+        *tags = (struct colour_tags){
+            .gamma = 256.0 / 563,
+            .chromaticities = {{{0.3127, 0.3290}, {0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}}}};
+}
+
 fragma_status metadata_take_exif(fragma_metadata *metadata, struct bytes exif, int *orientation)
 {
     ExifData *data = parse(exif);
@@ -82,6 +95,8 @@ fragma_status metadata_take_exif(fragma_metadata *metadata, struct bytes exif, i
         return FAIL_MEMORY();
     const uint32_t stated = replace(data, EXIF_IFD_0, EXIF_TAG_ORIENTATION, 1);
     *orientation = stated >= 1 && stated <= 8 ? (int)stated : 1;
+    if (metadata->info.format != FRAGMA_FORMAT_PNG)
+        read_colour_space(data, &metadata->tags);
     return add_note(metadata, data);
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { FAST_ZIP_LEVEL = 1 };
+enum { FAST_ZIP_LEVEL = 1, KNOWN_VERSION = 2, KNOWN_FLAGS = 0x1e };
 
 struct session {
     exr_context_t context;
@@ -111,11 +111,6 @@ static void place_channels(const struct session *session, const fragma_image *im
         channel->user_pixel_stride = (int32_t)pixel;
         channel->user_line_stride = (int32_t)image->stride;
     }
-}
-
-bool recognise_exr(struct bytes start)
-{
-    return bytes_start_with(start, LITERAL("\x76\x2f\x31\x01"));
 }
 
 /* Takes the channel whose name is `layer` bytes of `prefix` and then `letter`, in either case. */
@@ -251,6 +246,16 @@ static fragma_status read_chunks(struct session *session, bool tiled, int top, f
     return FRAGMA_OK;
 }
 
+static void read_primaries(const struct session *session, struct colour_tags *tags)
+{
+    exr_attr_chromaticities_t own;
+    if (!exr_attr_get_chromaticities(session->context, 0, "chromaticities", &own))
+        tags->chromaticities = (struct chromaticities){{{own.white_x, own.white_y},
+                                                        {own.red_x, own.red_y},
+                                                        {own.green_x, own.green_y},
+                                                        {own.blue_x, own.blue_y}}};
+}
+
 static fragma_status read_exr(struct session *session, struct decoding *decoding)
 {
     exr_storage_t storage = EXR_STORAGE_SCANLINE;
@@ -270,7 +275,11 @@ static fragma_status read_exr(struct session *session, struct decoding *decoding
     const struct shape shape = {(int)width, (int)height, session->channels, type};
     if (shape_row_bytes(shape) > INT32_MAX / 256)
         return FAIL_FORMAT("EXR that is %d pixels wide is not supported", shape.width);
-    TRY(image_allocate(decoding->image, shape));
+    uint64_t chunk = 0;
+    TRY(check(session, exr_get_chunk_unpacked_size(session->context, 0, &chunk)));
+    /* A chunk is held packed, unpacked and in between. */
+    TRY(decoding_allocate(decoding, shape, 3 * MIN(chunk, UINT64_MAX / 16)));
+    read_primaries(session, &decoding->metadata->tags);
     TRY(read_chunks(session, storage == EXR_STORAGE_TILED, data.min.y, decoding->image));
     if (parts > 1)
         notify(&decoding->notices, "only the first of the EXR's %d parts is read", parts);
@@ -280,8 +289,25 @@ static fragma_status read_exr(struct session *session, struct decoding *decoding
     return FRAGMA_OK;
 }
 
+/* The library reports what is newer than itself as it does damage. */
+static fragma_status check_novelties(struct bytes file)
+{
+    const struct bytes attribute = LITERAL("compression\0compression\0\1\0\0\0");
+    const uint32_t version = bytes_number(file, 4, 1), flags = bytes_number(file, 5, 3);
+    const uint32_t compression =
+        bytes_number(file, bytes_find(file, attribute) + attribute.size, 1);
+    if (version > KNOWN_VERSION || (flags & ~(uint32_t)KNOWN_FLAGS))
+        return FAIL_FORMAT("EXR of version %u with the flags 0x%x is not supported", version,
+                           flags);
+    if (compression >= EXR_COMPRESSION_LAST_TYPE)
+        return FAIL_FORMAT("EXR with compression %u%s is not supported", compression,
+                           compression <= 11 ? " (HTJ2K)" : "");
+    return FRAGMA_OK;
+}
+
 fragma_status decode_exr(struct decoding *decoding)
 {
+    TRY(check_novelties(decoding->file));
     struct session session = {.file = decoding->file};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = &session;
@@ -328,8 +354,18 @@ static exr_result_t write_chunk(struct session *session, const fragma_image *ima
     return result;
 }
 
-static fragma_status write_exr(struct session *session, const fragma_image *image)
+static exr_result_t write_primaries(const struct session *session, const double xy[4][2])
 {
+    const exr_attr_chromaticities_t own = {(float)xy[1][0], (float)xy[1][1], (float)xy[2][0],
+                                           (float)xy[2][1], (float)xy[3][0], (float)xy[3][1],
+                                           (float)xy[0][0], (float)xy[0][1]};
+    return xy[0][1] > 0 ? exr_attr_set_chromaticities(session->context, 0, "chromaticities", &own)
+                        : EXR_ERR_SUCCESS;
+}
+
+static fragma_status write_exr(struct session *session, const struct encoding *encoding)
+{
+    const fragma_image *image = encoding->image;
     const struct shape shape = image->shape;
     const exr_pixel_type_t type = pixel_type(shape.type);
     int part = 0;
@@ -340,6 +376,7 @@ static fragma_status write_exr(struct session *session, const fragma_image *imag
     for (int i = 0; i < shape.channels; i++)
         TRY(check(session, exr_add_channel(session->context, part, session->names[i], type,
                                            EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1)));
+    TRY(check(session, write_primaries(session, encoding->metadata->tags.chromaticities.xy)));
     TRY(check(session, exr_write_header(session->context)));
     TRY(check(session, exr_get_scanlines_per_chunk(session->context, part, &rows)));
     for (int chunk = 0; chunk < divide_up(shape.height, rows); chunk++)
@@ -362,7 +399,7 @@ fragma_status encode_exr(const struct encoding *encoding)
     fragma_status status = check(
         &session, exr_start_write(&session.context, "output", EXR_WRITE_FILE_DIRECTLY, &setup));
     if (!status)
-        status = write_exr(&session, encoding->image);
+        status = write_exr(&session, encoding);
     exr_finish(&session.context);
     if (!status)
         status = fragma_sink_write(encoding->sink, session.written.data, session.written.length);

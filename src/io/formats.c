@@ -1,7 +1,6 @@
-/* The table of formats, and telling them apart by name and by content. */
+/* The table of formats, and their names. */
 #include "base/numbers.h"
 #include "io/codec.h"
-#include "io/source.h"
 
 #include <limits.h>
 #include <strings.h>
@@ -10,18 +9,18 @@ enum {
     EVERY_TYPE = INT_MAX,
     LEVELS = BIT(FRAGMA_U8) | BIT(FRAGMA_U16),
     ANY_CHANNELS = BIT(1) | BIT(2) | BIT(3) | BIT(4),
-    GREY_OR_COLOUR = BIT(1) | BIT(3),
-    SNIFFED_BYTES = 512
+    GREY_OR_COLOUR = BIT(1) | BIT(3)
 };
-
-#define Y4M_SIGNATURE LITERAL("YUV4MPEG2")
 
 static const struct codec codecs[] = {
     [FRAGMA_FORMAT_PNG] = {.title = "PNG",
                            .extensions = {"png"},
                            .content = FRAGMA_CONTENT_PICTURE,
                            .alpha = FRAGMA_ALPHA_STRAIGHT,
+                           .reads_source = true,
+                           .encodes_bands = true,
                            .holds_metadata = true,
+                           .holds_codes = true,
                            .recognise = recognise_png,
                            .decode = decode_png,
                            .encode = encode_png,
@@ -30,6 +29,8 @@ static const struct codec codecs[] = {
     [FRAGMA_FORMAT_JPEG] = {.title = "JPEG",
                             .extensions = {"jpg", "jpeg", "jfif"},
                             .content = FRAGMA_CONTENT_PICTURE,
+                            .reads_source = true,
+                            .encodes_bands = true,
                             .holds_metadata = true,
                             .recognise = recognise_jpeg,
                             .decode = decode_jpeg,
@@ -124,36 +125,6 @@ static const struct codec codecs[] = {
     [FRAGMA_FORMAT_RAW] = {.title = "raw", .extensions = {"raw"}},
 };
 
-#define THROUGH_FFMPEG " (pipe it in: ffmpeg -i FILE -f yuv4mpegpipe - | fragma ...)"
-
-/* Formats that people will try, so that the refusal can name them. */
-static const struct {
-    size_t offset;
-    const char *signature, *description;
-} strangers[] = {
-    {8, "WEBP", "a WebP image"},
-    {0, "II*", "a TIFF image or a camera's raw file"},
-    {4, "ftypavif", "an AVIF image"},
-    {4, "ftyphei", "a HEIC image"},
-    {4, "ftypmif1", "a HEIF image"},
-    {4, "ftyp", "an MP4 or QuickTime video" THROUGH_FFMPEG},
-    {0, "\x1a\x45\xdf\xa3", "a Matroska or WebM video" THROUGH_FFMPEG},
-    {8, "AVI LIST", "an AVI video" THROUGH_FFMPEG},
-    {4, "JXL ", "a JPEG XL image"},
-    {0, "\xff\x0a", "a JPEG XL image"},
-    {4, "jP  ", "a JPEG 2000 image"},
-    {0, "8BPS", "a Photoshop document"},
-    {0, "P7\n", "a PAM image"},
-    {0, "%PDF-", "a PDF document"},
-    {0, "<?xml", "XML or SVG"},
-    {0, "<svg", "an SVG drawing"},
-    {0, "PK\3\4", "a zip archive, such as .npz or .xlsx"},
-    {0, "\x1f\x8b", "compressed with gzip"},
-    {0, "\xff\xfe", "UTF-16 text (save it as UTF-8)"},
-    {0, "\xfe\xff", "UTF-16 text (save it as UTF-8)"},
-    {0, "version https://git-lfs", "a Git LFS pointer"},
-};
-
 const struct codec *codec_of(fragma_format format)
 {
     return format > FRAGMA_FORMAT_AUTO && (size_t)format < COUNT_OF(codecs) ? &codecs[format]
@@ -183,49 +154,4 @@ const char *fragma_format_name(fragma_format format)
 int fragma_format_is_writable(fragma_format format)
 {
     return codec_of(format) && codec_of(format)->encode;
-}
-
-static const char *describe_stranger(struct bytes start)
-{
-    if (bytes_start_with(start, LITERAL("MM\0*")))
-        return "a TIFF image or a camera's raw file";
-    for (size_t i = 0; i < COUNT_OF(strangers); i++) {
-        const char *signature = strangers[i].signature;
-        if (bytes_start_with(bytes_from(start, strangers[i].offset), bytes_of(signature)))
-            return strangers[i].description;
-    }
-    return NULL;
-}
-
-fragma_status fail_unrecognised(struct bytes start)
-{
-    if (!start.size)
-        return FAIL_FORMAT("the file is empty");
-    const char *stranger = describe_stranger(start);
-    return FAIL_FORMAT(
-        "this is %s; fragma reads PNG, JPEG, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
-        "CSV and Y4M, and with `layout` frames without headers",
-        stranger ? stranger : "an unknown format or a damaged file");
-}
-
-fragma_status fragma_source_get_format(fragma_source *source, fragma_format *format)
-{
-    REQUIRE(format);
-    *format = FRAGMA_FORMAT_AUTO;
-    REQUIRE(source);
-    struct bytes start;
-    TRY(source_peek(source, Y4M_SIGNATURE.size, &start));
-    if (bytes_start_with(start, Y4M_SIGNATURE)) {
-        *format = FRAGMA_FORMAT_Y4M;
-        return FRAGMA_OK;
-    }
-    TRY(source_peek(source, SNIFFED_BYTES, &start));
-    start.size = MIN(start.size, SNIFFED_BYTES);
-    for (size_t i = 1; i < COUNT_OF(codecs) && !*format; i++)
-        if (codecs[i].recognise && codecs[i].recognise(start))
-            *format = (fragma_format)i;
-    /* Text has no signature, so it comes last. */
-    if (!*format && !describe_stranger(start) && recognise_csv(start))
-        *format = FRAGMA_FORMAT_CSV;
-    return FRAGMA_OK;
 }

@@ -81,34 +81,6 @@ struct turn orientation_turn(int orientation)
     };
 }
 
-fragma_status image_orient(fragma_image *image, int orientation)
-{
-    if (orientation <= 1)
-        return FRAGMA_OK;
-    const struct turn turn = orientation_turn(orientation);
-    const ptrdiff_t pixel = (ptrdiff_t)shape_pixel_bytes(image->shape);
-    struct shape shape = image->shape;
-    struct grid from = {image->data, pixel, (ptrdiff_t)image->stride};
-    if (turn.transpose) {
-        shape.width = image->shape.height;
-        shape.height = image->shape.width;
-        from = (struct grid){from.first, from.step_y, from.step_x};
-    }
-    if (turn.flip_x)
-        from =
-            (struct grid){from.first + (shape.width - 1) * from.step_x, -from.step_x, from.step_y};
-    if (turn.flip_y)
-        from =
-            (struct grid){from.first + (shape.height - 1) * from.step_y, from.step_x, -from.step_y};
-    fragma_image upright = {.alpha = image->alpha};
-    TRY(image_allocate(&upright, shape));
-    grid_copy((struct grid){upright.data, pixel, (ptrdiff_t)upright.stride}, from, shape.width,
-              shape.height, (size_t)pixel);
-    image_clear(image);
-    *image = upright;
-    return FRAGMA_OK;
-}
-
 void fragma_image_destroy(fragma_image *image)
 {
     if (image)

@@ -14,6 +14,7 @@ struct fragma_image {
     size_t stride;
     /* In place of `data`, for a file that stays on disk. */
     fragma_read_callback read;
+    fragma_write_callback write; /* Only for a scratch file. */
     void (*close)(void *stream);
     void *stream;
 };
@@ -26,9 +27,6 @@ void image_clear(fragma_image *image);
 
 /* Copies in rows that lie `stride` apart. */
 void image_fill(fragma_image *image, const void *rows, size_t stride);
-
-/* Turns an image upright, given an EXIF orientation from 1 to 8. */
-fragma_status image_orient(fragma_image *image, int orientation);
 
 /* How to get an upright picture from one stored with an orientation: transpose, then flip. */
 struct turn {

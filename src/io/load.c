@@ -31,6 +31,16 @@ static void record_extent(const struct decoding *decoding)
     memcpy(metadata->dots_per_inch, density, sizeof density);
 }
 
+static fragma_status read_whole_file(struct decoding *decoding)
+{
+    TRY(source_hold(decoding->source, decoding->budget, false, &decoding->file,
+                    &decoding->file_size));
+    if (decoding->file_size == UINT64_MAX)
+        return FAIL_FORMAT("decoding would take more memory than %s, for the file alone",
+                           decoding->bounded ? "`max_memory` allows" : "the host has");
+    return decoding->file.size ? FRAGMA_OK : decoding_check_memory(decoding, decoding->file_size);
+}
+
 static fragma_status decode(struct decoding *decoding)
 {
     fragma_metadata_info *info = &decoding->metadata->info;
@@ -46,14 +56,19 @@ static fragma_status decode(struct decoding *decoding)
     info->content = codec->content;
     info->rank = 2;
     if (!codec->reads_source)
-        TRY(source_read_rest(decoding->source, &decoding->file));
-    TRY(codec->decode(decoding));
+        TRY(read_whole_file(decoding));
+    const fragma_status status = codec->decode(decoding);
+    /* A file that changes looks damaged, or decodes to a mix of old and new. */
+    TRY(source_check_unchanged(decoding->source));
+    TRY(status);
+    TRY(band_flush(&decoding->band));
     fragma_image *image = decoding->image;
     info->type = image->shape.type;
     if (image->shape.channels % 2 == 0 && info->content != FRAGMA_CONTENT_NUMBERS)
         image->alpha = codec->alpha;
     record_extent(decoding);
-    return image_orient(image, decoding->orientation);
+    return image_orient(image, decoding->orientation,
+                        exceeds_share(decoding->budget, shape_bytes(image->shape)));
 }
 
 static fragma_status read_options(const fragma_load_desc *desc, fragma_load_desc *options)
@@ -65,8 +80,6 @@ static fragma_status read_options(const fragma_load_desc *desc, fragma_load_desc
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_decimal", (int)options->decimal);
     if (!options->max_pixels)
         options->max_pixels = DEFAULT_MAX_PIXELS;
-    if (!options->max_memory)
-        options->max_memory = DEFAULT_MAX_MEMORY;
     return FRAGMA_OK;
 }
 
@@ -82,12 +95,18 @@ fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc 
         .options = options,
         .notices = {fragma_source_name(source), options.log, options.user},
         .source = source,
+        .budget = codec_budget(options.max_memory),
+        .bounded = options.max_memory != 0,
         .image = calloc(1, sizeof(fragma_image)),
         .metadata = calloc(1, sizeof(fragma_metadata)),
         .orientation = 1,
         .reduction = 1,
     };
+    if (!decoding.bounded)
+        decoding.options.max_memory = DEFAULT_MAX_MEMORY;
+    decoding.band = (struct band){.image = decoding.image, .writes = true};
     fragma_status status = decoding.image && decoding.metadata ? decode(&decoding) : FAIL_MEMORY();
+    band_clear(&decoding.band);
     /* The only arguments left to be wrong are the file's own figures. */
     if (status == FRAGMA_ERROR_ARGUMENT)
         status = FRAGMA_ERROR_FORMAT;

@@ -2,20 +2,10 @@
 
 #include "base/sized.h"
 #include "base/status.h"
+#include "io/xmp.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-/* XMP repeats the EXIF orientation, as an attribute or as an element. */
-static void reset_xmp_orientation(struct note *xmp)
-{
-    const struct bytes name = LITERAL("tiff:Orientation");
-    size_t at = bytes_find(note_bytes(xmp), name) + name.size;
-    while (at < xmp->size && xmp->data[at] && strchr("=\"'> ", xmp->data[at]))
-        at++;
-    if (at < xmp->size && is_decimal_digit(xmp->data[at]))
-        xmp->data[at] = '1';
-}
 
 fragma_status metadata_add(fragma_metadata *metadata, enum note_kind kind, const char *key,
                            struct bytes bytes)
@@ -28,8 +18,11 @@ fragma_status metadata_add(fragma_metadata *metadata, enum note_kind kind, const
     note->size = bytes.size;
     if (bytes.size)
         memcpy(note->data, bytes.data, bytes.size);
-    if (kind == NOTE_XMP)
-        reset_xmp_orientation(note);
+    if (kind == NOTE_XMP) {
+        xmp_reset_orientation(note->data, note->size);
+        note->size = xmp_remove_companions(note->data, note->size);
+        note->data[note->size] = 0;
+    }
     *(metadata->last_note ? &metadata->last_note->next : &metadata->notes) = note;
     metadata->last_note = note;
     return FRAGMA_OK;

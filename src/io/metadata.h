@@ -3,12 +3,12 @@
 #define IO_METADATA_H
 
 #include "io/bytes.h"
+#include "io/colour_tags.h"
 
 #include <fragma/io.h>
 
 enum note_kind {
     NOTE_ICC,
-    NOTE_PNG_COLOUR, /* A chunk that stands in for a profile. The key is its type. */
     /* The kinds below are written only on request. */
     NOTE_EXIF, /* From the TIFF header on. */
     NOTE_XMP,
@@ -32,6 +32,8 @@ struct fragma_metadata {
     fragma_metadata_info info; /* Without the pointers. */
     double dots_per_inch[2];   /* Zero where unknown. */
     bool is_mask;              /* The values were bool, and are 0 and 1. */
+    struct colour_tags tags;
+    const char *companion; /* Static: what lay beside the picture, such as "gain map"; or NULL. */
     struct note *notes, *last_note;
 };
 
@@ -50,6 +52,10 @@ fragma_status metadata_take_exif(fragma_metadata *metadata, struct bytes exif, i
 /* Adds EXIF data, altered to fit an upright picture of this size. */
 fragma_status metadata_add_resized_exif(fragma_metadata *metadata, struct bytes exif, int width,
                                         int height);
+
+/* Adds an ICC profile that says what the tags do, unless no profile can. Needs lcms2. */
+fragma_status metadata_add_equal_profile(fragma_metadata *metadata, const struct colour_tags *tags,
+                                         bool grey);
 
 static inline struct bytes note_bytes(const struct note *note)
 {

@@ -18,6 +18,7 @@ enum { LONGEST_HEADER = 1 << 20 };
 struct stream {
     char *name;
     int descriptor;
+    struct file_stamp stamp;
     uint64_t start; /* Of the values. */
     struct npy_layout layout;
     /* Where the file's bytes are not the array's: a part of the array, decoded. */
@@ -81,7 +82,7 @@ static fragma_status read_stored(const struct stream *stream, uint64_t offset, s
         return FAIL(FRAGMA_ERROR_FILE, "%s: cannot read: %s", stream->name, strerror(errno));
     if (got < size)
         return FAIL(FRAGMA_ERROR_FILE, "%s: the file shrank while it was read", stream->name);
-    return FRAGMA_OK;
+    return file_stamp_check(&stream->stamp, stream->descriptor);
 }
 
 /* Decodes the part that holds a pixel: whole rows, or a piece of one. */
@@ -164,6 +165,7 @@ static fragma_status open_stream(struct decoding *decoding, const struct npy_lay
         .shape = layout->shape, .read = read_stream, .close = close_stream, .stream = stream};
     if (!stream->name)
         return FAIL_MEMORY();
+    stream->stamp = source_stamp(decoding->source);
     struct shape part = layout->shape;
     uint64_t available = 0;
     TRY(source_detach(decoding->source, stored_bytes(layout, part.width, part.height),

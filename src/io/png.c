@@ -1,6 +1,7 @@
 /* PNG through libpng. The pixels are compressed by libdeflate, at several times zlib's speed. */
 #include "base/numbers.h"
 #include "io/codec.h"
+#include "io/source.h"
 
 #include <libdeflate.h>
 #include <math.h>
@@ -10,7 +11,10 @@
 #define XMP_KEY "XML:com.adobe.xmp"
 #define INCHES_PER_METRE (1 / 0.0254)
 
+#define FIXED_POINT_ONE 1e5
+
 enum { LARGEST_IDAT = 1 << 20, LARGEST_CHUNK = 1 << 28, BEST_DEFLATE_RATIO = 1032 };
+enum { READ_BYTES = 65536, ROWS_IN_LIBPNG = 3 };
 
 /* Taken as they are. All but the last describe colour; the last marks an animation. */
 static const png_byte raw_chunks[] = "gAMA\0cHRM\0sRGB\0cICP\0acTL";
@@ -20,7 +24,9 @@ struct session {
     png_structp png;
     png_infop info;
     fragma_status status; /* Of the first failure. */
-    struct bytes unread;
+    struct decoding *decoding;
+    uint64_t offset;    /* Of the next byte to read. */
+    uint64_t allocated; /* For chunks other than the pixels. */
     fragma_sink *sink;
     const struct notices *notices;
 };
@@ -28,6 +34,13 @@ struct session {
 static void on_error(png_structp png, png_const_charp message)
 {
     struct session *session = png_get_error_ptr(png);
+    if (!session->status && strstr(message, "unhandled critical chunk"))
+        session->status = FAIL_FORMAT(strstr(message, "CgBI")
+                                          ? "Apple's variant of PNG (%.4s) is not supported"
+                                          : "PNG with the critical chunk %.4s is not supported",
+                                      message);
+    if (!session->status && strstr(message, "ut of memory"))
+        session->status = FAIL_MEMORY();
     if (!session->status)
         session->status = session->sink ? FAIL_FORMAT("cannot encode PNG: %s", message)
                                         : FAIL_FORMAT("the PNG file is damaged: %s", message);
@@ -40,20 +53,43 @@ static void on_warning(png_structp png, png_const_charp message)
     const struct session *session = png_get_error_ptr(png);
     if (strstr(message, "CRC error"))
         notify(session->notices, "a damaged chunk was skipped (%s)", message);
+    if (strstr(message, "memory") || strstr(message, "too large"))
+        notify(session->notices, "a chunk that is too large was skipped (%s)", message);
+}
+
+/* A few bytes of compressed text can stand for any amount. */
+static png_voidp on_allocate(png_structp png, png_alloc_size_t size)
+{
+    struct session *session = png_get_mem_ptr(png);
+    const png_uint_32 chunk = png_get_io_chunk_type(png);
+    if (chunk && chunk != png_get_uint_32((png_const_bytep) "IDAT")) {
+        if (size > session->decoding->budget / 2 - session->allocated)
+            return NULL;
+        session->allocated += size;
+    }
+    return malloc(size);
+}
+
+static void on_free(png_structp png, png_voidp memory)
+{
+    (void)png;
+    free(memory);
 }
 
 static void on_read(png_structp png, png_bytep to, size_t size)
 {
     struct session *session = png_get_io_ptr(png);
-    const struct bytes unread = session->unread;
+    const struct decoding *decoding = session->decoding;
+    size_t got = 0;
+    session->status = source_read_at(decoding->source, session->offset, to, size, &got);
+    session->offset += got;
     /* libpng would allocate and clear whatever length a chunk claims, up to 2 GiB. */
     const bool header = png_get_io_state(png) & PNG_IO_CHUNK_HDR;
-    if (size > unread.size || (header && png_get_uint_32(unread.data) > unread.size - size)) {
+    if (!session->status &&
+        (got < size || (header && png_get_uint_32(to) > decoding->file_size - session->offset)))
         session->status = FAIL_TRUNCATED("PNG");
+    if (session->status)
         png_error(png, "");
-    }
-    memcpy(to, unread.data, size);
-    session->unread = bytes_from(unread, size);
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libpng sets the signature. */
@@ -77,9 +113,24 @@ static void relax_limits(png_structp png)
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
 }
 
-bool recognise_png(struct bytes start)
+static void read_tag(const char *type, struct bytes data, struct colour_tags *tags)
 {
-    return bytes_start_with(start, LITERAL("\x89PNG"));
+    if (strcmp(type, "cICP") == 0 && data.size == 4) {
+        tags->coded = true;
+        tags->primaries = data.data[0];
+        tags->transfer = data.data[1];
+        tags->matrix = data.data[2];
+        tags->full_range = data.data[3];
+    } else if (strcmp(type, "sRGB") == 0 && data.size == 1) {
+        tags->srgb = true;
+        tags->intent = data.data[0];
+    } else if (strcmp(type, "gAMA") == 0 && data.size == 4) {
+        tags->gamma = bytes_big_number(data, 0, 4) / FIXED_POINT_ONE;
+    } else if (strcmp(type, "cHRM") == 0 && data.size == 32) {
+        for (size_t i = 0; i < 8; i++)
+            tags->chromaticities.xy[i / 2][i % 2] =
+                (int32_t)bytes_big_number(data, 4 * i, 4) / FIXED_POINT_ONE;
+    }
 }
 
 static fragma_status read_texts(const struct session *session, fragma_metadata *metadata)
@@ -119,8 +170,7 @@ static fragma_status read_metadata(const struct session *session, struct decodin
         if (strcmp(type, "acTL") == 0)
             notify(&decoding->notices, "this PNG is animated; only its first frame is read");
         else
-            TRY(metadata_add(metadata, NOTE_PNG_COLOUR, type,
-                             (struct bytes){chunks[i].data, chunks[i].size}));
+            read_tag(type, (struct bytes){chunks[i].data, chunks[i].size}, &metadata->tags);
     }
     return read_texts(session, metadata);
 }
@@ -129,15 +179,20 @@ static fragma_status read_png(struct session *session, struct decoding *decoding
 {
     png_structp png = session->png;
     png_infop info = session->info;
+    TRY(decoding_hold_file(decoding));
     png_set_read_fn(png, session, on_read);
+    png_set_compression_buffer_size(png, READ_BYTES);
     relax_limits(png);
-    png_set_chunk_malloc_max(png, LARGEST_CHUNK);
+    png_set_chunk_malloc_max(png, (size_t)MIN(decoding->budget / 8, LARGEST_CHUNK));
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, raw_chunks, sizeof raw_chunks / 5);
     png_read_info(png, info);
     const uint64_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
     TRY(decoding_check_size(decoding, width, height, true));
-    if (png_get_rowbytes(png, info) / BEST_DEFLATE_RATIO > decoding->file.size / height + 1)
+    if (png_get_rowbytes(png, info) / BEST_DEFLATE_RATIO > decoding->file_size / height + 1)
         return FAIL_TRUNCATED("PNG");
+    /* libpng's rows come before their size is known: at most four channels. */
+    const uint64_t rows = ROWS_IN_LIBPNG * width * (png_get_bit_depth(png, info) == 16 ? 8 : 4);
+    TRY(decoding_check_memory(decoding, rows));
 
     png_set_expand(png);
     if (!host_is_big_endian())
@@ -145,13 +200,19 @@ static fragma_status read_png(struct session *session, struct decoding *decoding
     const int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
     const fragma_type type = png_get_bit_depth(png, info) == 16 ? FRAGMA_U16 : FRAGMA_U8;
-    TRY(image_allocate(decoding->image,
-                       (struct shape){(int)width, (int)height, png_get_channels(png, info), type}));
+    const struct shape shape = {(int)width, (int)height, png_get_channels(png, info), type};
+    TRY(decoding_allocate_bands(decoding, shape, rows));
     for (int pass = 0; pass < passes; pass++)
-        for (int y = 0; y < (int)height; y++)
-            png_read_row(png, image_row(decoding->image, y), NULL);
+        for (int y = 0; y < shape.height; y++) {
+            uint8_t *row = NULL;
+            TRY(band_row(&decoding->band, y, &row));
+            png_read_row(png, row, NULL);
+        }
     png_read_end(png, info);
-    if (recognise_png(session->unread))
+    uint8_t after[8];
+    size_t got = 0;
+    TRY(source_read_at(decoding->source, session->offset, after, sizeof after, &got));
+    if (recognise_png((struct bytes){after, got}))
         notify(&decoding->notices, MORE_IMAGES_NOTICE);
     return read_metadata(session, decoding);
 }
@@ -165,8 +226,9 @@ static fragma_status guard_reading(struct session *session, struct decoding *dec
 
 fragma_status decode_png(struct decoding *decoding)
 {
-    struct session session = {.unread = decoding->file, .notices = &decoding->notices};
-    session.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &session, on_error, on_warning);
+    struct session session = {.decoding = decoding, .notices = &decoding->notices};
+    session.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &session, on_error, on_warning,
+                                           &session, on_allocate, on_free);
     session.info = png_create_info_struct(session.png);
     const fragma_status status = session.info ? guard_reading(&session, decoding) : FAIL_MEMORY();
     png_destroy_read_struct(&session.png, &session.info, NULL);
@@ -227,7 +289,41 @@ static void set_note(const struct session *session, struct note *note)
     }
 }
 
-static void write_png(struct session *session, const struct encoding *encoding, struct bytes pixels)
+static void write_tags(png_structp png, const struct colour_tags *tags)
+{
+    png_byte data[32] = {tags->primaries, tags->transfer, tags->matrix, tags->full_range};
+    if (tags->coded)
+        png_write_chunk(png, (png_const_bytep) "cICP", data, 4);
+    if (tags->srgb)
+        png_write_chunk(png, (png_const_bytep) "sRGB", &tags->intent, 1);
+    png_save_uint_32(data, (png_uint_32)llround(tags->gamma * FIXED_POINT_ONE));
+    if (tags->gamma > 0)
+        png_write_chunk(png, (png_const_bytep) "gAMA", data, 4);
+    for (size_t i = 0; i < 8; i++)
+        png_save_uint_32(data + 4 * i, (png_uint_32)llround(tags->chromaticities.xy[i / 2][i % 2] *
+                                                            FIXED_POINT_ONE));
+    if (tags->chromaticities.xy[0][1] > 0)
+        png_write_chunk(png, (png_const_bytep) "cHRM", data, sizeof data);
+}
+
+/* libdeflate takes only whole inputs, so an image on disk goes through libpng's own zlib. */
+static fragma_status write_bands(png_structp png, const struct encoding *encoding)
+{
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_compression_level(png, encoding->options.compression);
+    png_set_compression_buffer_size(png, LARGEST_IDAT);
+    if (!host_is_big_endian())
+        png_set_swap(png);
+    for (int y = 0; y < encoding->image->shape.height; y++) {
+        uint8_t *row = NULL;
+        TRY(band_row(encoding->band, y, &row));
+        png_write_row(png, row);
+    }
+    return FRAGMA_OK;
+}
+
+static fragma_status write_png(struct session *session, const struct encoding *encoding,
+                               struct bytes pixels)
 {
     static const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
@@ -247,32 +343,36 @@ static void write_png(struct session *session, const struct encoding *encoding, 
     for (struct note *note = metadata->notes; note; note = note->next)
         set_note(session, note);
     png_write_info(png, session->info);
-    for (const struct note *note = metadata->notes; note; note = note->next)
-        if (note->kind == NOTE_PNG_COLOUR)
-            png_write_chunk(png, (png_const_bytep)note->key, note->data, note->size);
+    write_tags(png, &metadata->tags);
+    if (!pixels.size)
+        TRY(write_bands(png, encoding));
     for (; pixels.size; pixels = bytes_from(pixels, LARGEST_IDAT))
         png_write_chunk(png, (png_const_bytep) "IDAT", pixels.data, MIN(pixels.size, LARGEST_IDAT));
     png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
+    return FRAGMA_OK;
 }
 
 static fragma_status guard_writing(struct session *session, const struct encoding *encoding,
                                    struct bytes pixels)
 {
-    if (!setjmp(png_jmpbuf(session->png)))
-        write_png(session, encoding, pixels);
-    return session->status;
+    if (setjmp(png_jmpbuf(session->png)))
+        return session->status;
+    return write_png(session, encoding, pixels);
 }
 
 fragma_status encode_png(const struct encoding *encoding)
 {
     size_t size = 0;
-    uint8_t *pixels = compress_pixels(encoding->image, encoding->options.compression, &size);
+    const bool whole = encoding->image->data;
+    uint8_t *pixels =
+        whole ? compress_pixels(encoding->image, encoding->options.compression, &size) : NULL;
     struct session session = {.sink = encoding->sink, .notices = &encoding->notices};
     session.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &session, on_error, on_warning);
     session.info = png_create_info_struct(session.png);
     const fragma_status status =
-        pixels && session.info ? guard_writing(&session, encoding, (struct bytes){pixels, size})
-                               : FAIL_MEMORY();
+        (pixels || !whole) && session.info
+            ? guard_writing(&session, encoding, (struct bytes){pixels, size})
+            : FAIL_MEMORY();
     png_destroy_write_struct(&session.png, &session.info);
     free(pixels);
     return status;

@@ -143,9 +143,11 @@ fragma_status decode_pnm(struct decoding *decoding)
     const uint64_t row = header.kind == '4' ? (uint64_t)divide_up(header.shape.width, 8)
                                             : shape_row_bytes(header.shape);
     TRY(find_raster(&text, plain ? samples : row * (uint64_t)header.shape.height));
-    TRY(image_allocate(decoding->image, header.shape));
+    TRY(decoding_allocate_bands(decoding, header.shape, 0));
     for (int y = 0; y < header.shape.height; y++) {
-        TRY(read_row(&header, &text, image_row(decoding->image, y)));
+        uint8_t *samples_row = NULL;
+        TRY(band_row(&decoding->band, y, &samples_row));
+        TRY(read_row(&header, &text, samples_row));
         text = bytes_from(text, plain ? 0 : (size_t)row);
     }
     skip_filler(&text);
@@ -180,13 +182,14 @@ fragma_status decode_pfm(struct decoding *decoding)
     TRY(read_byte_order(&text, &big_endian));
     header.shape.type = FRAGMA_F32;
     TRY(find_raster(&text, shape_bytes(header.shape)));
-    fragma_image *image = decoding->image;
-    TRY(image_allocate(image, header.shape));
-    const size_t size = image_row_bytes(image);
+    TRY(decoding_allocate_bands(decoding, header.shape, 0));
+    const size_t size = image_row_bytes(decoding->image);
     for (int y = header.shape.height - 1; y >= 0; y--, text = bytes_from(text, size)) {
-        memcpy(image_row(image, y), text.data, size);
+        uint8_t *row = NULL;
+        TRY(band_row(&decoding->band, y, &row));
+        memcpy(row, text.data, size);
         if (big_endian != host_is_big_endian())
-            bytes_swap(image_row(image, y), size, sizeof(float));
+            bytes_swap(row, size, sizeof(float));
     }
     return FRAGMA_OK;
 }

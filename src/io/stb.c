@@ -7,10 +7,10 @@
 /* A private copy: the host may have its own, with other global settings. */
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_BMP
-#define STBI_ONLY_GIF
-#define STBI_ONLY_HDR
 #define STBI_ONLY_TGA
 #define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#define STBI_MAX_DIMENSIONS INT_MAX
 #define STBI_FAILURE_USERMSG
 #define STBI_ASSERT(condition) ((void)0)
 #ifndef __clang_analyzer__
@@ -38,8 +38,8 @@ static size_t consume(struct feed *feed, char *to, size_t size)
     return done;
 }
 
-/* stb_image takes the end for endless zeros, on which its HDR reader never stops. So note the
- * overrun, and give it bytes that make progress. */
+/* stb_image takes the end for endless zeros. So note the overrun, and give it bytes that make the
+ * most progress. */
 static int on_read(void *user, char *to, int size)
 {
     struct feed *feed = user;
@@ -93,19 +93,21 @@ fragma_status decode_with_stb(struct decoding *decoding, struct stb_input input)
     TRY(decoding_check_size(decoding, input.width, input.height, true));
     if (input.rest.size < input.least_bytes)
         return FAIL_TRUNCATED(input.title);
-    if (input.width * input.height > INT_MAX / (input.floats ? 12 : 4))
+    if (input.width * input.height > INT_MAX / 4)
         return FAIL_FORMAT("%s files that decode to over 2 GiB are not supported", input.title);
+    /* The pixels lie in stb_image's memory and in the image. */
+    TRY(decoding_check_memory(decoding, 2 * input.width * input.height * input.channels));
     const stbi_io_callbacks callbacks = {on_read, on_skip, on_end};
     struct feed feed = {.parts = {input.header, input.rest}};
-    struct shape shape = {.type = input.floats ? FRAGMA_F32 : FRAGMA_U8};
-    void *pixels = input.floats
-                       ? (void *)stbi_loadf_from_callbacks(&callbacks, &feed, &shape.width,
-                                                           &shape.height, &shape.channels, 0)
-                       : stbi_load_from_callbacks(&callbacks, &feed, &shape.width, &shape.height,
-                                                  &shape.channels, 0);
+    struct shape shape = {.type = FRAGMA_U8};
+    uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &feed, &shape.width, &shape.height,
+                                               &shape.channels, 0);
     fragma_status status = FRAGMA_OK;
     if (feed.overrun)
         status = FAIL_TRUNCATED(input.title);
+    else if (!pixels && stbi_failure_reason() &&
+             strcmp(stbi_failure_reason(), "Out of memory") == 0)
+        status = FAIL_MEMORY();
     else if (!pixels)
         status = FAIL_FORMAT("the %s file is damaged (%s)", input.title,
                              stbi_failure_reason() ? stbi_failure_reason() : "bad data");

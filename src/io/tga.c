@@ -1,4 +1,5 @@
 /* TGA through stb_image. */
+#include "base/numbers.h"
 #include "io/stb.h"
 
 /* Offsets in the file. */
@@ -14,17 +15,6 @@ enum {
 };
 enum { INDEXED = 1, COLOUR = 2, GREY = 3, RUN_LENGTH = 8, LONGEST_RUN = 128 };
 enum { ALPHA_BITS = 0x0f, RIGHT_TO_LEFT = 0x10, INTERLEAVED = 0xc0 };
-
-/* TGA has no signature, only a header that must make sense. */
-bool recognise_tga(struct bytes start)
-{
-    if (start.size < HEADER_BYTES)
-        return false;
-    const int kind = start.data[KIND] & ~RUN_LENGTH, depth = start.data[DEPTH];
-    return start.data[HAS_PALETTE] <= 1 && kind >= INDEXED && kind <= GREY &&
-           (depth == 8 || depth == 15 || depth == 16 || depth == 24 || depth == 32) &&
-           bytes_number(start, WIDTH, 2) && bytes_number(start, HEIGHT, 2);
-}
 
 fragma_status decode_tga(struct decoding *decoding)
 {
@@ -44,6 +34,7 @@ fragma_status decode_tga(struct decoding *decoding)
                                          .rest = file,
                                          .width = width,
                                          .height = height,
+                                         .channels = indexed ? 4 : MIN(file.data[DEPTH] / 5U, 4U),
                                          .least_bytes = width * height / LONGEST_RUN,
                                          .doubtful_alpha = !(flags & ALPHA_BITS),
                                      });

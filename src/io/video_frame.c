@@ -30,6 +30,7 @@ struct fragma_frame {
     bool on_disk, in_source;
     int descriptor; /* -1 until the frame has contents. */
     uint64_t start;
+    struct file_stamp stamp; /* Of the file that it came from. */
 };
 
 static fragma_status fail_scratch(void)
@@ -45,6 +46,8 @@ static fragma_status read_disk(void *user, uint64_t offset, size_t size, void *t
     if (!descriptor_read(frame->descriptor, frame->start + plane->offset + offset, to, size, size,
                          &got))
         return FAIL(FRAGMA_ERROR_FILE, "cannot read a large frame: %s", strerror(errno));
+    if (frame->in_source)
+        TRY(file_stamp_check_growing(&frame->stamp, frame->descriptor));
     return got == size ? FRAGMA_OK : FAIL(FRAGMA_ERROR_FILE, "a large frame's file is cut short");
 }
 
@@ -167,6 +170,7 @@ static fragma_status refer_to_source(fragma_frame *frame, fragma_source *source,
 {
     TRY(source_detach(source, frame->video.frame_bytes, &frame->descriptor, &frame->start, got));
     frame->in_source = true;
+    frame->stamp = source_stamp(source);
     *got = MIN(*got, frame->video.frame_bytes);
     struct bytes buffered;
     size_t passed;

@@ -75,6 +75,7 @@ static fragma_status start_writer(fragma_writer *writer, const char *path,
     writer->codec = codec_of(options->format);
     encoding->options = *options;
     encoding->options.metadata = NULL;
+    encoding->budget = codec_budget(options->max_memory);
     encoding->notices =
         (struct notices){fragma_sink_name(encoding->sink), options->log, options->user};
     return FRAGMA_OK;
@@ -249,10 +250,13 @@ fragma_status fragma_writer_encode(fragma_writer *writer, fragma_sink **sink)
     writer->state = WRITER_SPENT;
     fragma_metadata kept = {0};
     encoding.image = &writer->stage->image;
+    struct band band = {.image = encoding.image};
+    encoding.band = &band;
     encoding.metadata = &kept;
     fragma_status status = conform_metadata(&encoding, &writer->metadata, &kept);
     if (!status && encoding.image->data)
         status = writer->codec->encode(&encoding);
+    band_clear(&band);
     metadata_clear(&kept);
     TRY(name_failure(status, encoding.notices.name));
     *sink = encoding.sink;
