@@ -1,6 +1,6 @@
 """Each folder here holds a release's headers and a client, which today's library must still serve.
 
-To freeze a release: mkdir -p tests/compat/VERSION && cp -r include/fragma tests/compat/VERSION/
+docs/building.md says how to freeze a release.
 """
 import os
 import re
@@ -12,6 +12,9 @@ import pytest
 HERE = Path(__file__).resolve().parent
 CURRENT = HERE.parents[1] / "include"
 RELEASES = sorted(folder.parent for folder in HERE.glob("*/fragma"))
+# Compares a field with that of a copy of the struct as it was released.
+KEEPS_TYPE = ("#define KEEPS_TYPE(name, field) __builtin_types_compatible_p("
+              "__typeof__(&((name *)0)->field), __typeof__(&((released_##name *)0)->field))\n")
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -55,16 +58,19 @@ def test_layouts_and_constants_are_unchanged(release, tmp_path):
     facts = [name for body in re.findall(r"enum \w* ?{(.*?)}", text, flags=re.S)
              for name in re.findall(r"(\w+) =", body)]
     facts += re.findall(r"^#define (FRAGMA_(?!VERSION)\w+) \d", text, flags=re.M)
+    copies = ""
     for body, struct in re.findall(r"typedef struct \w+ {(.*?)} (\w+);", text, flags=re.S):
         plain = re.sub(r"\(\*(\w+)\)\(.*?\)", r"\1", re.sub(r"\[.*?\]", "", body), flags=re.S)
         fields = re.findall(r"(\w+)[,;]", plain)
+        copies += f"typedef struct {{{body}}} released_{struct};\n"
         facts += [fact for field in fields if not field.startswith("reserved") for fact in
-                  (f"offsetof({struct}, {field})", f"sizeof((({struct} *)0)->{field})")]
+                  (f"offsetof({struct}, {field})", f"sizeof((({struct} *)0)->{field})",
+                   f"KEEPS_TYPE({struct}, {field})")]
         if fields[0] != "size":
             facts.append(f"sizeof({struct})")
     assert {"FRAGMA_U8", "FRAGMA_MAX_BINS", "offsetof(fragma_array_desc, release)"} <= set(facts)
     (tmp_path / "probe.c").write_text(
-        f"{includes}#include <stdio.h>\nint main(void) {{\n"
+        f"{includes}{copies}{KEEPS_TYPE}#include <stdio.h>\nint main(void) {{\n"
         + "".join(f'printf("{fact} = %ld\\n", (long)({fact}));\n' for fact in facts) + "}\n")
     then, now = (build_and_run(tmp_path / "probe.c", headers, tmp_path).splitlines()
                  for headers in (release, CURRENT))
