@@ -118,13 +118,16 @@ static int try_beside(struct unit *unit, struct file_snapshot *snapshot, const c
     return index >= 0 ? index : try_disk(unit, snapshot, embedded ? path : joined);
 }
 
-static const char *nearest_embedded(const char *name)
+/* Or NULL. The extension is left out, since it would make any two short names near. */
+static const char *nearest_embedded(struct unit *unit, const char *name)
 {
     const char *nearest = embedded_shaders[0].name;
     for (const struct embedded_shader *shader = embedded_shaders; shader->name; shader++)
         if (string_distance(shader->name, name) < string_distance(nearest, name))
             nearest = shader->name;
-    return nearest;
+    const char *stem = word_of_bytes(unit, name, strcspn(name, "."))->text;
+    return string_is_near(word_of_bytes(unit, nearest, strcspn(nearest, "."))->text, stem) ? nearest
+                                                                                           : NULL;
 }
 
 int file_open_included(struct unit *unit, const struct source_desc *desc, int includer,
@@ -141,9 +144,12 @@ int file_open_included(struct unit *unit, const struct source_desc *desc, int in
         index = try_disk(unit, desc->snapshot, word_format(unit, "%s/%s", *folder, path)->text);
     if (index >= 0)
         return index;
-    if (strncmp(path, EMBEDDED_FOLDER, strlen(EMBEDDED_FOLDER)) == 0)
+    const bool is_embedded = strncmp(path, EMBEDDED_FOLDER, strlen(EMBEDDED_FOLDER)) == 0;
+    const char *nearest =
+        is_embedded ? nearest_embedded(unit, path + strlen(EMBEDDED_FOLDER)) : NULL;
+    if (nearest)
         unit_fail(unit, place, "there is no %s; did you mean <" EMBEDDED_FOLDER "%s>?", name,
-                  nearest_embedded(path + strlen(EMBEDDED_FOLDER)));
+                  nearest);
     unit_fail(unit, place, "cannot open %s, beside this file or in an include folder", name);
     return -1;
 }

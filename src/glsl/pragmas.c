@@ -11,9 +11,14 @@ enum { MAX_REACH = 1 << 28, MAX_TEST_SIDE = 4096 };
 static const char *one_of(struct unit *unit, struct token place, const char *what,
                           const char *choices, const char *given)
 {
-    if (!list_has(choices, given))
+    if (list_has(choices, given))
+        return given;
+    const char *nearest = list_nearest(unit, choices, given);
+    if (nearest)
         unit_fail(unit, place, "unknown %s '%s'; did you mean '%s'? The choices are: %s", what,
-                  given, list_nearest(unit, choices, given), choices);
+                  given, nearest, choices);
+    else
+        unit_fail(unit, place, "unknown %s '%s'; the choices are: %s", what, given, choices);
     return given;
 }
 

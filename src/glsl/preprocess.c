@@ -254,9 +254,11 @@ static void run_directive(struct preprocessor *state, struct token place, struct
         set_line(state, place, rest);
     else if (strcmp(verb, "error") == 0)
         unit_fail(unit, place, "#error %s", span_spelling(unit, rest));
-    else
+    else if (list_nearest(unit, DIRECTIVES, verb))
         unit_fail(unit, place, "unknown directive #%s; did you mean #%s?", verb,
                   list_nearest(unit, DIRECTIVES, verb));
+    else
+        unit_fail(unit, place, "unknown directive #%s", verb);
 }
 
 /* The next token of live text, running the directives on the way. */

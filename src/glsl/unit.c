@@ -181,7 +181,7 @@ const char *list_nearest(struct unit *unit, const char *list, const char *text)
             nearest = candidate;
         list += length + (list[length] == ' ');
     }
-    return nearest;
+    return string_is_near(nearest, text) ? nearest : NULL;
 }
 
 static int bracket_step(struct token token)

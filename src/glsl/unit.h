@@ -101,7 +101,7 @@ void lex_file(struct unit *unit, int file);
 /* Whether `text` is one of the space-separated words of `list`. */
 bool list_has(const char *list, const char *text);
 
-/* The word of a space-separated list that is most like `text`. */
+/* The word of a space-separated list that is most like `text`, or NULL if none is near. */
 const char *list_nearest(struct unit *unit, const char *list, const char *text);
 
 /* The index of the bracket that closes the one at `open`, or the span's length. */

@@ -30,7 +30,7 @@ void fail_unknown_input(struct reading *reading, struct token place, const char 
         if (!nearest || string_distance(candidate, name) < string_distance(nearest, name))
             nearest = candidate;
     }
-    if (nearest)
+    if (nearest && string_is_near(nearest, name))
         unit_fail(reading->unit, place, "%s: '%s' is no input; did you mean '%s'?", user, name,
                   nearest);
     else

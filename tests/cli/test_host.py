@@ -1,13 +1,15 @@
-"""The program on a host that is short of memory, or whose driver crashes."""
+"""The program on a host that is short of memory, or whose driver fails."""
 import os
 import resource
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+HERE = Path(__file__).resolve().parent
 # The dynamic loader ends the process by itself where it finds no room for a thread's variables.
 LOADER_FAILURE = 127, "cannot allocate memory"
 
@@ -68,3 +70,22 @@ def test_a_software_device_has_only_the_memory_that_is_allowed(fragma, unsanitiz
 def test_a_crash_with_memory_to_spare_stays_a_crash_and_leaves_no_file(fragma, unsanitized, number):
     assert crash(fragma, number, preexec_fn=limited(resource.RLIMIT_CORE, 0)) == (-number, "")
     assert not os.listdir()
+
+
+def test_a_gpu_that_cannot_be_opened_is_named(fragma):
+    root = HERE.parents[1]
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", root / "src", "-I", root / "include",
+                    HERE / "mocks/egl_with_broken_gpu.c", "-o", "libEGL.so.1"], check=True)
+    real = subprocess.check_output(["cc", "-print-file-name=libEGL.so.1"], text=True).strip()
+    env = {"LD_LIBRARY_PATH": os.getcwd(), "REAL_EGL": real, "FRAGMA_DEVICE": None}
+    reason = "EGL cannot open no/such/renderD128"
+    np.save("a.npy", np.float32([1, 2]))
+    for choice in ([], ["--device", "auto"]):
+        result = fragma("dot", "a.npy", "a.npy", *choice, env=env)
+        assert result.stdout.split() == [b"5"]
+        notice, = result.stderr.splitlines()
+        assert "a GPU cannot be used" in notice and reason in notice
+    assert reason in fragma("devices", env=env).stderr
+    assert reason in fragma.fails(3, "devices", "--device", 0, env=env)
+    for choice in (["--device", "software"], ["--quiet"]):
+        assert fragma("dot", "a.npy", "a.npy", *choice, env=env).stderr == ""

@@ -134,6 +134,7 @@ static void mistakes_name_their_line(void **state)
     assert_refused("\nfloat x = 1 \xe2\x88\x92 2;", "a.glsl:2: GLSL has no use for '\xe2\x88\x92'");
     assert_refused("#version 333", "a.glsl:1: '333' is no GLSL version");
     assert_refused("#extension GL_NV_none : require", "lacks the extension GL_NV_none");
+    assert_refused("#include <fragma/zzz.glsl>", "cannot open <fragma/zzz.glsl>");
     assert_refused("#include <fragma/colour.glsl>", "did you mean <fragma/color.glsl>?");
     assert_refused("#line 40 \"b\\\\c \\\"d\\\"\"\n\n#error", "b\\c \"d\":41: #error");
 }

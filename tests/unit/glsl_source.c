@@ -101,6 +101,8 @@ static void mistakes_get_advice(void **state)
 #define INPUT "uniform sampler2D state;\n"
     assert_refused(INPUT "#pragma fragma boarder(state, wrap)" MAIN,
                    "a.glsl:2: unknown pragma 'boarder'; did you mean 'border'?");
+    assert_refused(INPUT "#pragma fragma border(state, black)" MAIN, "'black'; the choices are");
+    assert_refused(INPUT "#pragma fragma reach(velocity, 1)" MAIN, "is no input; declare it");
     assert_refused(INPUT "#pragma fragma border(state, warp)" MAIN, "did you mean 'wrap'?");
     assert_refused(INPUT "#pragma fragma reach(stat, 1)" MAIN,
                    "a.glsl:2: reach: 'stat' is no input; did you mean 'state'?");

@@ -53,7 +53,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     for (int32_t index = 0; index < count; index++) {
         fragma_device_info device = {.size = sizeof device};
         if (fragma_device_get_info(index, (fragma_api)shared->api, &device)) {
-            console_log(NULL, FRAGMA_LOG_DEBUG, fragma_last_error());
+            if (count > 1)
+                print_notice("device %d is left out: %s", index, fragma_last_error());
             continue;
         }
         TRY(print_device(&device, shared->json));

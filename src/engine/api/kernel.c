@@ -222,6 +222,8 @@ fragma_status kernels_fail_unknown(const fragma_kernel *const *kernels, int coun
         }
     if (!nearest)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has no %s %s, nor any other", where, kind, name);
+    if (!string_is_near(name, nearest))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has no %s %s", where, kind, name);
     return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has no %s %s; did you mean %s?", where, kind, name,
                 nearest);
 }

@@ -7,12 +7,14 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "engine/recording/record.h"
+#include "platform/gpus.h"
 #include "platform/headless.h"
 #include "platform/watchdog.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,8 +139,6 @@ static bool contains_ignoring_case(const char *text, const char *part)
 
 static bool is_wanted(const fragma_device_info *info, const char *name)
 {
-    if (!strcmp(name, "auto"))
-        return true; /* GPUs come first. */
     if (!strcmp(name, "software"))
         return info->kind == FRAGMA_DEVICE_SOFTWARE;
     return contains_ignoring_case(info->name, name);
@@ -165,6 +165,24 @@ static fragma_status open_by_name(fragma_context *context, const char *name, int
     return status;
 }
 
+/* GPUs come first. Passing one over makes the work much slower, so the user hears why. */
+static fragma_status open_first(fragma_context *context, int count)
+{
+    char reason[512] = "";
+    fragma_status status = open_device(context, 0);
+    if (status)
+        (void)snprintf(reason, sizeof reason, "%s", fragma_last_error());
+    for (int index = 1; status && index < count; index++)
+        status = open_device(context, index);
+    TRY(status);
+    const bool is_software = context->info.kind == FRAGMA_DEVICE_SOFTWARE;
+    if (*reason || (is_software && gpus_explain_unused("/dev", reason, sizeof reason)))
+        context_log(context, FRAGMA_LOG_NOTICE, "%s %s, since a GPU cannot be used: %s",
+                    is_software ? "computing on the CPU with" : "computing on", context->info.name,
+                    reason);
+    return FRAGMA_OK;
+}
+
 static fragma_status open_by_index(fragma_context *context, long index, int count)
 {
     if (index < 0 || index >= count)
@@ -179,10 +197,10 @@ static fragma_status open_chosen(fragma_context *context)
     context->desc.device = NULL;
     if (!name || !*name)
         name = getenv("FRAGMA_DEVICE"); /* NOLINT(concurrency-mt-unsafe) */
-    if (!name || !*name)
-        name = "auto";
     int count;
     TRY(headless_device_count(&count));
+    if (!name || !*name || !strcmp(name, "auto"))
+        return open_first(context, count);
     char *end;
     const long index = strtol(name, &end, 10);
     /* A number as large as 4090 is part of a name. */
