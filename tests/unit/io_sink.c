@@ -34,6 +34,35 @@ static mode_t mode_of(const char *path)
     return file.st_mode;
 }
 
+static void files_are_committed_together(void **state)
+{
+    (void)state;
+    write_file("first", "old", 3);
+    for (int blocked = 1; blocked >= 0; blocked--) {
+        fragma_writer *writer;
+        fragma_sink *sinks[] = {start("first", "new"), NULL, start("third", "new"),
+                                start("last", "new")};
+        assert_ok(fragma_writer_open("second.csv", NULL, &writer));
+        assert_ok(
+            fragma_writer_put_pixels(writer, FRAGMA_DESC(array, .width = 1, .data = &(float){7})));
+        assert_ok(fragma_writer_encode(writer, &sinks[1]));
+        if (blocked) {
+            assert_int_equal(mkdir("third", 0700), 0);
+            assert_fails(fragma_sink_commit_all(sinks, 4), FRAGMA_ERROR_FILE, "third");
+            assert_int_equal(rmdir("third"), 0);
+        } else {
+            assert_ok(fragma_sink_commit_all(sinks, 4));
+            assert_file_holds("second.csv", "7\n");
+        }
+        fragma_sink_destroy(sinks[0]);
+        fragma_writer_destroy(writer);
+        fragma_sink_destroy(sinks[2]);
+        fragma_sink_destroy(sinks[3]);
+        assert_file_holds("first", blocked ? "old" : "new");
+        assert_int_equal(count_files("."), blocked ? 1 : 4);
+    }
+}
+
 static void a_file_changes_only_at_the_commit(void **state)
 {
     (void)state;
@@ -153,6 +182,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(a_file_changes_only_at_the_commit),
+        scratch_test(files_are_committed_together),
         scratch_test(folders_modes_and_links_are_as_users_expect),
         scratch_test(bad_paths_are_refused_by_name),
         scratch_test(pipes_and_descriptors_are_written_directly),

@@ -2,7 +2,13 @@
 #ifndef MPV_BLOCK_H
 #define MPV_BLOCK_H
 
-#include "dialects/mpv/file.h"
+#include "dialects/mpv/words.h"
+
+#define MPV_MARK "//!" /* What starts a directive. */
+
+struct mpv_param;
+struct mpv_pass;
+struct mpv_table;
 
 struct mpv_directive {
     struct mpv_place place;

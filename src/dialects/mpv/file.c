@@ -1,39 +1,18 @@
 /* Cuts a file into blocks. */
-#include "dialects/mpv/block.h"
+#include "dialects/mpv/file.h"
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "dialects/mpv/block.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MARK "//!"
-
 struct reader {
     char *next; /* What follows the next mark, or NULL. */
     struct mpv_place place;
 };
-
-void mpv_blank_comments(char *text)
-{
-    for (char *comment = strstr(text, "//"); comment; comment = strstr(comment, "//"))
-        memset(comment, ' ', strcspn(comment, "\n"));
-}
-
-fragma_status mpv_identify(const struct mpv_directive *directive, const char *kind,
-                           const char *const *names, int count, int *index)
-{
-    *index = mpv_find_word(directive->name, names, count);
-    if (*index >= 0)
-        return FRAGMA_OK;
-    for (int i = 0; i < count; i++)
-        if (string_distance(directive->name, names[i]) <= 1 + strlen(names[i]) / 6)
-            return MPV_FAIL(directive->place, "unknown directive " MARK "%s; did you mean %s?",
-                            directive->name, names[i]);
-    return MPV_FAIL(directive->place, "unknown directive " MARK "%.80s in %s", directive->name,
-                    kind);
-}
 
 /* Copies the text with every kind of line ending made a line feed. */
 static fragma_status copy_text(struct mpv_file *file, const char *source, size_t length)
@@ -62,9 +41,9 @@ static fragma_status copy_text(struct mpv_file *file, const char *source, size_t
  * may lack their last line feed. */
 static void skip_body(struct reader *reader, char *text)
 {
-    while (*text && !(*text == '/' && strncmp(text, MARK, strlen(MARK)) == 0))
+    while (*text && !(*text == '/' && strncmp(text, MPV_MARK, strlen(MPV_MARK)) == 0))
         reader->place.line += *text++ == '\n';
-    reader->next = *text ? text + strlen(MARK) : NULL;
+    reader->next = *text ? text + strlen(MPV_MARK) : NULL;
     *text = '\0';
 }
 
@@ -92,7 +71,7 @@ static void read_block(struct reader *reader, struct mpv_block *block)
     for (char *line = reader->next; line;) {
         block->body = read_directive(reader, line, &block->directives[block->count++]);
         line = block->body + strspn(block->body, " \t");
-        line = strncmp(line, MARK, strlen(MARK)) == 0 ? line + strlen(MARK) : NULL;
+        line = strncmp(line, MPV_MARK, strlen(MPV_MARK)) == 0 ? line + strlen(MPV_MARK) : NULL;
     }
     block->body_place = reader->place;
     skip_body(reader, block->body);
@@ -185,7 +164,7 @@ static size_t count_marks(const char *text)
 {
     size_t count = 0;
     for (; *text; text++)
-        count += *text == '/' && strncmp(text, MARK, strlen(MARK)) == 0;
+        count += *text == '/' && strncmp(text, MPV_MARK, strlen(MPV_MARK)) == 0;
     return count;
 }
 
@@ -199,7 +178,7 @@ fragma_status mpv_file_parse(struct mpv_file *file, const char *path, const char
     struct reader reader = {.place = {file->path, 1}};
     const size_t marks = count_marks(file->text);
     if (marks == 0)
-        return MPV_FAIL(reader.place, "no " MARK "HOOK line: this is not an mpv user shader");
+        return MPV_FAIL(reader.place, "no " MPV_MARK "HOOK line: this is not an mpv user shader");
 
     file->passes = calloc(marks, sizeof *file->passes);
     file->tables = calloc(marks, sizeof *file->tables);

@@ -1,5 +1,6 @@
 /* PARAM blocks, and the settings that change them. */
 #include "dialects/mpv/block.h"
+#include "dialects/mpv/file.h"
 
 #include "base/numbers.h"
 #include "base/text.h"

@@ -1,5 +1,6 @@
 /* The directives of a pass. */
 #include "dialects/mpv/block.h"
+#include "dialects/mpv/file.h"
 
 #include <math.h>
 #include <string.h>

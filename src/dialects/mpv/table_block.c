@@ -1,5 +1,6 @@
 /* TEXTURE blocks. */
 #include "dialects/mpv/block.h"
+#include "dialects/mpv/file.h"
 
 #include "base/numbers.h"
 
