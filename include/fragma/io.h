@@ -227,7 +227,7 @@ fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array
 fragma_status fragma_writer_commit(fragma_writer *writer);
 
 /* In place of fragma_writer_commit(): encodes what was put, and leaves the file for
- * fragma_sink_commit_all() to move into place. `*sink` belongs to the writer. Errors:
+ * fragma_sink_commit_all() to move into place. The writer owns `*sink`. Errors:
  * FRAGMA_ERROR_FILE. Needs no context. One thread at a time. */
 fragma_status fragma_writer_encode(fragma_writer *writer, fragma_sink **sink);
 

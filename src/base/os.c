@@ -60,19 +60,15 @@ double os_now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
-static uint64_t within_resource_limit(uint64_t bytes, int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? MIN(bytes, (uint64_t)limit.rlim_cur) : bytes;
-}
-
 uint64_t os_memory_bytes(void)
 {
     const long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
     const uint64_t physical = pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : 0;
     const uint64_t allowed = cgroup_memory_limit("");
-    return within_resource_limit(within_resource_limit(MIN(physical, allowed), RLIMIT_AS),
-                                 RLIMIT_DATA);
+    struct rlimit addresses = {.rlim_cur = RLIM_INFINITY}, data = addresses;
+    (void)getrlimit(RLIMIT_AS, &addresses);
+    (void)getrlimit(RLIMIT_DATA, &data);
+    return MIN(MIN(physical, allowed), (uint64_t)MIN(addresses.rlim_cur, data.rlim_cur));
 }
 
 void *os_allocate_aligned(size_t size)

@@ -121,9 +121,9 @@ static int try_beside(struct unit *unit, struct file_snapshot *snapshot, const c
 /* Or NULL. The extension is left out, since it would make any two short names near. */
 static const char *nearest_embedded(struct unit *unit, const char *name)
 {
-    const char *nearest = embedded_shaders[0].name;
+    const char *nearest = "";
     for (const struct embedded_shader *shader = embedded_shaders; shader->name; shader++)
-        if (string_distance(shader->name, name) < string_distance(nearest, name))
+        if (!*nearest || string_distance(shader->name, name) < string_distance(nearest, name))
             nearest = shader->name;
     const char *stem = word_of_bytes(unit, name, strcspn(name, "."))->text;
     return string_is_near(word_of_bytes(unit, nearest, strcspn(nearest, "."))->text, stem) ? nearest

@@ -59,15 +59,16 @@ def record_line(program, line, release):
 
 def list_flags(program, command):
     """Each flag's values: every choice, or one sample, or none."""
-    def refusal(*words):
-        return subprocess.run([program, command, *words], capture_output=True, text=True).stderr
+    def refusal(word):
+        return subprocess.run([program, command, "--help", word], capture_output=True,
+                              text=True).stderr
 
     text = subprocess.check_output([program, command, "--help"], text=True)
     flags = {}
     for letter, name, value in re.findall(r"^  (?:(-\w),|   ) (--[\w-]+)(?: (\S+))?", text, re.M):
         takes_value = "takes no value" not in refusal(f"{name}=")
         prefix = "4x4:" if name == "--raw" else ""
-        choices = re.search("choose from (.*)", refusal(f"{name}={prefix}???????", "--help"))
+        choices = re.search("choose from (.*)", refusal(f"{name}={prefix}???????"))
         values = [prefix + choice for choice in choices[1].split(", ")] if choices else [
             "4" if name == "--channels" else "9" if name == "--compression"
             else SAMPLES.get(value, "x")]
