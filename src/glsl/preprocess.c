@@ -1,6 +1,7 @@
 /* Directives: includes, conditions, and the lines that pass on to later stages. */
 #include "base/numbers.h"
 #include "glsl/files.h"
+#include "glsl/limits.h"
 #include "glsl/macros.h"
 #include "glsl/reading.h"
 
@@ -28,7 +29,7 @@ struct preprocessor {
     struct unit *unit;
     struct frame frames[MAX_INCLUDE_DEPTH];
     struct condition conditions[MAX_CONDITIONS];
-    int depth, condition_count;
+    int depth, condition_count, include_count;
 };
 
 static struct frame *top_frame(struct preprocessor *state)
@@ -147,6 +148,13 @@ static void include(struct preprocessor *state, struct token place, struct span 
     const size_t length = strlen(name);
     if (length < 3 || !strchr("\"<", name[0]) || name[length - 1] != (name[0] == '<' ? '>' : '"')) {
         unit_fail(unit, place, "#include needs \"file\" or <file>");
+        return;
+    }
+    if (++state->include_count > MAX_INCLUDES) {
+        unit_fail(unit, place,
+                  "the shader passes the limit of %d includes; give its headers #pragma once or "
+                  "an include guard",
+                  MAX_INCLUDES);
         return;
     }
     const int file =

@@ -45,6 +45,12 @@ void preprocess(struct reading *reading);
  * the driver would take far longer over than over the rest of the shader. */
 void drop_unused_functions(struct reading *reading);
 
+/* These three refuse a shader that passes a limit of limits.h. The first keeps the later stages
+ * quick, and the others follow adapt_dialect(), which finds the types. */
+void limit_depth(struct reading *reading);
+void limit_variables(struct reading *reading);
+void limit_inlining(struct reading *reading);
+
 /* Recognises older and foreign GLSL, and renames what the compiled version would refuse. */
 void adapt_dialect(struct reading *reading);
 

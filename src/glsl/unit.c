@@ -1,11 +1,9 @@
 #include "glsl/unit.h"
 
 #include "base/status.h"
+#include "glsl/limits.h"
 
 #include <stdlib.h>
-
-/* Several times what the largest published shaders, neural scalers, need. */
-enum { MAX_WORK = 1 << 24 };
 
 struct block {
     struct block *next;
@@ -60,7 +58,10 @@ void unit_fail_memory(struct unit *unit)
 bool unit_work(struct unit *unit, struct token place)
 {
     if (++unit->work > MAX_WORK)
-        unit_fail(unit, place, "macros and includes make the shader too large");
+        unit_fail(
+            unit, place,
+            "macros and includes make the shader too large: reading it may take at most %d steps",
+            MAX_WORK);
     return !unit->status;
 }
 
@@ -92,13 +93,14 @@ struct word *word_of_bytes(struct unit *unit, const char *bytes, size_t length)
 {
     if (!length)
         return &unit->none;
-    uint64_t hash = 0;
+    uint64_t hash = 2166136261U; /* FNV-1a. */
     for (size_t i = 0; i < length; i++)
-        hash = (hash * 31 + (unsigned char)bytes[i]) & UINT32_MAX;
+        hash = ((hash ^ (unsigned char)bytes[i]) * 16777619U) & UINT32_MAX;
     struct word **bucket = &unit->words[hash % WORD_BUCKETS];
     for (struct word *word = *bucket; word; word = word->next)
         if (strncmp(word->text, bytes, length) == 0 && !word->text[length])
             return word;
+    unit->work += WORK_OF_A_NEW_WORD;
     struct word *word = unit_allocate(unit, sizeof *word + length + 1);
     if (!word)
         return &unit->none;

@@ -23,9 +23,11 @@ struct word {
     bool is_needed; /* Code that reaches the driver names it. */
     bool has_value; /* It names an integer constant. */
     int64_t value;
-    int uses;       /* Occurrences after preprocessing. */
-    int writes;     /* Those that declare it, or may change it. */
-    int iterations; /* Of the loops in one call of it. */
+    int uses;                      /* Occurrences after preprocessing. */
+    int writes;                    /* Those that declare it, or may change it. */
+    int iterations;                /* Of the loops in one call of it. */
+    int64_t numbers;               /* In one value of the struct that it names. */
+    struct definition *definition; /* Of the last function of this name. */
     struct word *rename;
 };
 
@@ -58,7 +60,7 @@ struct file {
     bool once;
 };
 
-enum { MAX_FILES = 1024, WORD_BUCKETS = 4096 };
+enum { MAX_FILES = 1024, WORD_BUCKETS = 32768 };
 
 struct unit {
     fragma_status status;
