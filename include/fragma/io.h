@@ -73,7 +73,7 @@ typedef struct fragma_metadata_info {
     fragma_format format;
     fragma_content content;
     fragma_type type;      /* Of the decoded values. */
-    int32_t rank;          /* 0 to 3: the dimensions of a .npy; 2 for other formats. */
+    int32_t rank;          /* 0 to 8: the dimensions of a .npy; 2 for other formats. */
     int32_t width, height; /* Upright and at full scale. */
     /* The part of the decoded array, in its own pixels, that the picture covers. It is all of the
      * array, unless that was decoded at a reduced scale: resize from this window. */
@@ -82,6 +82,7 @@ typedef struct fragma_metadata_info {
     size_t icc_bytes;
     const void *exif; /* From the TIFF header on, with the orientation reset; or NULL. */
     size_t exif_bytes;
+    const int64_t *shape; /* `rank` sides of a .npy that is no picture, and otherwise NULL. */
 } fragma_metadata_info;
 
 /* Fails only on a bad argument. Metadata never changes, so any threads may read it at once. */
@@ -118,6 +119,12 @@ typedef struct fragma_load_desc {
     void *user;
     fragma_decimal decimal; /* The decimal mark of CSV. */
     int32_t reserved;
+    /* Nonzero gives a .npy the shape and type that NumPy would: up to 8 dimensions, empty, or bool.
+     * By default it has to be a picture, which gets two dimensions or three, and bool is I8. */
+    int32_t as_numpy;
+    /* Otherwise, nonzero takes one that is neither a picture nor empty as rows of one channel, in
+     * C order. The metadata has its shape. */
+    int32_t flatten;
 } fragma_load_desc;
 
 /* Reads a file into a new array that the context owns, upright, telling the format from the
@@ -178,7 +185,8 @@ typedef struct fragma_save_desc {
     fragma_type type;
     /* What the array holds. Default: as the metadata says, or else plain numbers. */
     fragma_content content;
-    /* The fewest dimensions that a .npy gets, 1 to 3. Default: the metadata's rank, or else 2. */
+    /* The fewest dimensions that a picture gets in a .npy, 1 to 3. Default: the metadata's rank,
+     * unless that was loaded `as_numpy`; or else the array keeps its own shape. */
     int32_t rank;
     int32_t quality;       /* Of a JPEG, 1 to 100. Default 90. */
     int32_t compression;   /* Of a PNG, from 1 (fastest) to 9 (smallest). Default 2. */
@@ -194,7 +202,8 @@ typedef struct fragma_save_desc {
     int32_t progressive; /* Write a JPEG in several scans. */
 } fragma_save_desc;
 
-/* Writes an array to a file, whole or not at all, converting it where the format requires. Errors:
+/* Writes an array to a file, whole or not at all, converting it where the format requires. Only a
+ * .npy holds an array that is no picture, and in a picture bool is black and white. Errors:
  * FRAGMA_ERROR_ARGUMENT for an unknown format or one that cannot hold the array, FRAGMA_ERROR_FILE,
  * FRAGMA_ERROR_NOT_READY and device errors. One thread at a time per context. */
 fragma_status fragma_save(fragma_array *array, const char *path, const fragma_save_desc *desc);

@@ -6,13 +6,10 @@
 
 static const struct remedy {
     const char *field, *option;
-} remedies[] = {{"decimal", "--decimal"},
-                {"format", "--format"},
-                {"layout", "--raw"},
-                {"max_memory", "--max-memory"},
-                {"max_pixels", "--max-pixels"},
-                {"max_texture", "--max-texture"},
-                {"reach", "--reach N"},
+} remedies[] = {{"as_numpy", "'fragma eval'"},    {"decimal", "--decimal"},
+                {"format", "--format"},           {"layout", "--raw"},
+                {"max_memory", "--max-memory"},   {"max_pixels", "--max-pixels"},
+                {"max_texture", "--max-texture"}, {"reach", "--reach N"},
                 {"tile_ms", "--tile-ms"}};
 
 /* Appends the option for the field that `quote` opens, and gives what follows it; or NULL. */

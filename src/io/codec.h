@@ -73,6 +73,7 @@ struct encoding {
     struct notices notices;
     fragma_sink *sink;
     const fragma_image *image; /* Of a type and channels that the codec has. */
+    struct image_form form;    /* That the image of a .npy is to have. */
     struct band *band; /* Reads `image`, which has no `data` if the codec `encodes_bands`. */
     const fragma_metadata *metadata; /* Only what is to be written. */
     uint64_t budget;

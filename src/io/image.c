@@ -18,7 +18,8 @@ fragma_status image_allocate(fragma_image *image, struct shape shape)
         return FAIL_MEMORY();
     const size_t row = (size_t)shape_row_bytes(shape);
     image->shape = shape;
-    image->stride = row < SHORTEST_PADDED_ROW ? row : round_up(row, ROW_ALIGNMENT);
+    const bool padded = row >= SHORTEST_PADDED_ROW && form_is_picture(&image->form);
+    image->stride = padded ? round_up(row, ROW_ALIGNMENT) : row;
     image->data = os_allocate_aligned(image->stride * (size_t)shape.height);
     if (!image->data)
         return FAIL(FRAGMA_ERROR_MEMORY, "the host has no memory for %s", shape_name(shape).text);
@@ -101,8 +102,8 @@ static fragma_status read_image(void *user, uint64_t offset, size_t size, void *
 
 static fragma_array_desc describe_image(const fragma_image *image)
 {
-    return (fragma_array_desc){
-        .size = sizeof(fragma_array_desc),
+    fragma_array_desc desc = {
+        .size = sizeof desc,
         .width = image->shape.width,
         .height = image->shape.height,
         .channels = image->shape.channels,
@@ -114,6 +115,14 @@ static fragma_array_desc describe_image(const fragma_image *image)
         .read = image->read ? read_image : NULL,
         .user = (void *)image,
     };
+    if (image->form.type) {
+        desc.width = desc.height = desc.channels = 0;
+        desc.type = image->form.type;
+        desc.shape = image->form.dims.sides;
+        desc.rank = image->form.dims.rank;
+        desc.stride = form_is_picture(&image->form) ? desc.stride : 0;
+    }
+    return desc;
 }
 
 fragma_status fragma_image_get_pixels(const fragma_image *image, fragma_array_desc *pixels)

@@ -2,13 +2,20 @@
 #ifndef IO_IMAGE_H
 #define IO_IMAGE_H
 
-#include "base/shape.h"
+#include "base/dims.h"
 
 #include <fragma/io.h>
 
+/* What an array is to NumPy, where a picture's shape does not say it. Starts as {0}, for none. */
+struct image_form {
+    struct dims dims;
+    fragma_type type;
+};
+
 /* Starts as {0}. */
 struct fragma_image {
-    struct shape shape;
+    struct shape shape; /* Of the bytes: see dims_storage(). */
+    struct image_form form;
     fragma_alpha alpha;
     uint8_t *data;
     size_t stride;
@@ -19,7 +26,8 @@ struct fragma_image {
     void *stream;
 };
 
-/* Makes room, laid out so that the engine can read it in place. The values are not cleared. */
+/* Makes room, laid out so that the engine can read it in place. The values are not cleared. Set
+ * `form` first: only a picture's rows may be padded. */
 fragma_status image_allocate(fragma_image *image, struct shape shape);
 
 /* Frees what the image holds, and leaves it empty. */
@@ -42,6 +50,11 @@ struct grid {
 
 /* Copies in blocks, so that a transposition stays in the cache. */
 void grid_copy(struct grid to, struct grid from, int width, int height, size_t item_bytes);
+
+static inline bool form_is_picture(const struct image_form *form)
+{
+    return !form->type || dims_are_picture(&form->dims);
+}
 
 static inline uint8_t *image_row(const fragma_image *image, int y)
 {

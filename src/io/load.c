@@ -55,6 +55,7 @@ static fragma_status decode(struct decoding *decoding)
         return FAIL_FORMAT("this is a %s video, where a single image is needed", codec->title);
     info->content = codec->content;
     info->rank = 2;
+    decoding->metadata->lends_rank = !decoding->options.as_numpy;
     if (!codec->reads_source)
         TRY(read_whole_file(decoding));
     const fragma_status status = codec->decode(decoding);
@@ -63,9 +64,11 @@ static fragma_status decode(struct decoding *decoding)
     TRY(status);
     TRY(band_flush(&decoding->band));
     fragma_image *image = decoding->image;
-    info->type = image->shape.type;
+    info->type = image->form.type ? image->form.type : image->shape.type;
     if (image->shape.channels % 2 == 0 && info->content != FRAGMA_CONTENT_NUMBERS)
         image->alpha = codec->alpha;
+    if (!form_is_picture(&image->form))
+        return FRAGMA_OK;
     record_extent(decoding);
     return image_orient(image, decoding->orientation,
                         exceeds_share(decoding->budget, shape_bytes(image->shape)));

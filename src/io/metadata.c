@@ -59,6 +59,7 @@ fragma_status fragma_metadata_get_info(const fragma_metadata *metadata, fragma_m
     fragma_metadata_info whole = metadata->info;
     const struct note *icc = metadata_find(metadata, NOTE_ICC);
     const struct note *exif = metadata_find(metadata, NOTE_EXIF);
+    whole.shape = metadata->dims.rank ? metadata->dims.sides : NULL;
     if (icc) {
         whole.icc = icc->data;
         whole.icc_bytes = icc->size;

@@ -2,6 +2,7 @@
 #ifndef IO_METADATA_H
 #define IO_METADATA_H
 
+#include "base/dims.h"
 #include "io/bytes.h"
 #include "io/colour_tags.h"
 
@@ -32,6 +33,8 @@ struct fragma_metadata {
     fragma_metadata_info info; /* Without the pointers. */
     double dots_per_inch[2];   /* Zero where unknown. */
     bool is_mask;              /* The values were bool, and are 0 and 1. */
+    bool lends_rank;           /* A .npy that is saved with it gets at least its rank. */
+    struct dims dims;          /* Of a .npy that is no picture. Otherwise the rank is 0. */
     struct colour_tags tags;
     const char *companion; /* Static: what lay beside the picture, such as "gain map"; or NULL. */
     struct note *notes, *last_note;

@@ -19,6 +19,7 @@ struct stream {
     char *name;
     int descriptor;
     struct file_stamp stamp;
+    bool is_copy;   /* A scratch file has taken the place of the stamped one. */
     uint64_t start; /* Of the values. */
     struct npy_layout layout;
     /* Where the file's bytes are not the array's: a part of the array, decoded. */
@@ -82,7 +83,7 @@ static fragma_status read_stored(const struct stream *stream, uint64_t offset, s
         return FAIL(FRAGMA_ERROR_FILE, "%s: cannot read: %s", stream->name, strerror(errno));
     if (got < size)
         return FAIL(FRAGMA_ERROR_FILE, "%s: the file shrank while it was read", stream->name);
-    return file_stamp_check(&stream->stamp, stream->descriptor);
+    return stream->is_copy ? FRAGMA_OK : file_stamp_check(&stream->stamp, stream->descriptor);
 }
 
 /* Decodes the part that holds a pixel: whole rows, or a piece of one. */
@@ -146,12 +147,39 @@ static void close_stream(void *user)
 
 static fragma_status check_length(const struct npy_layout *layout, uint64_t available)
 {
-    const uint64_t needed = stored_bytes(layout, layout->shape.width, layout->shape.height);
+    const uint64_t needed = (uint64_t)dims_count(&layout->dims) * layout->stored_size;
     if (available >= needed)
         return FRAGMA_OK;
     return FAIL_FORMAT("the NPY file is truncated: %s needs %" PRIu64 " bytes, and %" PRIu64
                        " are there",
-                       shape_name(layout->shape).text, needed, available);
+                       dims_are_picture(&layout->dims) ? shape_name(layout->shape).text
+                                                       : dims_name(&layout->dims).text,
+                       needed, available);
+}
+
+/* Whether the values are in an order that unpack() does not know. */
+static bool needs_reordering(const struct npy_layout *layout)
+{
+    return layout->fortran && !dims_are_picture(&layout->dims);
+}
+
+/* A band of such an array is scattered all over its file, so it is put in order once. */
+static fragma_status reorder_stream(struct stream *stream, uint64_t buffer_bytes)
+{
+    const struct npy_values from = {stream->descriptor, stream->start};
+    const struct npy_values to = {descriptor_open_scratch()};
+    fragma_status status = FRAGMA_OK;
+    if (to.descriptor < 0 || !npy_reorder_file(&stream->layout, &from, &to, buffer_bytes))
+        status = FAIL(FRAGMA_ERROR_FILE, "%s: cannot copy its values into C order, in TMPDIR: %s",
+                      stream->name, strerror(errno));
+    if (!status)
+        status = file_stamp_check(&stream->stamp, from.descriptor);
+    close(from.descriptor);
+    stream->descriptor = to.descriptor;
+    stream->start = 0;
+    stream->is_copy = true;
+    stream->layout.fortran = false;
+    return status;
 }
 
 static fragma_status open_stream(struct decoding *decoding, const struct npy_layout *layout)
@@ -161,8 +189,11 @@ static fragma_status open_stream(struct decoding *decoding, const struct npy_lay
         return FAIL_MEMORY();
     *stream = (struct stream){
         .name = string_copy(decoding->notices.name), .descriptor = -1, .layout = *layout};
-    *decoding->image = (fragma_image){
-        .shape = layout->shape, .read = read_stream, .close = close_stream, .stream = stream};
+    *decoding->image = (fragma_image){.shape = layout->shape,
+                                      .form = decoding->image->form,
+                                      .read = read_stream,
+                                      .close = close_stream,
+                                      .stream = stream};
     if (!stream->name)
         return FAIL_MEMORY();
     stream->stamp = source_stamp(decoding->source);
@@ -171,7 +202,9 @@ static fragma_status open_stream(struct decoding *decoding, const struct npy_lay
     TRY(source_detach(decoding->source, stored_bytes(layout, part.width, part.height),
                       &stream->descriptor, &stream->start, &available));
     TRY(check_length(layout, available));
-    if (is_verbatim(layout))
+    if (needs_reordering(layout))
+        TRY(reorder_stream(stream, decoding->options.max_memory / 8));
+    if (is_verbatim(&stream->layout))
         return FRAGMA_OK;
     const uint64_t pixels = MAX(decoding->options.max_memory / 8 / stored_bytes(layout, 1, 1), 1);
     part.height = (int)CLAMP(pixels / (uint64_t)part.width, 1, (uint64_t)part.height);
@@ -188,12 +221,36 @@ static fragma_status read_exactly(fragma_source *source, void *to, size_t size)
     return got == size ? FRAGMA_OK : FAIL_TRUNCATED("NPY");
 }
 
+/* Spoils `stored`. */
+static fragma_status unpack_whole(struct npy_layout layout, uint8_t *stored, fragma_image *image)
+{
+    const struct shape shape = layout.shape;
+    const bool reorders = needs_reordering(&layout);
+    layout.fortran &= !reorders;
+    if (reorders && is_verbatim(&layout) && image->stride == image_row_bytes(image)) {
+        npy_reorder(&layout.dims, layout.stored_size, stored, image->data);
+        return FRAGMA_OK;
+    }
+    uint8_t *ordered = NULL;
+    if (reorders) {
+        ordered = malloc((size_t)stored_bytes(&layout, shape.width, shape.height));
+        if (!ordered)
+            return FAIL_MEMORY();
+        npy_reorder(&layout.dims, layout.stored_size, stored, ordered);
+    }
+    unpack(&layout, ordered ? ordered : stored, shape.width, shape.height, image);
+    free(ordered);
+    return FRAGMA_OK;
+}
+
 static fragma_status read_values(struct decoding *decoding, const struct npy_layout *layout)
 {
     fragma_image *image = decoding->image;
     const struct shape shape = layout->shape;
     const size_t size = (size_t)stored_bytes(layout, shape.width, shape.height);
     TRY(image_allocate(image, shape));
+    if (!dims_count(&layout->dims))
+        return FRAGMA_OK;
     if (is_verbatim(layout) && image->stride == image_row_bytes(image))
         return read_exactly(decoding->source, image->data, size);
     if (is_verbatim(layout)) {
@@ -202,10 +259,9 @@ static fragma_status read_values(struct decoding *decoding, const struct npy_lay
         return FRAGMA_OK;
     }
     uint8_t *stored = malloc(size);
-    const fragma_status status =
-        stored ? read_exactly(decoding->source, stored, size) : FAIL_MEMORY();
+    fragma_status status = stored ? read_exactly(decoding->source, stored, size) : FAIL_MEMORY();
     if (!status)
-        unpack(layout, stored, shape.width, shape.height, image);
+        status = unpack_whole(*layout, stored, image);
     free(stored);
     return status;
 }
@@ -229,16 +285,36 @@ static fragma_status read_header(fragma_source *source, struct npy_layout *layou
     return status;
 }
 
+static fragma_status choose_form(struct decoding *decoding, const struct npy_layout *layout)
+{
+    const bool is_picture = dims_are_picture(&layout->dims), as_numpy = decoding->options.as_numpy;
+    if (!as_numpy && !dims_count(&layout->dims))
+        return FAIL_FORMAT("the array is empty");
+    if (!as_numpy && !is_picture && !decoding->options.flatten)
+        return FAIL_FORMAT(
+            "the array has %d dimensions and the shape %s, but this needs (N,), (H, W) "
+            "or (H, W, C) with 1 to 4 channels; `as_numpy` takes any shape",
+            layout->dims.rank, dims_name(&layout->dims).text);
+    if (!is_picture)
+        decoding->metadata->dims = layout->dims;
+    decoding->metadata->info.rank = layout->dims.rank;
+    decoding->metadata->lends_rank = is_picture && !as_numpy;
+    decoding->metadata->is_mask = layout->is_mask && !as_numpy;
+    const fragma_type type = as_numpy && layout->is_mask ? FRAGMA_BOOL : layout->shape.type;
+    if (as_numpy)
+        decoding->image->form = (struct image_form){layout->dims, type};
+    return FRAGMA_OK;
+}
+
 fragma_status decode_npy(struct decoding *decoding)
 {
     struct npy_layout layout = {0};
     TRY(read_header(decoding->source, &layout));
+    TRY(choose_form(decoding, &layout));
     TRY(check_length(&layout, source_bytes_left(decoding->source)));
-    decoding->metadata->info.rank = layout.rank;
-    decoding->metadata->is_mask = layout.is_mask;
     if (is_narrowed(&layout))
         notify(&decoding->notices, "long double values were rounded to f64");
-    if (shape_bytes(layout.shape) > decoding->options.max_memory / 4 &&
+    if (shape_bytes(layout.shape) > decoding->options.max_memory / 4 && dims_count(&layout.dims) &&
         !source_is_memory(decoding->source))
         return open_stream(decoding, &layout);
     return read_values(decoding, &layout);
@@ -247,10 +323,10 @@ fragma_status decode_npy(struct decoding *decoding)
 fragma_status encode_npy(const struct encoding *encoding)
 {
     const fragma_image *image = encoding->image;
-    const struct npy_header header = npy_make_header(image->shape, encoding->options.rank);
+    const struct npy_header header = npy_make_header(image, encoding->options.rank);
     TRY(fragma_sink_write(encoding->sink, header.bytes, sizeof header.bytes));
     if (image->stride == image_row_bytes(image))
-        return fragma_sink_write(encoding->sink, image->data, (size_t)shape_bytes(image->shape));
+        return fragma_sink_write(encoding->sink, image->data, (size_t)npy_value_bytes(image));
     for (int y = 0; y < image->shape.height; y++)
         TRY(fragma_sink_write(encoding->sink, image_row(image, y), image_row_bytes(image)));
     return FRAGMA_OK;

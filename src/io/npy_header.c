@@ -3,20 +3,18 @@
 #include "base/numbers.h"
 #include "io/codec.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PREAMBLE_BYTES = 10, MOST_DIMENSIONS = 3 };
+enum { PREAMBLE_BYTES = 10 };
 
-/* Bool is not u8, in which 1 would stand for 1/255. */
 static const struct {
     const char *code;
     fragma_type type;
 } dtypes[] = {
     {"u1", FRAGMA_U8},  {"u2", FRAGMA_U16}, {"u4", FRAGMA_U32}, {"u8", FRAGMA_U64},
     {"i1", FRAGMA_I8},  {"i2", FRAGMA_I16}, {"i4", FRAGMA_I32}, {"i8", FRAGMA_I64},
-    {"f2", FRAGMA_F16}, {"f4", FRAGMA_F32}, {"f8", FRAGMA_F64}, {"b1", FRAGMA_I8},
+    {"f2", FRAGMA_F16}, {"f4", FRAGMA_F32}, {"f8", FRAGMA_F64}, {"b1", FRAGMA_BOOL},
 };
 
 static fragma_status fail_damaged(const char *key)
@@ -63,9 +61,10 @@ static fragma_status parse_type(struct bytes text, struct npy_layout *layout)
         code[i] = (char)(text.data[i] & 0x7f);
     for (size_t i = 0; i < COUNT_OF(dtypes); i++)
         if (strcmp(code, dtypes[i].code) == 0) {
-            layout->shape.type = dtypes[i].type;
+            layout->is_mask = dtypes[i].type == FRAGMA_BOOL;
+            /* In a picture bool is not u8, in which 1 would stand for 1/255. */
+            layout->shape.type = layout->is_mask ? FRAGMA_I8 : dtypes[i].type;
             layout->stored_size = fragma_type_size(dtypes[i].type);
-            layout->is_mask = code[0] == 'b';
             return FRAGMA_OK;
         }
     /* As NumPy does, take long double to be this machine's. */
@@ -85,35 +84,23 @@ static fragma_status parse_type(struct bytes text, struct npy_layout *layout)
 
 static fragma_status parse_shape(struct bytes text, struct npy_layout *layout)
 {
-    uint64_t sides[MOST_DIMENSIONS] = {1, 1, 1};
+    int64_t sides[FRAGMA_MAX_RANK] = {0}, rank = 0;
     if (!take(&text, "("))
         return fail_damaged("shape");
-    for (layout->rank = 0; !take(&text, ")"); layout->rank++) {
+    for (; !take(&text, ")"); rank++) {
         if (!text.size || !is_decimal_digit(text.data[0]))
             return fail_damaged("shape");
-        uint64_t side = 0;
+        int64_t side = 0;
         for (; text.size && is_decimal_digit(text.data[0]); text = bytes_from(text, 1))
-            side = MIN(side * 10 + (uint64_t)(text.data[0] - '0'), UINT64_MAX / 16);
-        if (side == 0)
-            return FAIL_FORMAT("the array is empty");
-        if (side > INT32_MAX)
-            return FAIL_FORMAT("a side of %" PRIu64 " is too large: at most %d", side, INT32_MAX);
-        if (layout->rank < MOST_DIMENSIONS)
-            sides[layout->rank] = side;
+            side = MIN(side * 10 + (text.data[0] - '0'), INT64_MAX / 16);
+        if (rank < FRAGMA_MAX_RANK)
+            sides[rank] = side;
         take(&text, "L"); /* Python 2's long integers. */
         take(&text, ",");
     }
-    if (layout->rank > MOST_DIMENSIONS)
-        return FAIL_FORMAT(
-            "the array has %d dimensions; the shape must be (N), (H, W) or (H, W, C)",
-            layout->rank);
-    if (sides[2] > 4)
-        return FAIL_FORMAT("the shape (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ") has too many "
-                           "channels; it must be (H, W, C) with C from 1 to 4",
-                           sides[0], sides[1], sides[2]);
-    layout->shape.width = (int)sides[layout->rank > 1];
-    layout->shape.height = layout->rank > 1 ? (int)sides[0] : 1;
-    layout->shape.channels = (int)sides[2];
+    if (dims_make(rank, sides, &layout->dims) ||
+        dims_storage(&layout->dims, layout->shape.type, &layout->shape))
+        return FAIL_FORMAT("%s", fragma_last_error());
     return FRAGMA_OK;
 }
 
@@ -125,32 +112,42 @@ fragma_status npy_parse_header(struct bytes dictionary, struct npy_layout *layou
     const bool fortran = bytes_start_with(order, LITERAL("True"));
     if (!fortran && !bytes_start_with(order, LITERAL("False")))
         return fail_damaged("fortran_order");
-    layout->fortran = fortran && layout->rank > 1;
-    return shape_check(layout->shape);
+    layout->fortran = fortran && layout->dims.rank > 1 && dims_count(&layout->dims);
+    return FRAGMA_OK;
 }
 
-struct npy_header npy_make_header(struct shape shape, int rank)
+uint64_t npy_value_bytes(const fragma_image *image)
 {
-    char sides[48] = "";
+    return image->form.type && !dims_count(&image->form.dims) ? 0 : shape_bytes(image->shape);
+}
+
+static struct dims fewest_dims(struct shape shape, int rank)
+{
     if (rank == 3 || shape.channels > 1)
-        (void)snprintf(sides, sizeof sides, "%d, %d, %d", shape.height, shape.width,
-                       shape.channels);
-    else if (rank == 2 || (shape.width > 1 && shape.height > 1))
-        (void)snprintf(sides, sizeof sides, "%d, %d", shape.height, shape.width);
-    else if (rank == 1 || shape.width > 1 || shape.height > 1)
-        (void)snprintf(sides, sizeof sides, "%d,", MAX(shape.width, shape.height));
+        return (struct dims){3, {shape.height, shape.width, shape.channels}};
+    if (rank == 2 || (shape.width > 1 && shape.height > 1))
+        return (struct dims){2, {shape.height, shape.width}};
+    const int length = MAX(shape.width, shape.height);
+    return (struct dims){rank == 1 || length > 1, {length}};
+}
+
+struct npy_header npy_make_header(const fragma_image *image, int rank)
+{
+    const struct image_form form =
+        image->form.type ? image->form
+                         : (struct image_form){fewest_dims(image->shape, rank), image->shape.type};
     size_t row = 0;
-    while (dtypes[row].type != shape.type)
+    while (dtypes[row].type != form.type)
         row++;
-    const char *order = fragma_type_size(shape.type) == 1 ? "|" : host_is_big_endian() ? ">" : "<";
+    const char *order = fragma_type_size(form.type) == 1 ? "|" : host_is_big_endian() ? ">" : "<";
 
     struct npy_header header = {NPY_MAGIC "\1"};
     const size_t room = sizeof header.bytes - PREAMBLE_BYTES;
     header.bytes[PREAMBLE_BYTES - 2] = (char)room;
     char *text = header.bytes + PREAMBLE_BYTES;
     const int length =
-        snprintf(text, room, "{'descr': '%s%s', 'fortran_order': False, 'shape': (%s), }", order,
-                 dtypes[row].code, sides);
+        snprintf(text, room, "{'descr': '%s%s', 'fortran_order': False, 'shape': %s, }", order,
+                 dtypes[row].code, dims_name(&form.dims).text);
     memset(text + length, ' ', room - (size_t)length);
     text[room - 1] = '\n';
     return header;

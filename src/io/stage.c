@@ -49,7 +49,7 @@ static fragma_status write_stage(void *user, uint64_t offset, size_t size, const
 /* The last byte gives the file its length, whatever is written later. */
 static fragma_status start_npy(struct stage *stage, int rank)
 {
-    const struct npy_header header = npy_make_header(stage->image.shape, rank);
+    const struct npy_header header = npy_make_header(&stage->image, rank);
     TRY(sink_write_at(stage->sink, 0, header.bytes, sizeof header.bytes));
     return write_stage(stage, shape_bytes(stage->image.shape) - 1, 1, "");
 }
@@ -62,6 +62,7 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
         return FAIL_MEMORY();
     atomic_init(&made->owners, 1);
     made->image.shape = shape;
+    made->image.form = encoding->form;
     made->sink = encoding->sink;
     const bool banded =
         encoding->options.format == FRAGMA_FORMAT_NPY && shape_bytes(shape) > BAND_BYTES;
@@ -118,8 +119,23 @@ static fragma_status copy_bands(struct stage *stage, fragma_array *array, void *
     return FRAGMA_OK;
 }
 
+static fragma_status copy_whole(struct stage *stage, fragma_array *array)
+{
+    if (stage->image.data)
+        return fragma_array_read(array, NULL, stage->image.data);
+    const size_t size = (size_t)shape_bytes(stage->image.shape);
+    void *buffer = malloc(size);
+    fragma_status status = buffer ? fragma_array_read(array, NULL, buffer) : FAIL_MEMORY();
+    if (!status)
+        status = write_stage(stage, 0, size, buffer);
+    free(buffer);
+    return status;
+}
+
 fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array)
 {
+    if (!form_is_picture(&stage->image.form))
+        return copy_whole(stage, array);
     if (stage->image.data)
         return fragma_array_read(array, FRAGMA_DESC(transfer, .stride = stage->image.stride),
                                  stage->image.data);
@@ -133,6 +149,8 @@ fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t
 {
     const size_t size = image_row_bytes(&stage->image);
     const size_t height = (size_t)stage->image.shape.height;
+    if (!npy_value_bytes(&stage->image))
+        return FRAGMA_OK;
     if (stage->image.data) {
         image_fill(&stage->image, rows, stride);
         return FRAGMA_OK;

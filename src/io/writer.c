@@ -14,6 +14,7 @@ struct fragma_writer {
     struct encoding encoding;
     fragma_metadata metadata; /* A copy of the caller's. */
     struct stage *stage;
+    bool keeps_rank; /* A .npy gets the array's own. */
     enum { WRITER_EMPTY, WRITER_FILLED, WRITER_SPENT } state;
 };
 
@@ -51,8 +52,6 @@ static fragma_status settle_options(const char *path, fragma_save_desc *options)
         options->quality = DEFAULT_QUALITY;
     if (!options->compression)
         options->compression = DEFAULT_COMPRESSION;
-    if (!options->rank)
-        options->rank = options->metadata ? options->metadata->info.rank : DEFAULT_RANK;
     if (!options->content && options->metadata)
         options->content = options->metadata->info.content;
     return FRAGMA_OK;
@@ -75,6 +74,9 @@ static fragma_status start_writer(fragma_writer *writer, const char *path,
     writer->codec = codec_of(options->format);
     encoding->options = *options;
     encoding->options.metadata = NULL;
+    writer->keeps_rank = !options->rank && !(metadata && metadata->lends_rank);
+    if (!options->rank)
+        encoding->options.rank = writer->keeps_rank ? DEFAULT_RANK : metadata->info.rank;
     encoding->budget = codec_budget(options->max_memory);
     encoding->notices =
         (struct notices){fragma_sink_name(encoding->sink), options->log, options->user};
@@ -110,27 +112,55 @@ void fragma_writer_destroy(fragma_writer *writer)
     free(writer);
 }
 
-static fragma_status plan_values(const fragma_writer *writer, struct shape shape,
-                                 fragma_alpha alpha, struct conformance *plan)
+static fragma_status plan_form(fragma_writer *writer, struct image_form form, fragma_alpha alpha,
+                               struct conformance *plan)
+{
+    fragma_save_desc options = writer->encoding.options;
+    const bool is_npy = options.format == FRAGMA_FORMAT_NPY, is_picture = form_is_picture(&form);
+    if (!is_picture && !is_npy)
+        return FAIL(FRAGMA_ERROR_ARGUMENT,
+                    "%s cannot hold the shape %s, only (H, W) or (H, W, C) with 1 to 4 channels; a "
+                    ".npy can",
+                    writer->codec->title, dims_name(&form.dims).text);
+    if (options.type == form.type)
+        options.type = form.type == FRAGMA_BOOL ? FRAGMA_TYPE_DEFAULT : form.type;
+    else if (options.type && !is_picture)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "an array of the shape %s is saved in its own type, %s",
+                    dims_name(&form.dims).text, fragma_type_name(form.type));
+    struct shape shape;
+    TRY(dims_storage(&form.dims, form.type, &shape));
+    TRY(conform_plan(writer->codec, &options, writer->metadata.info.type, shape, alpha, plan));
+    form.type = plan->converts ? plan->stored.type : form.type;
+    const bool has_form = is_npy && (!is_picture || writer->keeps_rank || form.type == FRAGMA_BOOL);
+    writer->encoding.form = has_form ? form : (struct image_form){0};
+    return FRAGMA_OK;
+}
+
+static fragma_status plan_values(fragma_writer *writer, struct image_form form, fragma_alpha alpha,
+                                 struct conformance *plan)
 {
     const char *name = writer->encoding.notices.name;
     if (writer->state != WRITER_EMPTY)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the writer has already been given its values",
                     name);
-    return name_failure(conform_plan(writer->codec, &writer->encoding.options,
-                                     writer->metadata.info.type, shape, alpha, plan),
-                        name);
+    return name_failure(plan_form(writer, form, alpha, plan), name);
 }
 
 /* Reads an array descriptor, with the defaults that fragma_array_create() has. */
-static fragma_status plan_described(const fragma_writer *writer, const fragma_array_desc *given,
+static fragma_status plan_described(fragma_writer *writer, const fragma_array_desc *given,
                                     fragma_array_desc *desc, struct conformance *plan)
 {
     TRY(READ_DESC(*desc, given));
+    struct image_form form = {.type = desc->type ? desc->type : FRAGMA_F32};
     const struct shape shape = {desc->width, desc->height ? desc->height : 1,
-                                desc->channels ? desc->channels : 1,
-                                desc->type ? desc->type : FRAGMA_F32};
-    return plan_values(writer, shape, desc->alpha, plan);
+                                desc->channels ? desc->channels : 1, FRAGMA_U8};
+    if (desc->shape)
+        TRY(dims_make(desc->rank, desc->shape, &form.dims));
+    else
+        TRY(name_failure(shape_check(shape), writer->encoding.notices.name));
+    if (!desc->shape)
+        form.dims = dims_of_picture(shape);
+    return plan_values(writer, form, desc->alpha, plan);
 }
 
 static fragma_status replace_stage(fragma_writer *writer, struct shape shape)
@@ -153,11 +183,12 @@ fragma_status fragma_writer_create_array(fragma_writer *writer, fragma_context *
     fragma_array_desc desc;
     struct conformance plan;
     TRY(plan_described(writer, shape, &desc, &plan));
-    if (plan.converts)
+    if (plan.converts || (desc.type == FRAGMA_BOOL && !writer->encoding.form.type))
         return fragma_array_create(context,
                                    FRAGMA_DESC(array, .width = desc.width, .height = desc.height,
                                                .channels = desc.channels, .type = desc.type,
-                                               .alpha = desc.alpha),
+                                               .alpha = desc.alpha, .shape = desc.shape,
+                                               .rank = desc.rank),
                                    array);
     TRY(replace_stage(writer, plan.stored));
     return stage_create_array(writer->stage, context, desc.alpha, array);
@@ -201,14 +232,16 @@ fragma_status fragma_writer_put(fragma_writer *writer, fragma_array *array)
     fragma_array_info info = {.size = sizeof info};
     TRY(fragma_array_get_info(array, &info));
     struct conformance plan;
-    TRY(plan_values(writer, (struct shape){info.width, info.height, info.channels, info.type},
-                    info.alpha, &plan));
+    struct image_form form = {.type = info.type};
+    TRY(dims_make(info.rank, info.shape, &form.dims));
+    TRY(plan_values(writer, form, info.alpha, &plan));
     if (plan.converts) {
         TRY(put_converted(writer, array, &plan));
     } else if (stage_is_under(writer->stage, array)) {
         /* The values are in place, unless a job has yet to write them. */
         double pixel[4];
-        TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .width = 1, .height = 1), pixel));
+        if (info.is_picture)
+            TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .width = 1, .height = 1), pixel));
     } else {
         TRY(replace_stage(writer, plan.stored));
         TRY(stage_fill_from_array(writer->stage, array));

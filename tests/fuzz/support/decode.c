@@ -27,6 +27,14 @@ static void check_image(const fragma_image *image, const fragma_metadata *metada
     fragma_metadata_info info = {.size = sizeof info};
     require(!fragma_image_get_pixels(image, &pixels) && !fragma_metadata_get_info(metadata, &info),
             "an image cannot be described");
+    if (pixels.shape) {
+        size_t bytes = fragma_type_size(pixels.type);
+        for (int axis = 0; axis < pixels.rank; axis++)
+            bytes *= (size_t)pixels.shape[axis];
+        require(pixels.rank == info.rank && pixels.type == info.type, "a shape has changed");
+        (void)((const volatile uint8_t *)pixels.data)[bytes ? bytes - 1 : 0];
+        return;
+    }
     require(pixels.width == info.width && pixels.height == info.height && pixels.type == info.type,
             "an image and its metadata disagree");
     const size_t row =
@@ -46,11 +54,12 @@ void fuzz_decode(const uint8_t *data, size_t size, unsigned formats, fragma_deci
     if (format == FRAGMA_FORMAT_AUTO || formats & (1U << format)) {
         fragma_image *image = NULL;
         fragma_metadata *metadata = NULL;
-        const fragma_status status =
-            fragma_image_decode(source,
-                                FRAGMA_DESC(load, .metadata = &metadata, .max_pixels = MOST_PIXELS,
-                                            .log = on_notice, .decimal = decimal),
-                                &image);
+        const fragma_status status = fragma_image_decode(
+            source,
+            FRAGMA_DESC(load, .metadata = &metadata, .max_pixels = MOST_PIXELS, .log = on_notice,
+                        .decimal = decimal, .as_numpy = formats == FORMAT_BIT(NPY) && size % 2,
+                        .flatten = 1),
+            &image);
         if (status)
             require(status == FRAGMA_ERROR_FORMAT && !image && !metadata &&
                         strncmp(fragma_last_error(), "input: ", 7) == 0,
