@@ -84,17 +84,25 @@ static bool holds_pictures(fragma_format format)
            format != FRAGMA_FORMAT_TSV;
 }
 
+/* Whether the input's format holds more than a picture's levels. */
+static bool holds_numbers(const struct item *like)
+{
+    if (like->video) {
+        fragma_layout_info layout = {.size = sizeof layout};
+        return !fragma_layout_get_info(like->video->layout, &layout) && layout.type == FRAGMA_F32;
+    }
+    return !holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
+           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR;
+}
+
 /* What standard output gets when nothing says. */
 static fragma_format format_like(const struct output *output)
 {
     const fragma_format own = output->like.format;
     if (!own)
         return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
-    const bool holds_numbers = !holds_pictures(own) || format_is_stream(own) ||
-                               own == FRAGMA_FORMAT_PFM || own == FRAGMA_FORMAT_EXR ||
-                               own == FRAGMA_FORMAT_HDR;
     if (output->options.kind == RESULT_NUMBERS
-            ? !holds_numbers
+            ? !holds_numbers(&output->like)
             : output->options.kind == RESULT_SAMPLES && format_is_lossy(own))
         return FRAGMA_FORMAT_NPY;
     if (format_is_stream(own) || fragma_format_is_writable(own))
@@ -113,6 +121,10 @@ static fragma_status choose_format(struct output *output)
     if (is_inherited)
         output->format = format_like(output);
     session_note_format(output->session, output->format);
+    if (output->options.kind == RESULT_NUMBERS && output->like.video &&
+        format_is_stream(output->format) && !holds_numbers(&output->like))
+        print_notice("the frames keep their layout, so the numbers are rounded and clipped to its "
+                     "levels; .npy keeps them");
     if (!format_is_lossy(output->format))
         return FRAGMA_OK;
     if (output->options.kind != RESULT_PICTURE)

@@ -171,6 +171,16 @@ def test_sums_go_down_a_pipe_as_numbers(fragma):
         b"1,3", b"3,7"]
 
 
+def test_sums_of_frames_are_not_clipped_without_a_word(fragma):
+    words = "scan", "-", "--raw", "2x1:gray", "--axis", "x", "-o"
+    frames = bytes([200, 200, 1, 255])
+    pipe = io.BytesIO(fragma(*words, "-", input=frames).stdout)
+    assert [np.load(pipe).ravel().tolist() for _ in range(2)] == [[200, 400], [1, 256]]
+    assert "clipped" in fragma(*words, "out.raw", input=frames).stderr
+    result = fragma(*words, "-", "--raw", "2x1:grayf32le", "-q", input=np.float32([1, 2]).tobytes())
+    assert np.frombuffer(result.stdout, np.float32).tolist() == [1, 3]
+
+
 @pytest.mark.parametrize("option, output", [("--quality", "x.png"), ("--compression", "x.jpg")])
 def test_an_option_of_another_format_gets_a_notice(fragma, option, output):
     words = "convert", "photo.png", option, "5", "-o"
