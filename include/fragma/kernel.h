@@ -123,9 +123,10 @@ typedef struct fragma_run_desc {
 fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
                                    fragma_kernel **kernel);
 
-/* The same from one GLSL expression. The output is called "result" and has the expression's type,
- * with truth values as floats. Errors: also FRAGMA_ERROR_ARGUMENT for an unfit name or size, or a
- * value that is no scalar or vector. One thread at a time. */
+/* Compiles one GLSL expression into a kernel that the context owns. The output is called "result"
+ * and has the expression's type, with truth values as floats. Errors: FRAGMA_ERROR_ARGUMENT for an
+ * unfit name or size, or a value that is no scalar or vector, and those of fragma_kernel_create().
+ * One thread at a time. */
 fragma_status fragma_kernel_create_from_expression(fragma_context *context,
                                                    const fragma_kernel_expression_desc *desc,
                                                    fragma_kernel **kernel);

@@ -88,11 +88,14 @@ static bool has(const struct host *host, struct setting setting)
 
 static void open_with(struct host *host, enum profile profile, bool debug)
 {
-    enum { CONTEXT_OPENGL_DEBUG = 0x31B0 };
+    enum {
+        CONTEXT_FLAGS = 0x30FC,
+        DEBUG_BIT = 1
+    }; /* Of KHR_create_context: softpipe has EGL 1.4. */
     const struct egl *egl = egl_get();
     const bool es = profile == PROFILE_ES;
-    const int32_t attributes[] = {CONTEXT_OPENGL_DEBUG,
-                                  debug,
+    const int32_t attributes[] = {CONTEXT_FLAGS,
+                                  debug ? DEBUG_BIT : 0,
                                   EGL_CONTEXT_MAJOR_VERSION,
                                   3,
                                   EGL_CONTEXT_MINOR_VERSION,

@@ -117,7 +117,7 @@ static void add_param(struct text *text, const struct mpv_param *param, bool is_
         text_format(text, "#define %s %d\n", param->choices[i], i);
     }
     add_place(text, param->place);
-    if (is_clock) {
+    if (is_clock && !is_define) {
         text_format(text, "%s %s = %s(fg_mpv_time);\n", types[param->type], param->name,
                     types[param->type]);
         return;
