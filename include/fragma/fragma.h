@@ -6,6 +6,7 @@
 
 #include <fragma/array.h>
 #include <fragma/base.h>
+#include <fragma/color.h>
 #include <fragma/compare.h>
 #include <fragma/context.h>
 #include <fragma/convert.h>
@@ -14,6 +15,7 @@
 #include <fragma/job.h>
 #include <fragma/kernel.h>
 #include <fragma/mpv.h>
+#include <fragma/planes.h>
 #include <fragma/reduce.h>
 #include <fragma/resize.h>
 #include <fragma/scan.h>

@@ -3,7 +3,7 @@
 #ifndef FRAGMA_MPV_H
 #define FRAGMA_MPV_H
 
-#include <fragma/resize.h>
+#include <fragma/planes.h>
 
 FRAGMA_BEGIN_DECLARATIONS
 
@@ -88,6 +88,14 @@ fragma_status fragma_mpv_resize_planes(fragma_mpv *mpv, const fragma_mpv_planes 
                                        const fragma_resize_desc *resize,
                                        const fragma_mpv_frame_desc *frame,
                                        const fragma_mpv_planes *into);
+
+/* fragma_planes_resize() through the shaders, for any layouts. The planes' own description takes
+ * the place of the matrix, range, bits and chroma of `frame`. Interlaced frames pass through the
+ * shaders a field at a time. Errors and threads as for fragma_mpv_resize(). */
+fragma_status fragma_mpv_resize_frame(fragma_mpv *mpv, const fragma_planes_desc *planes,
+                                      const fragma_resize_desc *resize,
+                                      const fragma_mpv_frame_desc *frame,
+                                      const fragma_planes_desc *into);
 
 FRAGMA_END_DECLARATIONS
 

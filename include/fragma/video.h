@@ -10,42 +10,22 @@
 #define FRAGMA_VIDEO_H
 
 #include <fragma/io.h>
-#include <fragma/resize.h>
+#include <fragma/planes.h>
 
 FRAGMA_BEGIN_DECLARATIONS
-
-#define FRAGMA_MAX_PLANES 4
 
 typedef struct fragma_frame fragma_frame;
 typedef struct fragma_video_reader fragma_video_reader;
 typedef struct fragma_video_writer fragma_video_writer;
 
-typedef enum fragma_range {
-    FRAGMA_RANGE_UNKNOWN = 0,
-    FRAGMA_RANGE_LIMITED = 1,
-    FRAGMA_RANGE_FULL = 2
-} fragma_range;
-
-/* Where a subsampled chroma sample lies among the luma samples that share it. */
-typedef enum fragma_siting {
-    FRAGMA_SITING_DEFAULT = 0, /* LEFT. */
-    FRAGMA_SITING_LEFT = 1,    /* On the left column, halfway down: MPEG-2, H.264. */
-    FRAGMA_SITING_CENTER = 2,  /* JPEG, MPEG-1. */
-    FRAGMA_SITING_TOP_LEFT = 3 /* Y4M's 420paldv, as ffmpeg takes it. */
-} fragma_siting;
-
-typedef enum fragma_fields {
-    FRAGMA_FIELDS_UNKNOWN = 0,
-    FRAGMA_FIELDS_PROGRESSIVE = 1,
-    FRAGMA_FIELDS_TOP_FIRST = 2,
-    FRAGMA_FIELDS_BOTTOM_FIRST = 3
-} fragma_fields;
-
-/* What all the frames of a stream have in common. A ratio of 0:0 is unknown. */
+/* What all the frames of a stream have in common. A ratio of 0:0 is unknown. From the aspect on,
+ * the fields are those of fragma_color_desc. */
 typedef struct fragma_video_desc {
     size_t size;
     const char *layout; /* As ffmpeg names it: "rgba", "yuv420p10le". */
-    const char *tags;   /* A Y4M header's other X tags, with spaces between them. May be NULL. */
+    /* A Y4M header's X tags, with spaces between them, or NULL. Where a tag and a field say the
+     * same kind of thing, a writer follows the field unless that is 0. */
+    const char *tags;
     int32_t width, height;
     int32_t rate_numerator, rate_denominator;     /* Frames a second. */
     int32_t aspect_numerator, aspect_denominator; /* A pixel's width to its height. */
@@ -53,17 +33,23 @@ typedef struct fragma_video_desc {
     fragma_siting siting;
     fragma_fields fields;
     int32_t reserved;
+    fragma_matrix matrix;
+    fragma_transfer_function transfer;
+    fragma_primaries primaries;
+    fragma_alpha alpha;
 } fragma_video_desc;
 
 /* The strings are static. */
 typedef struct fragma_layout_info {
     size_t size;
     const char *name; /* The usual spelling. */
-    /* For each plane a letter per channel, out of RGBAYUV and X for padding; NULL past the last. */
+    /* For each plane a letter per channel, out of RGBAYUV and X for padding; NULL past the last.
+     * With two Ys, as in "YUYV", an element of the plane holds two pixels. */
     const char *planes[FRAGMA_MAX_PLANES];
     int32_t plane_count;
     fragma_type type;
-    int32_t bits;                     /* Of a sample. 9 to 15 bits are the low ones of a U16. */
+    /* Of a sample. 9 to 15 bits are the low ones of a U16, or in p010le the high ones. */
+    int32_t bits;
     int32_t subsample_x, subsample_y; /* Pixels across and down that share one U and V. */
     int32_t reserved;
 } fragma_layout_info;
@@ -81,14 +67,20 @@ fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info)
 fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t plane,
                                      fragma_array_desc *shape);
 
+/* Gives a stream's colour, for the operations of <fragma/planes.h>. Fails only on a bad argument.
+ * Any thread. */
+fragma_status fragma_video_get_color(const fragma_video_desc *video, fragma_color_desc *color);
+
 /* Sets the size, source rectangle and largest value of `resize`, so that it scales one plane to
- * that of a width x height frame, with chroma staying where the siting puts it. Errors as for
+ * that of a width x height frame, with chroma staying where the siting puts it. It knows nothing of
+ * fields, alpha or packed samples: fragma_planes_resize() does. Errors as for
  * fragma_video_get_plane(). Any thread. */
 fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t plane, int32_t width,
                                       int32_t height, fragma_resize_desc *resize);
 
 /* Gives `video` another size, and the pixel aspect that keeps the picture's shape. An unknown
- * aspect stays unknown. Fails only on a bad argument. Any thread. */
+ * aspect stays unknown, and so does an unknown matrix unless the new size would suggest another.
+ * Fails only on a bad argument. Any thread. */
 fragma_status fragma_video_rescale(fragma_video_desc *video, int32_t width, int32_t height);
 
 /* Creates a frame, with undefined contents, for the caller to destroy. One of more than `max_bytes`

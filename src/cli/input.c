@@ -3,6 +3,8 @@
 #include "cli/console.h"
 #include "cli/queue.h"
 
+#include <fragma/convert.h>
+
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -37,6 +39,8 @@ struct input {
     bool holds_slot;
     int64_t items_given;
     fragma_array *whole; /* A file's array, or a frame's planes joined. */
+    fragma_array *rgb;   /* The same as RGB, where it is not. */
+    struct frame_buffer unpacked;
 };
 
 static void leave(struct input *input)
@@ -45,6 +49,7 @@ static void leave(struct input *input)
         return;
     for (int slot = 0; slot < QUEUE_SLOTS; slot++)
         fragma_frame_destroy(input->buffers[slot].frame);
+    fragma_frame_destroy(input->unpacked.frame);
     fragma_video_reader_destroy(input->reader);
     fragma_metadata_destroy(input->metadata);
     fragma_image_destroy(input->image);
@@ -96,6 +101,7 @@ static fragma_status read_frames(struct input *input)
     TRY(fragma_video_reader_open(input->source, raw->layout ? &input->video : NULL,
                                  input->options.max_pixels, &input->reader));
     TRY(fragma_video_reader_get_desc(input->reader, &input->video, &input->frame_count));
+    video_apply_options(&input->video, &input->options);
     for (bool first = true;; first = false) {
         const int slot = queue_wait_empty(&input->queue);
         if (slot == NO_SLOT)
@@ -133,8 +139,10 @@ static void release_input(void *thing)
 {
     struct input *input = thing;
     fragma_array_destroy(input->whole);
+    fragma_array_destroy(input->rgb);
     for (int slot = 0; slot < QUEUE_SLOTS; slot++)
         planes_destroy(&input->buffers[slot].planes);
+    planes_destroy(&input->unpacked.planes);
     queue_stop(&input->queue, FRAGMA_OK);
     leave(input);
 }
@@ -206,7 +214,8 @@ fragma_status input_next(struct input *input, const struct item **item)
     if (input->item.metadata)
         return FRAGMA_OK;
     fragma_array_destroy(input->whole);
-    input->whole = NULL;
+    fragma_array_destroy(input->rgb);
+    input->whole = input->rgb = NULL;
     if (input->holds_slot)
         queue_pop(&input->queue);
     const int slot = queue_wait_full(&input->queue);
@@ -228,19 +237,62 @@ fragma_content item_content(const struct item *item)
     return info.content;
 }
 
-fragma_status item_array(const struct item *item, fragma_array **array)
+fragma_status item_samples(const struct item *item, const struct planes **planes)
+{
+    *planes = &item->planes;
+    if (!item->video || item->planes.count > 1 || !video_is_ycbcr(item->video))
+        return FRAGMA_OK;
+    struct frame_buffer *unpacked = &item->input->unpacked;
+    const fragma_video_desc planar = video_for_y4m(item->video, &item->input->options);
+    TRY(buffer_create_frame(unpacked, &planar, &item->input->options));
+    TRY(buffer_create_arrays(unpacked, &planar, item->context));
+    *planes = &unpacked->planes;
+    fragma_color_desc color;
+    const fragma_planes_desc from = planes_describe(item->video, &item->planes, &color),
+                             into = planes_describe(&planar, *planes, &color);
+    return fragma_planes_resize(&from, NULL, &into);
+}
+
+static fragma_status file_as_rgb(struct input *input, fragma_job *job, fragma_array **array)
+{
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(input->whole, &info));
+    const bool grey = info.channels == 1 || (info.channels == 2 && info.alpha);
+    if (!input->rgb && grey && (info.type <= FRAGMA_F32 || info.type == FRAGMA_F64))
+        TRY(fragma_convert(input->whole,
+                           FRAGMA_DESC(convert, .job = job, .channels = info.channels + 2),
+                           &input->rgb));
+    *array = input->rgb ? input->rgb : input->whole;
+    return FRAGMA_OK;
+}
+
+fragma_status item_join(const struct item *item, fragma_channels channels, fragma_job *job,
+                        fragma_array **array)
 {
     struct input *input = item->input;
     *array = item->planes.arrays[0];
     if (!item->video)
-        return FRAGMA_OK;
+        return channels == FRAGMA_CHANNELS_RGB ? file_as_rgb(input, job, array) : FRAGMA_OK;
     const fragma_layout_info layout = layout_of(item->video);
-    if (layout_is_joined(&layout))
+    const bool converts = channels == FRAGMA_CHANNELS_RGB && !layout_has(&layout, 'R');
+    if (!converts && layout_is_joined(&layout))
         return FRAGMA_OK;
-    if (!input->whole)
-        TRY(planes_join(item->video, &item->planes, &input->whole));
-    *array = input->whole;
+    fragma_array **joined = converts ? &input->rgb : &input->whole;
+    fragma_color_desc color;
+    const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
+    if (!*joined)
+        TRY(fragma_planes_join(
+            &planes,
+            FRAGMA_DESC(join, .job = job, .type = converts ? FRAGMA_F32 : layout.type,
+                        .channels = converts ? FRAGMA_CHANNELS_RGB : FRAGMA_CHANNELS_NATIVE),
+            joined));
+    *array = *joined;
     return FRAGMA_OK;
+}
+
+fragma_status item_array(const struct item *item, fragma_array **array)
+{
+    return item_join(item, FRAGMA_CHANNELS_NATIVE, NULL, array);
 }
 
 /* Looks at the next slot while the item keeps its own. */

@@ -41,10 +41,19 @@ fragma_status input_next(struct input *input, const struct item **item);
 /* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
 fragma_content item_content(const struct item *item);
 
+/* The item's planes, which belong to it; but Y, Cb and Cr apart where a frame packs them in pairs.
+ */
+fragma_status item_samples(const struct item *item, const struct planes **planes);
+
 /* An item as one array, which belongs to the item. A frame's planes are joined as R, G, B, A
  * whatever their order in the file, or as Y, Cb, Cr with the chroma repeated. Samples of 9 to 15
  * bits are stretched to 16. */
 fragma_status item_array(const struct item *item, fragma_array **array);
+
+/* The same as part of a job, which may be NULL. With FRAGMA_CHANNELS_RGB, frames of YCbCr and grey
+ * become RGB, and so do files of one channel, or two with alpha, that shaders read as floats. */
+fragma_status item_join(const struct item *item, fragma_channels channels, fragma_job *job,
+                        fragma_array **array);
 
 /* Reads files side by side, each as one item that lasts as long as the session. Refuses a stream of
  * several frames. */

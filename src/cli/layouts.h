@@ -2,9 +2,9 @@
 #ifndef CLI_LAYOUTS_H
 #define CLI_LAYOUTS_H
 
-#include <fragma/video.h>
+#include "cli/shared.h"
 
-#include <stdbool.h>
+#include <fragma/video.h>
 
 static inline bool format_is_stream(fragma_format format)
 {
@@ -19,10 +19,7 @@ bool layout_has(const fragma_layout_info *layout, char letter);
 /* The channels of the whole picture, such as "RGBA" or "YUV". */
 const char *layout_joined_letters(const fragma_layout_info *layout);
 
-/* The factor that takes a sample's largest value to its type's. */
-double layout_stretch(const fragma_layout_info *layout);
-
-/* Whether the only plane is the picture as planes_join() would give it. */
+/* Whether the only plane is the picture as item_array() would give it. */
 bool layout_is_joined(const fragma_layout_info *layout);
 
 /* Whether that plane has these channels and this type, too. */
@@ -32,10 +29,18 @@ bool layout_holds(const fragma_layout_info *layout, int channels, fragma_type ty
 const char *layout_for_picture(int channels, fragma_type type);
 
 /* A stream as it is, where Y4M has its layout, and otherwise in the nearest one that Y4M has. */
-fragma_video_desc video_for_y4m(const fragma_video_desc *video);
+fragma_video_desc video_for_y4m(const fragma_video_desc *video,
+                                const struct shared_options *options);
 
-/* Whether a stream's Y, Cb and Cr are BT.709's. No header says, so this goes by size as players do,
- * and smaller frames are BT.601's. */
-bool video_is_bt709(const fragma_video_desc *video);
+/* Lets --matrix, --color-range and --fps override what they apply to. */
+void video_apply_options(fragma_video_desc *video, const struct shared_options *options);
+
+bool video_is_ycbcr(const fragma_video_desc *video);
+
+/* The stream's own, or else the one that its size suggests. */
+fragma_matrix video_matrix(const fragma_video_desc *video);
+
+/* The width of a frame with square pixels. */
+fragma_status video_display_width(const fragma_video_desc *video, int32_t *width);
 
 #endif

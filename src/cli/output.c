@@ -2,10 +2,10 @@
 
 #include "cli/commit.h"
 #include "cli/console.h"
-#include "cli/frame_writer.h"
 #include "cli/interrupt.h"
 #include "cli/paths.h"
 #include "cli/progress.h"
+#include "cli/video_notices.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,21 +20,14 @@ struct output {
     struct item like; /* All zeros for none. */
     int64_t count;    /* Of the results that were put. */
 
-    /* Handed out, and not yet put. */
-    fragma_array *array;
-    struct planes planes;
-
-    /* For streams. `video` has no layout until the first frame's size is known. */
-    fragma_video_desc video;
-    fragma_video_desc written; /* The same, unless the format lacks its layout. */
-    fragma_sink *sink;
-    struct frame_writer *frames;
+    fragma_array *array;    /* Handed out, and not yet put. */
+    fragma_array *prepared; /* Already in the stream's next frame. */
+    struct frame_output frames;
+    fragma_sink *sink; /* For streams. */
 
     /* For files. */
     fragma_writer *writer;
     struct commit commit;
-
-    struct frame_buffer loose; /* Planes that have to be joined before they are written. */
 };
 
 static void start_encoding(struct output *output, bool is_alone)
@@ -56,9 +49,7 @@ static void release_output(void *thing)
     fragma_array_destroy(output->array);
     (void)commit_await(&output->commit);
     fragma_writer_destroy(output->writer);
-    planes_destroy(&output->loose.planes);
-    fragma_frame_destroy(output->loose.frame);
-    frame_writer_destroy(output->frames);
+    frame_output_release(&output->frames);
     fragma_sink_destroy(output->sink);
     free(output->path);
     free(output);
@@ -153,6 +144,18 @@ static bool is_numbered(const struct output *output)
     return has_frames(output) && strstr(output->path, "{frame}");
 }
 
+/* Frames of integers are pictures with the usual curve, which a format in linear light undoes. */
+static fragma_content content_of(const struct output *output)
+{
+    const struct item *like = &output->like;
+    if (output->options.content || !like->video)
+        return output->options.content ? output->options.content : item_content(like);
+    const fragma_type type = layout_of(like->video).type;
+    return output->options.kind == RESULT_PICTURE && (type == FRAGMA_U8 || type == FRAGMA_U16)
+               ? FRAGMA_CONTENT_PICTURE
+               : FRAGMA_CONTENT_DEFAULT;
+}
+
 /* Opens the file for the next result, unless it is open. */
 static fragma_status open_writer(struct output *output)
 {
@@ -169,7 +172,7 @@ static fragma_status open_writer(struct output *output)
                                    .metadata = output->like.metadata,
                                    .format = output->format,
                                    .type = output->options.type,
-                                   .content = output->options.content,
+                                   .content = content_of(output),
                                    .rank = output->options.rank,
                                    .quality = shared->quality,
                                    .compression = shared->compression,
@@ -198,6 +201,12 @@ static fragma_status open_destination(struct output *output)
                             &output->sink);
 }
 
+/* Whether frames become pictures. */
+static bool shows_frames(const struct output *output)
+{
+    return output->like.video && !output->sink && holds_pictures(output->format);
+}
+
 fragma_status output_open(struct session *session, const char *path, const struct item *like,
                           const struct output_options *options, struct output **output)
 {
@@ -213,82 +222,22 @@ fragma_status output_open(struct session *session, const char *path, const struc
         made->options = *options;
     session_defer(session, release_output, made);
     const fragma_status status = open_destination(made);
-    if (status)
+    if (status) {
         output_discard(made);
-    else
-        *output = made;
-    return status;
-}
-
-/* Frames keep the input's layout. Anything else needs one that holds it as it is. */
-static fragma_status choose_layout(const struct output *output, const fragma_array_desc *shape,
-                                   fragma_video_desc *video)
-{
-    const char *raw = session_options(output->session)->raw.layout;
-    const fragma_type type = output->options.type ? output->options.type : shape->type;
-    *video = (fragma_video_desc){.size = sizeof *video,
-                                 .layout = raw ? raw : layout_for_picture(shape->channels, type),
-                                 .range = raw ? FRAGMA_RANGE_UNKNOWN : FRAGMA_RANGE_FULL};
-    if (!video->layout)
-        return FAIL_USAGE("%s: no video layout holds %d channels of %s; write a .npy", output->path,
-                          shape->channels, fragma_type_name(type));
-    return FRAGMA_OK;
-}
-
-static fragma_status describe_video(struct output *output, const fragma_array_desc *shape)
-{
-    fragma_video_desc *video = &output->video;
-    if (video->layout && (shape->width != video->width || shape->height != video->height))
-        return FAIL_USAGE("%s: a frame of %dx%d cannot follow frames of %dx%d", output->path,
-                          shape->width, shape->height, video->width, video->height);
-    if (video->layout)
-        return FRAGMA_OK;
-    if (output->like.video)
-        *video = *output->like.video;
-    else
-        TRY(choose_layout(output, shape, video));
-    if (output->like.video && output->options.rescaled)
-        return fragma_video_rescale(video, shape->width, shape->height);
-    video->width = shape->width;
-    video->height = shape->height;
-    return FRAGMA_OK;
-}
-
-static bool changes_layout(const struct output *output)
-{
-    return layout_of(&output->written).name != layout_of(&output->video).name;
-}
-
-static fragma_status start_stream(struct output *output)
-{
-    const char *name = fragma_sink_name(output->sink);
-    const fragma_layout_info layout = layout_of(&output->video);
-    if (output->like.video && output->options.type && output->options.type != layout.type)
-        return FAIL_USAGE("%s: frames keep their layout, %s, so --type cannot be %s", name,
-                          layout.name, fragma_type_name(output->options.type));
-    output->written =
-        output->format == FRAGMA_FORMAT_Y4M ? video_for_y4m(&output->video) : output->video;
-    if (changes_layout(output))
-        print_notice("%s: Y4M cannot hold %s, so the frames become %s%s", name, layout.name,
-                     output->written.layout, layout_has(&layout, 'A') ? ", without alpha" : "");
-    return frame_writer_open(output->sink, output->format, &output->written,
-                             session_options(output->session), &output->frames);
-}
-
-/* Makes `planes` those of the stream's next frame. */
-static fragma_status begin_frame(struct output *output, const fragma_array_desc *shape)
-{
-    TRY(describe_video(output, shape));
-    if (!output->frames)
-        TRY(start_stream(output));
-    return frame_writer_next(output->frames, output->context, &output->planes);
-}
-
-static fragma_status send_frame(struct output *output)
-{
-    frame_writer_send(output->frames);
-    output->planes = (struct planes){0};
-    output->count++;
+        return status;
+    }
+    made->frames = (struct frame_output){.context = context,
+                                         .shared = session_options(session),
+                                         .like = &made->like,
+                                         .path = made->path,
+                                         .format = made->format,
+                                         .type = made->options.type,
+                                         .linear = content_of(made) == FRAGMA_CONTENT_LINEAR,
+                                         .options = made->options.video,
+                                         .sink = made->sink};
+    if (shows_frames(made))
+        note_picture_losses(path, made->like.video);
+    *output = made;
     return FRAGMA_OK;
 }
 
@@ -305,13 +254,9 @@ static fragma_status shape_of(const fragma_array *array, fragma_array_desc *shap
     return FRAGMA_OK;
 }
 
-/* Whether a file gets frames of Y, Cb and Cr as R, G and B. */
-static bool needs_rgb(const struct output *output, const fragma_array_desc *shape)
+static bool needs_converting(const struct output *output, const fragma_array_desc *shape)
 {
-    if (!output->like.video || !holds_pictures(output->format) || shape->channels < 3)
-        return false;
-    const fragma_layout_info layout = layout_of(output->like.video);
-    return layout_has(&layout, 'U');
+    return shows_frames(output) && still_needs_converting(&output->frames, shape);
 }
 
 fragma_status output_create_array(struct output *output, const fragma_array_desc *shape,
@@ -321,116 +266,101 @@ fragma_status output_create_array(struct output *output, const fragma_array_desc
     full.height += !full.height;
     full.channels += !full.channels;
     full.type = full.type ? full.type : FRAGMA_F32;
-    if (output->sink) {
-        TRY(begin_frame(output, &full));
-        const fragma_layout_info layout = layout_of(&output->written);
-        *array = output->planes.arrays[0];
-        if (layout_holds(&layout, full.channels, full.type))
-            return FRAGMA_OK;
-    } else {
-        TRY(open_writer(output));
-    }
-    TRY(output->sink || needs_rgb(output, &full)
+    *array = NULL;
+    TRY(output->sink ? stream_offer_array(&output->frames, &full, array) : open_writer(output));
+    if (*array)
+        return FRAGMA_OK;
+    TRY(output->sink || needs_converting(output, &full)
             ? fragma_array_create(output->context, &full, &output->array)
             : fragma_writer_create_array(output->writer, output->context, &full, &output->array));
     *array = output->array;
     return FRAGMA_OK;
 }
 
-static fragma_status put_frame(struct output *output, fragma_array *array,
-                               const fragma_array_desc *shape)
+fragma_status output_prepare(struct output *output, fragma_array *array, fragma_job *job)
 {
-    TRY(begin_frame(output, shape));
-    if (array == output->planes.arrays[0])
-        return send_frame(output);
-    const fragma_layout_info layout = layout_of(&output->video);
-    fragma_array *ycbcr = NULL;
-    if (changes_layout(output) && layout_has(&layout, 'R'))
-        TRY(rgb_to_ycbcr(&output->written, array, &ycbcr));
-    const fragma_status status =
-        planes_split(&output->written, ycbcr ? ycbcr : array, &output->planes);
-    fragma_array_destroy(ycbcr);
-    TRY(status);
-    return send_frame(output);
+    if (!output->sink || output->prepared == array)
+        return FRAGMA_OK;
+    fragma_array_desc shape;
+    TRY(shape_of(array, &shape));
+    TRY(stream_fill(&output->frames, array, &shape, job));
+    output->prepared = array;
+    return FRAGMA_OK;
 }
 
-static fragma_status put_file(struct output *output, fragma_array *array,
-                              const fragma_array_desc *shape)
+static fragma_status write_file(struct output *output, fragma_array *array)
 {
-    fragma_array *rgb = NULL;
     TRY(commit_await(&output->commit));
     TRY(open_writer(output));
-    if (needs_rgb(output, shape))
-        TRY(ycbcr_to_rgb(output->like.video, array, layout_of(output->like.video).type, &rgb));
-    const fragma_status status = fragma_writer_put(output->writer, rgb ? rgb : array);
-    fragma_array_destroy(rgb);
+    return fragma_writer_put(output->writer, array);
+}
+
+static fragma_status put_file(struct output *output, fragma_array *array)
+{
+    fragma_array_desc shape;
+    fragma_array *converted = NULL;
+    TRY(shape_of(array, &shape));
+    if (needs_converting(output, &shape))
+        TRY(still_convert(&output->frames, array, &shape, &converted));
+    const fragma_status status = write_file(output, converted ? converted : array);
+    fragma_array_destroy(converted);
+    return status;
+}
+
+/* Moves on from a result that was written with this status. */
+static fragma_status end_put(struct output *output, fragma_status status)
+{
+    fragma_array_destroy(output->array);
+    output->array = output->prepared = NULL;
     TRY(status);
     output->count++;
-    if (is_numbered(output) || path_is_channel(output->path))
+    if (output->sink)
+        stream_send(&output->frames);
+    else if (is_numbered(output) || path_is_channel(output->path))
         output_end(output);
     return FRAGMA_OK;
 }
 
 fragma_status output_put(struct output *output, fragma_array *array)
 {
-    fragma_array_desc shape;
-    TRY(shape_of(array, &shape));
-    const fragma_status status =
-        output->sink ? put_frame(output, array, &shape) : put_file(output, array, &shape);
-    fragma_array_destroy(output->array);
-    output->array = NULL;
-    return status;
+    return end_put(output,
+                   output->sink ? output_prepare(output, array, NULL) : put_file(output, array));
 }
 
-static bool takes_one_array(const struct output *output)
+fragma_status output_frame_extent(const struct output *output, struct extent *extent)
 {
-    if (!output->like.video)
-        return true;
-    const fragma_layout_info layout = layout_of(output->like.video);
-    return layout_is_joined(&layout);
+    *extent = (struct extent){output->like.width, output->like.height};
+    return shows_frames(output) ? video_display_width(output->like.video, &extent->width)
+                                : FRAGMA_OK;
 }
 
 fragma_status output_create_planes(struct output *output, struct extent extent,
-                                   struct planes *planes)
+                                   fragma_planes_desc *planes)
 {
+    if (output->sink)
+        return stream_offer_planes(&output->frames, extent, planes);
     fragma_array_desc shape;
-    TRY(shape_of(output->like.planes.arrays[0], &shape));
-    shape.width = extent.width;
-    shape.height = extent.height;
-    if (fragma_type_size(shape.type) == 8)
-        shape.type = FRAGMA_F32;
-    if (takes_one_array(output)) {
-        *planes = (struct planes){.count = 1};
-        return output_create_array(output, &shape, &planes->arrays[0]);
-    }
-    if (output->sink) {
-        TRY(begin_frame(output, &shape));
-        *planes = output->planes;
-        if (!changes_layout(output))
-            return FRAGMA_OK;
-    }
-    TRY(describe_video(output, &shape));
-    TRY(buffer_create_frame(&output->loose, &output->video, session_options(output->session)));
-    TRY(buffer_create_arrays(&output->loose, &output->video, output->context));
-    *planes = output->loose.planes;
+    TRY(open_writer(output));
+    TRY(still_offer_planes(&output->frames, extent, shows_frames(output), planes, &shape));
+    if (planes->arrays[0])
+        return FRAGMA_OK;
+    TRY(fragma_writer_create_array(output->writer, output->context, &shape, &output->array));
+    planes->arrays[0] = output->array;
     return FRAGMA_OK;
 }
 
 fragma_status output_put_planes(struct output *output)
 {
-    if (output->array)
-        return output_put(output, output->array);
-    if (output->sink && !changes_layout(output))
-        return send_frame(output);
-    TRY(planes_join(&output->video, &output->loose.planes, &output->array));
-    return output_put(output, output->array);
+    if (!output->sink && !output->array)
+        TRY(still_join(&output->frames, &output->array));
+    return end_put(output, output->sink ? FRAGMA_OK : write_file(output, output->array));
 }
 
 /* `*sink` is what remains to be committed, or NULL. */
 static fragma_status await_writing(struct output *output, fragma_sink **sink)
 {
-    if (output->frames)
-        TRY(frame_writer_drain(output->frames));
+    if (output->frames.writer)
+        TRY(frame_writer_drain(output->frames.writer));
     *sink = output->sink;
     if (*sink)
         return FRAGMA_OK;

@@ -5,7 +5,7 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "cli/input.h"
+#include "cli/frame_output.h"
 
 struct output;
 
@@ -24,8 +24,8 @@ struct output_options {
     /* Nonzero for an output that the command makes on the side, such as a plot: --format does not
      * apply to it, and this is its format where the path has no extension. */
     fragma_format side_format;
-    bool frames;   /* Several results follow although `like` is no stream: {frame} applies. */
-    bool rescaled; /* The frames show the whole input at another size: adjust the pixel aspect. */
+    bool frames; /* Several results follow although `like` is no stream: {frame} applies. */
+    struct frame_options video;
     enum result_kind kind;
     const char *pattern; /* The path before {name} was filled in. NULL where it is not. */
 };
@@ -56,10 +56,17 @@ fragma_status output_create_array(struct output *output, const fragma_array_desc
  * type. An array that the caller made stays the caller's. */
 fragma_status output_put(struct output *output, fragma_array *array);
 
-/* The same for work that treats each plane alone: arrays like the planes of `like`, for a picture
- * of this size. 64-bit types become F32. */
+/* Optional: adds to a job what a stream has to do to the array, which is put once the job is done.
+ */
+fragma_status output_prepare(struct output *output, fragma_array *array, fragma_job *job);
+
+/* The size of a frame of `like` as this output shows it: with square pixels in a picture. */
+fragma_status output_frame_extent(const struct output *output, struct extent *extent);
+
+/* Where `like` is a stream: planes of this size for fragma_planes_resize() to fill, in the layout
+ * and colour that the output needs. They last until they are put. */
 fragma_status output_create_planes(struct output *output, struct extent extent,
-                                   struct planes *planes);
+                                   fragma_planes_desc *planes);
 fragma_status output_put_planes(struct output *output);
 
 /* Starts to encode what was put and to move the file into place, without waiting. Optional. */

@@ -12,6 +12,13 @@ static const struct choice backends[] = {{"egl", BACKEND_EGL}, {"glfw", BACKEND_
 static const struct choice decimals[] = {
     {"point", FRAGMA_DECIMAL_POINT}, {"comma", FRAGMA_DECIMAL_COMMA}, {0}};
 
+static const struct choice matrices[] = {{"bt601", FRAGMA_MATRIX_BT601},
+                                         {"bt709", FRAGMA_MATRIX_BT709},
+                                         {"bt2020", FRAGMA_MATRIX_BT2020},
+                                         {0}};
+static const struct choice ranges[] = {
+    {"limited", FRAGMA_RANGE_LIMITED}, {"full", FRAGMA_RANGE_FULL}, {0}};
+
 const struct choice output_formats[] = {{"png", FRAGMA_FORMAT_PNG},   {"jpg", FRAGMA_FORMAT_JPEG},
                                         {"jpeg", FRAGMA_FORMAT_JPEG}, {"npy", FRAGMA_FORMAT_NPY},
                                         {"csv", FRAGMA_FORMAT_CSV},   {"tsv", FRAGMA_FORMAT_TSV},
@@ -63,6 +70,19 @@ static const struct option reading[] = {
      OPTION_CHOICE(SHARED, decimal, decimals)},
     {0}};
 
+static const struct option video[] = {
+    {"matrix", 0, NULL,
+     "How YCbCr frames are read and written. The default is the stream's own, or else goes by size",
+     OPTION_CHOICE(SHARED, matrix, matrices)},
+    {"color-range", 0, NULL,
+     "The range of YCbCr and grey frames. The default is the stream's own, or else limited for "
+     "YCbCr and full for grey",
+     OPTION_CHOICE(SHARED, color_range, ranges)},
+    {"fps", 0, "N[/D]",
+     "The rate of the frames, and of the time that shaders see. The default is the stream's own",
+     OPTION_CUSTOM(SHARED, fps, parse_rate)},
+    {0}};
+
 static const struct option writing[] = {
     {"format", 0, "FORMAT", "The output's format, in place of its extension's",
      OPTION_CHOICE(SHARED, format, output_formats)},
@@ -98,7 +118,10 @@ static const struct option messages[] = {
     {"version", 0, NULL, "Show the version", OPTION_FLAG(SHARED, version)},
     {0}};
 
-const struct option_group shared_groups[] = {
-    {"Results", PRINTS_JSON, printing}, {"Reading", READS_FILES, reading},
-    {"Writing", WRITES_FILES, writing}, {"Device", 0, device},
-    {"Messages", 0, messages},          {0}};
+const struct option_group shared_groups[] = {{"Results", PRINTS_JSON, printing},
+                                             {"Reading", READS_FILES, reading},
+                                             {"Writing", WRITES_FILES, writing},
+                                             {"Video", READS_FILES, video},
+                                             {"Device", 0, device},
+                                             {"Messages", 0, messages},
+                                             {0}};

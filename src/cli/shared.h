@@ -3,6 +3,7 @@
 #define CLI_SHARED_H
 
 #include "cli/options.h"
+#include "cli/rate.h"
 
 enum backend_kind { BACKEND_AUTO, BACKEND_EGL, BACKEND_GLFW };
 
@@ -24,7 +25,10 @@ struct shared_options {
     /* READS_FILES */
     struct raw_frames raw;
     uint64_t max_pixels;
-    int decimal; /* A fragma_decimal. */
+    int decimal;     /* A fragma_decimal. */
+    int matrix;      /* A fragma_matrix. */
+    int color_range; /* A fragma_range. */
+    struct rate fps;
 
     /* WRITES_FILES */
     int format; /* A fragma_format. */

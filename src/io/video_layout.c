@@ -4,120 +4,40 @@
 #include "base/sized.h"
 #include "base/status.h"
 
-#include <stdio.h>
 #include <string.h>
-
-struct layout {
-    const char *name;
-    fragma_type type;
-    int bits, subsample_x, subsample_y;
-    const char *planes[FRAGMA_MAX_PLANES];
-};
-
-/* clang-format off */
-#define YUV(name, x, y)                                                                            \
-    {name, FRAGMA_U8, 8, x, y, {"Y", "U", "V"}},                                                   \
-    {name "9le", FRAGMA_U16, 9, x, y, {"Y", "U", "V"}},                                            \
-    {name "10le", FRAGMA_U16, 10, x, y, {"Y", "U", "V"}},                                          \
-    {name "12le", FRAGMA_U16, 12, x, y, {"Y", "U", "V"}},                                          \
-    {name "14le", FRAGMA_U16, 14, x, y, {"Y", "U", "V"}},                                          \
-    {name "16le", FRAGMA_U16, 16, x, y, {"Y", "U", "V"}}
-/* clang-format on */
-
-static const struct layout layouts[] = {
-    {"rgba", FRAGMA_U8, 8, 1, 1, {"RGBA"}},
-    {"bgra", FRAGMA_U8, 8, 1, 1, {"BGRA"}},
-    {"rgb0", FRAGMA_U8, 8, 1, 1, {"RGBX"}},
-    {"bgr0", FRAGMA_U8, 8, 1, 1, {"BGRX"}},
-    {"rgb24", FRAGMA_U8, 8, 1, 1, {"RGB"}},
-    {"bgr24", FRAGMA_U8, 8, 1, 1, {"BGR"}},
-    {"rgb48le", FRAGMA_U16, 16, 1, 1, {"RGB"}},
-    {"bgr48le", FRAGMA_U16, 16, 1, 1, {"BGR"}},
-    {"rgba64le", FRAGMA_U16, 16, 1, 1, {"RGBA"}},
-    {"bgra64le", FRAGMA_U16, 16, 1, 1, {"BGRA"}},
-    {"gray", FRAGMA_U8, 8, 1, 1, {"Y"}},
-    {"gray9le", FRAGMA_U16, 9, 1, 1, {"Y"}},
-    {"gray10le", FRAGMA_U16, 10, 1, 1, {"Y"}},
-    {"gray12le", FRAGMA_U16, 12, 1, 1, {"Y"}},
-    {"gray14le", FRAGMA_U16, 14, 1, 1, {"Y"}},
-    {"gray16le", FRAGMA_U16, 16, 1, 1, {"Y"}},
-    {"ya8", FRAGMA_U8, 8, 1, 1, {"YA"}},
-    {"ya16le", FRAGMA_U16, 16, 1, 1, {"YA"}},
-    {"grayf16le", FRAGMA_F16, 16, 1, 1, {"Y"}},
-    {"rgbf16le", FRAGMA_F16, 16, 1, 1, {"RGB"}},
-    {"rgbaf16le", FRAGMA_F16, 16, 1, 1, {"RGBA"}},
-    {"grayf32le", FRAGMA_F32, 32, 1, 1, {"Y"}},
-    {"rgbf32le", FRAGMA_F32, 32, 1, 1, {"RGB"}},
-    {"rgbaf32le", FRAGMA_F32, 32, 1, 1, {"RGBA"}},
-    {"gbrp", FRAGMA_U8, 8, 1, 1, {"G", "B", "R"}},
-    {"gbrap", FRAGMA_U8, 8, 1, 1, {"G", "B", "R", "A"}},
-    {"gbrpf32le", FRAGMA_F32, 32, 1, 1, {"G", "B", "R"}},
-    {"gbrapf32le", FRAGMA_F32, 32, 1, 1, {"G", "B", "R", "A"}},
-    {"nv12", FRAGMA_U8, 8, 2, 2, {"Y", "UV"}},
-    YUV("yuv420p", 2, 2),
-    YUV("yuv422p", 2, 1),
-    YUV("yuv444p", 1, 1),
-    {"yuv411p", FRAGMA_U8, 8, 4, 1, {"Y", "U", "V"}},
-    {"yuva444p", FRAGMA_U8, 8, 1, 1, {"Y", "U", "V", "A"}},
-};
 
 const char *fragma_layout_name(int32_t index)
 {
-    return index >= 0 && (size_t)index < COUNT_OF(layouts) ? layouts[index].name : NULL;
-}
-
-/* ffmpeg's "yuvj" layouts are the plain ones as JPEG has them. */
-static bool is_jpeg_layout(const char *name)
-{
-    return strncmp(name, "yuvj", 4) == 0;
-}
-
-static const struct layout *find_layout(const char *name)
-{
-    char spelt[32];
-    const int length = is_jpeg_layout(name) ? snprintf(spelt, sizeof spelt, "yuv%s", name + 4)
-                                            : snprintf(spelt, sizeof spelt, "%s", name);
-    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
-        const char *known = layouts[i].name;
-        if (strncmp(known, spelt, (size_t)length) == 0 && strlen(known) >= (size_t)length &&
-            (!known[length] || strcmp(known + length, "le") == 0))
-            return &layouts[i];
-    }
-    return NULL;
+    const struct pixel_format *format = pixel_format_at(index);
+    return format ? format->name : NULL;
 }
 
 fragma_status fragma_layout_get_info(const char *name, fragma_layout_info *info)
 {
-    REQUIRE(name);
-    const struct layout *layout = find_layout(name);
-    if (!layout)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "unknown layout '%s'", name);
-    fragma_layout_info found = {.name = layout->name,
-                                .type = layout->type,
-                                .bits = layout->bits,
-                                .subsample_x = layout->subsample_x,
-                                .subsample_y = layout->subsample_y};
-    memcpy(found.planes, layout->planes, sizeof found.planes);
-    while (found.plane_count < FRAGMA_MAX_PLANES && found.planes[found.plane_count])
-        found.plane_count++;
+    const struct pixel_format *format;
+    TRY(pixel_format_find(name, &format));
+    fragma_layout_info found = {.name = format->name,
+                                .plane_count = pixel_format_planes(format),
+                                .type = format->type,
+                                .bits = format->bits,
+                                .subsample_x = format->subsample_x,
+                                .subsample_y = format->subsample_y};
+    memcpy(found.planes, format->planes, sizeof found.planes);
     return WRITE_SIZED(info, found);
 }
 
-static bool is_chroma(const struct video *video, int plane)
+static fragma_color_desc color_of(const fragma_video_desc *desc)
 {
-    return strpbrk(video->layout.planes[plane], "UV") != NULL;
-}
-
-static fragma_status check_properties(const fragma_video_desc *desc)
-{
-    if (desc->rate_numerator < 0 || desc->rate_denominator < 0 || desc->aspect_numerator < 0 ||
-        desc->aspect_denominator < 0)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "a video's rate and aspect cannot be negative");
-    if ((unsigned)desc->range > FRAGMA_RANGE_FULL ||
-        (unsigned)desc->siting > FRAGMA_SITING_TOP_LEFT ||
-        (unsigned)desc->fields > FRAGMA_FIELDS_BOTTOM_FIRST)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "a video's range, siting or fields is no valid value");
-    return FRAGMA_OK;
+    return (fragma_color_desc){.size = sizeof(fragma_color_desc),
+                               .matrix = desc->matrix,
+                               .range = desc->range,
+                               .siting = desc->siting,
+                               .transfer = desc->transfer,
+                               .primaries = desc->primaries,
+                               .alpha = desc->alpha,
+                               .fields = desc->fields,
+                               .aspect_numerator = desc->aspect_numerator,
+                               .aspect_denominator = desc->aspect_denominator};
 }
 
 fragma_status video_describe(const fragma_video_desc *given, struct video *video)
@@ -125,23 +45,30 @@ fragma_status video_describe(const fragma_video_desc *given, struct video *video
     fragma_video_desc *desc = &video->desc;
     *video = (struct video){.layout.size = sizeof video->layout};
     TRY(READ_DESC(*desc, given));
-    TRY(check_properties(desc));
+    if (desc->rate_numerator < 0 || desc->rate_denominator < 0)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a video's rate cannot be negative");
+    fragma_color_desc color = color_of(desc);
+    TRY(color_check(&color));
+    TRY(pixel_format_find(desc->layout, &video->format));
     TRY(fragma_layout_get_info(desc->layout, &video->layout));
-    if (!desc->range && is_jpeg_layout(desc->layout))
-        desc->range = FRAGMA_RANGE_FULL;
-    if (!desc->siting)
-        desc->siting = is_jpeg_layout(desc->layout) ? FRAGMA_SITING_CENTER : FRAGMA_SITING_LEFT;
+    pixel_format_imply_color(desc->layout, &color);
+    desc->range = color.range;
+    desc->siting = color.siting ? color.siting : FRAGMA_SITING_LEFT;
     desc->layout = video->layout.name;
     TRY(shape_check((struct shape){desc->width, desc->height, 4, video->layout.type}));
     for (int plane = 0; plane < video->layout.plane_count; plane++) {
-        const bool chroma = is_chroma(video, plane);
-        video->planes[plane] =
-            (struct shape){divide_up(desc->width, chroma ? video->layout.subsample_x : 1),
-                           divide_up(desc->height, chroma ? video->layout.subsample_y : 1),
-                           (int)strlen(video->layout.planes[plane]), video->layout.type};
+        video->planes[plane] = plane_shape(video->format, plane, desc->width, desc->height);
         video->frame_bytes += shape_bytes(video->planes[plane]);
     }
     return FRAGMA_OK;
+}
+
+fragma_status fragma_video_get_color(const fragma_video_desc *video, fragma_color_desc *color)
+{
+    struct video checked;
+    TRY(video_describe(video, &checked));
+    const fragma_color_desc found = color_of(&checked.desc);
+    return WRITE_SIZED(color, found);
 }
 
 bool video_matches(const struct video *a, const struct video *b)
@@ -154,12 +81,13 @@ fragma_status video_plane(const struct video *video, int32_t plane, fragma_array
     if (plane < 0 || plane >= video->layout.plane_count)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has no plane %d", video->desc.layout, plane);
     const struct shape own = video->planes[plane];
-    const bool has_alpha = own.channels > 1 && strchr(video->layout.planes[plane], 'A');
+    const bool has_alpha = own.channels > 1 && video->layout.planes[plane][own.channels - 1] == 'A';
+    const fragma_alpha alpha = video->desc.alpha ? video->desc.alpha : FRAGMA_ALPHA_STRAIGHT;
     *shape = (fragma_array_desc){.width = own.width,
                                  .height = own.height,
                                  .channels = own.channels,
                                  .type = own.type,
-                                 .alpha = has_alpha ? FRAGMA_ALPHA_STRAIGHT : FRAGMA_ALPHA_NONE};
+                                 .alpha = has_alpha ? alpha : FRAGMA_ALPHA_NONE};
     return FRAGMA_OK;
 }
 
@@ -173,14 +101,6 @@ fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t pla
     return WRITE_SIZED(shape, found);
 }
 
-/* Scaling keeps the corner of the luma grid in place. A chroma sample that lies on the first of its
- * `shared` luma samples has a grid that starts before that corner, by this much of a sample, in the
- * input and the result alike: their grids then differ by that much of the change in scale. */
-static double chroma_start(int shared, bool on_first, double ratio)
-{
-    return on_first ? (1 - ratio) * (0.5 - 0.5 / shared) : 0;
-}
-
 fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t plane, int32_t width,
                                       int32_t height, fragma_resize_desc *resize)
 {
@@ -192,25 +112,22 @@ fragma_status fragma_video_get_resize(const fragma_video_desc *video, int32_t pl
     TRY(video_describe(
         FRAGMA_DESC(video, .layout = from.desc.layout, .width = width, .height = height), &to));
     TRY(video_plane(&to, plane, &shape));
-    const bool chroma = is_chroma(&from, plane);
-    const fragma_siting siting = from.desc.siting;
+    struct sample_grid across = LUMA_GRID, down = LUMA_GRID;
+    if (plane_is_chroma(from.format, plane))
+        chroma_grids(from.format, from.desc.siting, &across, &down);
+    const struct interval x =
+        plane_window(across, across, (struct interval){0, from.desc.width}, width);
+    const struct interval y =
+        plane_window(down, down, (struct interval){0, from.desc.height}, height);
     desc.width = shape.width;
     desc.height = shape.height;
     desc.fit = 0;
     desc.scale = 0;
-    desc.source_x = chroma_start(from.layout.subsample_x, chroma && siting != FRAGMA_SITING_CENTER,
-                                 (double)from.desc.width / width);
-    desc.source_y =
-        chroma_start(from.layout.subsample_y, chroma && siting == FRAGMA_SITING_TOP_LEFT,
-                     (double)from.desc.height / height);
-    desc.source_width = (double)shape.width * from.desc.width / width;
-    desc.source_height = (double)shape.height * from.desc.height / height;
-    /* The chroma of a lone pixel stands for the whole side, wherever it is said to lie. */
-    if (width == 1)
-        desc.source_x = desc.source_width = 0;
-    if (height == 1)
-        desc.source_y = desc.source_height = 0;
-    desc.max_value = from.layout.bits % 8 ? (1 << from.layout.bits) - 1 : 0;
+    desc.source_x = x.start;
+    desc.source_y = y.start;
+    desc.source_width = x.length;
+    desc.source_height = y.length;
+    desc.max_value = from.layout.bits % 8 ? ((1 << from.layout.bits) - 1) << from.format->shift : 0;
     return WRITE_SIZED(resize, desc);
 }
 
@@ -247,6 +164,10 @@ fragma_status fragma_video_rescale(fragma_video_desc *video, int32_t width, int3
         multiply_ratio(&desc.aspect_numerator, &desc.aspect_denominator, desc.width, width);
         multiply_ratio(&desc.aspect_numerator, &desc.aspect_denominator, height, desc.height);
     }
+    const fragma_matrix assumed = fragma_matrix_for_size(desc.width, desc.height);
+    if (!desc.matrix && pixel_format_has(checked.format, 'U') &&
+        assumed != fragma_matrix_for_size(width, height))
+        desc.matrix = assumed;
     desc.width = width;
     desc.height = height;
     return WRITE_SIZED(video, desc);

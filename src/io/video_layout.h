@@ -2,13 +2,14 @@
 #ifndef IO_VIDEO_LAYOUT_H
 #define IO_VIDEO_LAYOUT_H
 
-#include "base/shape.h"
+#include "base/pixel_format.h"
 
 #include <fragma/video.h>
 
 /* A caller's description, checked. `desc.layout` is static, and the siting is never the default. */
 struct video {
     fragma_video_desc desc;
+    const struct pixel_format *format;
     fragma_layout_info layout;
     struct shape planes[FRAGMA_MAX_PLANES];
     uint64_t frame_bytes; /* In a file. */

@@ -11,7 +11,34 @@ enum { LONGEST_LINE = 4096 };
 
 static const char signature[] = "YUV4MPEG2";
 static const char field_letters[] = "?ptb"; /* By fragma_fields. */
-static const char *const range_tags[] = {"", "XCOLORRANGE=LIMITED", "XCOLORRANGE=FULL"};
+
+/* The X tags that stand for a field of the description. The range's is ffmpeg's, and the others are
+ * our own, which ffmpeg passes over. Transfer functions and primaries go by H.273's numbers. */
+enum { TAG_RANGE, TAG_MATRIX, TAG_SITING, TAG_TRANSFER, TAG_PRIMARIES, TAG_ALPHA, TAG_COUNT };
+static const struct colour_tag {
+    const char *key;
+    const char *words[FRAGMA_MATRIX_BT2020 + 1]; /* By the field's value. */
+} colour_tags[TAG_COUNT] = {
+    [TAG_RANGE] = {"XCOLORRANGE=", {NULL, "LIMITED", "FULL"}},
+    [TAG_MATRIX] = {"XCOLORMATRIX=",
+                    {[FRAGMA_MATRIX_BT709] = "BT709",
+                     [FRAGMA_MATRIX_BT601] = "BT601",
+                     [FRAGMA_MATRIX_BT2020] = "BT2020"}},
+    [TAG_SITING] = {"XCHROMALOCATION=", {NULL, "LEFT", "CENTER", "TOPLEFT"}},
+    [TAG_TRANSFER] = {"XCOLORTRANSFER=", {0}},
+    [TAG_PRIMARIES] = {"XCOLORPRIMARIES=", {0}},
+    [TAG_ALPHA] = {"XALPHA=", {NULL, "STRAIGHT", "PREMULTIPLIED"}},
+};
+
+/* The kind of a tag, or TAG_COUNT. */
+static int find_colour_tag(const char *tag)
+{
+    int kind = 0;
+    while (kind < TAG_COUNT &&
+           strncmp(tag, colour_tags[kind].key, strlen(colour_tags[kind].key)) != 0)
+        kind++;
+    return kind;
+}
 
 /* The values of the C tag. Only 8-bit 4:2:0 can say where its chroma lies. */
 static const struct colour_space {
@@ -99,21 +126,38 @@ static fragma_status read_colour_space(char *name, fragma_video_desc *desc)
     return FAIL(FRAGMA_ERROR_FORMAT, "the Y4M colour space C%.40s is not supported", name);
 }
 
-static fragma_status read_extension(char *tag, fragma_video_desc *desc, struct text *others)
+/* 0 for a value that is not known here. */
+static int read_colour_tag(int kind, const char *tag)
+{
+    const struct colour_tag *known = &colour_tags[kind];
+    const char *word = tag + strlen(known->key);
+    int32_t number;
+    if (!known->words[1])
+        return read_count(word, '\0', &number) && number <= UINT8_MAX ? number : 0;
+    for (int value = 0; value < (int)COUNT_OF(known->words); value++)
+        if (known->words[value] && strcmp(word, known->words[value]) == 0)
+            return value;
+    return 0;
+}
+
+/* `colour` receives a value for each kind of tag. */
+static fragma_status read_extension(char *tag, fragma_video_desc *desc, int *colour,
+                                    struct text *others)
 {
     static const char old_colour_space[] = "XYSCSS=";
     if (strncmp(tag, old_colour_space, strlen(old_colour_space)) == 0)
         return desc->layout ? FRAGMA_OK : read_colour_space(tag + strlen(old_colour_space), desc);
-    for (size_t range = FRAGMA_RANGE_LIMITED; range < COUNT_OF(range_tags); range++)
-        if (strcmp(tag, range_tags[range]) == 0) {
-            desc->range = (fragma_range)range;
-            return FRAGMA_OK;
-        }
+    const int kind = find_colour_tag(tag);
+    if (kind < TAG_COUNT)
+        colour[kind] = read_colour_tag(kind, tag);
+    /* The others stay among the tags, for callers whose descriptor ends before their field. */
+    if ((kind == TAG_RANGE || kind == TAG_SITING) && colour[kind])
+        return FRAGMA_OK;
     text_format(others, "%s%s", others->length ? " " : "", tag);
     return others->failed ? FAIL_MEMORY() : FRAGMA_OK;
 }
 
-static fragma_status read_tag(char *tag, fragma_video_desc *desc, struct text *others)
+static fragma_status read_tag(char *tag, fragma_video_desc *desc, int *colour, struct text *others)
 {
     char *value = tag + 1;
     bool valid = true;
@@ -140,7 +184,7 @@ static fragma_status read_tag(char *tag, fragma_video_desc *desc, struct text *o
     case 'C':
         return read_colour_space(value, desc);
     case 'X':
-        return read_extension(tag, desc, others);
+        return read_extension(tag, desc, colour, others);
     default:
         break;
     }
@@ -151,12 +195,13 @@ fragma_status y4m_read_header(fragma_source *source, fragma_video_desc *desc, st
 {
     char line[LONGEST_LINE];
     size_t length;
+    int colour[TAG_COUNT] = {0};
     *desc = (fragma_video_desc){.size = sizeof *desc};
     TRY(read_line(source, signature, line, &length));
     for (size_t at = sizeof signature; at < length;) {
         const size_t end = at + strcspn(&line[at], " ");
         line[end] = '\0';
-        TRY(read_tag(&line[at], desc, tags));
+        TRY(read_tag(&line[at], desc, colour, tags));
         at = end + 1;
     }
     if (!desc->width || !desc->height)
@@ -166,6 +211,12 @@ fragma_status y4m_read_header(fragma_source *source, fragma_video_desc *desc, st
         desc->layout = colour_spaces[0].layout;
         desc->siting = colour_spaces[0].siting;
     }
+    desc->range = (fragma_range)colour[TAG_RANGE];
+    desc->matrix = (fragma_matrix)colour[TAG_MATRIX];
+    desc->siting = colour[TAG_SITING] ? (fragma_siting)colour[TAG_SITING] : desc->siting;
+    desc->transfer = (fragma_transfer_function)colour[TAG_TRANSFER];
+    desc->primaries = (fragma_primaries)colour[TAG_PRIMARIES];
+    desc->alpha = (fragma_alpha)colour[TAG_ALPHA];
     desc->tags = tags->data;
     return FRAGMA_OK;
 }
@@ -179,19 +230,47 @@ fragma_status y4m_read_frame_header(fragma_source *source, bool *found)
     return FRAGMA_OK;
 }
 
-static const char *name_colour_space(const fragma_video_desc *desc)
+static const struct colour_space *find_colour_space(const fragma_video_desc *desc)
 {
     for (size_t i = 0; i < COUNT_OF(colour_spaces); i++)
         if (strcmp(desc->layout, colour_spaces[i].layout) == 0 &&
             (!colour_spaces[i].siting || colour_spaces[i].siting == desc->siting))
-            return colour_spaces[i].name;
+            return &colour_spaces[i];
     return NULL;
+}
+
+/* `named` is the siting that the C tag gives, if any. */
+static void add_extensions(struct text *line, const struct video *video, fragma_siting named)
+{
+    const fragma_video_desc *desc = &video->desc;
+    const bool sited =
+        !named && video->layout.subsample_x > 1 && desc->siting != FRAGMA_SITING_LEFT;
+    const unsigned colour[TAG_COUNT + 1] = {
+        [TAG_RANGE] = desc->range,
+        [TAG_MATRIX] = desc->matrix,
+        [TAG_SITING] = sited ? desc->siting : 0,
+        [TAG_TRANSFER] = desc->transfer,
+        [TAG_PRIMARIES] = desc->primaries,
+        [TAG_ALPHA] = desc->alpha == FRAGMA_ALPHA_PREMULTIPLIED ? desc->alpha : 0};
+    for (int kind = 0; kind < TAG_COUNT; kind++) {
+        const struct colour_tag *tag = &colour_tags[kind];
+        if (colour[kind] && tag->words[1])
+            text_format(line, " %s%s", tag->key, tag->words[colour[kind]]);
+        else if (colour[kind])
+            text_format(line, " %s%u", tag->key, colour[kind]);
+    }
+    for (const char *tag = desc->tags ? desc->tags : ""; *tag; tag += strspn(tag, " ")) {
+        const int length = (int)strcspn(tag, " "), kind = find_colour_tag(tag);
+        if (length && !colour[kind] && !(kind == TAG_ALPHA && desc->alpha))
+            text_format(line, " %.*s", length, tag);
+        tag += length;
+    }
 }
 
 fragma_status y4m_write_header(fragma_sink *sink, const struct video *video)
 {
     const fragma_video_desc *desc = &video->desc;
-    const char *colour_space = name_colour_space(desc);
+    const struct colour_space *colour_space = find_colour_space(desc);
     if (!colour_space)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: Y4M cannot hold %s frames; write them as .raw",
                     fragma_sink_name(sink), desc->layout);
@@ -204,11 +283,8 @@ fragma_status y4m_write_header(fragma_sink *sink, const struct video *video)
     if (desc->fields)
         text_format(&line, " I%c", field_letters[desc->fields]);
     text_format(&line, " A%d:%d C%s", desc->aspect_numerator, desc->aspect_denominator,
-                colour_space);
-    if (desc->range)
-        text_format(&line, " %s", range_tags[desc->range]);
-    if (desc->tags && *desc->tags)
-        text_format(&line, " %s", desc->tags);
+                colour_space->name);
+    add_extensions(&line, video, colour_space->siting);
     text_add(&line, "\n");
     char *header = text_take(&line);
     if (!header)

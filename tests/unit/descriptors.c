@@ -61,6 +61,7 @@ static void reserved_fields_must_be_zero(void **state)
 {
     (void)state;
     assert_reserved(adopt);
+    assert_reserved(color);
     assert_reserved(compare);
     assert_reserved(dot);
     assert_reserved(fold);

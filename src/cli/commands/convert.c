@@ -1,8 +1,6 @@
 /* fragma convert: another format or type for files and streams. */
 #include "cli/command.h"
 
-#include <fragma/convert.h>
-
 struct settings {
     const char *output;
     int type;
@@ -20,13 +18,15 @@ static const struct option options[] = {
      OPTION_CHOICE(struct settings, type, types)},
     {0}};
 
-static fragma_status copy_planes(const struct item *item, struct output *output)
+static fragma_status convert_frame(const struct item *item, struct output *output)
 {
-    struct planes into;
-    TRY(output_create_planes(output, (struct extent){item->width, item->height}, &into));
-    for (int plane = 0; plane < into.count; plane++)
-        TRY(fragma_convert(item->planes.arrays[plane],
-                           FRAGMA_DESC(convert, .into = into.arrays[plane]), NULL));
+    struct extent extent;
+    fragma_color_desc color;
+    fragma_planes_desc into;
+    const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
+    TRY(output_frame_extent(output, &extent));
+    TRY(output_create_planes(output, extent, &into));
+    TRY(fragma_planes_resize(&planes, NULL, &into));
     return output_put_planes(output);
 }
 
@@ -34,7 +34,7 @@ static fragma_status copy_planes(const struct item *item, struct output *output)
 static fragma_status convert_item(void *user, const struct item *item, struct output *output)
 {
     (void)user;
-    return item->video ? copy_planes(item, output) : output_put(output, item->planes.arrays[0]);
+    return item->video ? convert_frame(item, output) : output_put(output, item->planes.arrays[0]);
 }
 
 static fragma_status run_convert(struct session *session, const struct arguments *arguments)

@@ -195,14 +195,15 @@ static fragma_status print_frame(const struct task *task, const struct item *ite
 
 static fragma_status print_item(const struct task *task, const struct item *item)
 {
+    const struct planes *planes;
+    TRY(item_samples(item, &planes));
     cJSON *line = cJSON_CreateObject();
     cJSON_AddItemToObject(line, "file", json_text(item->path));
     if (item->frame >= 0)
         cJSON_AddItemToObject(line, "frame", json_integer(item->frame));
     fragma_status status = FRAGMA_OK;
-    for (int i = 0; i < item->planes.count && !status; i++)
-        status =
-            (folds(task->settings) ? add_fold : add_statistics)(task, item->planes.arrays[i], line);
+    for (int i = 0; i < planes->count && !status; i++)
+        status = (folds(task->settings) ? add_fold : add_statistics)(task, planes->arrays[i], line);
     if (!status && task->json)
         return print_json(line);
     status = status ? status : (item->frame >= 0 ? print_frame : print_table)(task, item, line);

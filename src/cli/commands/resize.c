@@ -34,13 +34,12 @@ static fragma_mpv_frame_desc describe_frame(const struct resizer *resizer, const
                                    .time = video ? (double)item->frame / rate : 0};
 }
 
-/* The options, applied to one file or frame. */
+/* The options, applied to one file. */
 static fragma_status describe_resize(const struct resizer *resizer, const struct item *item,
                                      fragma_resize_desc *desc)
 {
-    fragma_metadata_info file = {.size = sizeof file, .width = item->width, .height = item->height};
-    if (item->metadata)
-        TRY(fragma_metadata_get_info(item->metadata, &file));
+    fragma_metadata_info file = {.size = sizeof file};
+    TRY(fragma_metadata_get_info(item->metadata, &file));
     *desc = (fragma_resize_desc){.size = sizeof *desc,
                                  .filter = resizer->desc.filter,
                                  .linear =
@@ -55,16 +54,15 @@ static fragma_status describe_resize(const struct resizer *resizer, const struct
                                &desc->height));
     /* A vector has no aspect to keep. */
     const fragma_resize_desc *asked = &resizer->desc;
-    if (item->metadata && file.rank == 1 && (!asked->height || asked->fit)) {
+    if (file.rank == 1 && (!asked->height || asked->fit)) {
         desc->width = asked->fit ? asked->width : desc->width;
         desc->height = 1;
     }
     return FRAGMA_OK;
 }
 
-/* For files, and for frames whose planes cannot be treated apart. */
-static fragma_status resize_whole(const struct resizer *resizer, const struct item *item,
-                                  fragma_resize_desc desc, struct output *output)
+static fragma_status resize_file(const struct resizer *resizer, const struct item *item,
+                                 fragma_resize_desc desc, struct output *output)
 {
     fragma_array *array;
     fragma_array_info info = {.size = sizeof info};
@@ -85,76 +83,34 @@ static fragma_status resize_whole(const struct resizer *resizer, const struct it
     return output_put(output, desc.into);
 }
 
-static fragma_status filter_planes(const struct item *item, const fragma_resize_desc *whole,
-                                   const struct planes *into)
-{
-    fragma_resize_desc desc = *whole;
-    fragma_status status = fragma_job_create(item->context, &desc.job);
-    for (int plane = 0; plane < into->count && !status; plane++) {
-        desc.into = into->arrays[plane];
-        status = fragma_video_get_resize(item->video, plane, whole->width, whole->height, &desc);
-        if (!status)
-            status = fragma_resize(item->planes.arrays[plane], &desc, NULL);
-    }
-    if (!status)
-        status = fragma_job_wait(desc.job);
-    fragma_job_destroy(desc.job);
-    return status;
-}
-
-static fragma_mpv_planes name_planes(const struct planes *planes)
-{
-    fragma_array *const *arrays = planes->arrays;
-    return (fragma_mpv_planes){arrays[0], arrays[1], arrays[2], arrays[3]};
-}
-
-static fragma_status shade_planes(const struct resizer *resizer, const struct item *item,
-                                  const fragma_resize_desc *desc, const struct planes *into)
-{
-    const fragma_video_desc *video = item->video;
-    const fragma_layout_info layout = layout_of(video);
-    fragma_mpv_frame_desc frame = describe_frame(resizer, item);
-    frame.matrix = video_is_bt709(video) ? FRAGMA_MPV_BT709 : FRAGMA_MPV_BT601;
-    frame.full_range = video->range == FRAGMA_RANGE_FULL;
-    frame.bits = layout.type == FRAGMA_U16 ? layout.bits : 0;
-    frame.chroma_shift_x = layout.subsample_x / 2;
-    frame.chroma_shift_y = layout.subsample_y / 2;
-    frame.chroma_x = video->siting == FRAGMA_SITING_CENTER ? 0 : (1 - layout.subsample_x) / 2.0;
-    frame.chroma_y = video->siting == FRAGMA_SITING_TOP_LEFT ? (1 - layout.subsample_y) / 2.0 : 0;
-    const fragma_mpv_planes from = name_planes(&item->planes), to = name_planes(into);
-    return fragma_mpv_resize_planes(resizer->mpv, &from, desc, &frame, &to);
-}
-
 static fragma_status resize_frame(const struct resizer *resizer, const struct item *item,
-                                  const fragma_resize_desc *desc, struct output *output)
+                                  struct output *output)
 {
-    const fragma_layout_info layout = layout_of(item->video);
-    const bool ycbcr = layout_has(&layout, 'U');
-    if (desc->linear && ycbcr)
-        return FAIL_USAGE("--linear needs RGB or grey, and these frames are %s", layout.name);
-    if (item->frame == 0 && item->video->fields > FRAGMA_FIELDS_PROGRESSIVE &&
-        desc->height != item->height)
-        print_notice("%s: scaling mixes the fields of interlaced frames; deinterlace them first",
-                     item->path);
-    /* Shaders want RGB in one array. Alpha weighs the other planes, and the curve needs 0 to 1. */
-    const bool whole = resizer->mpv ? !ycbcr && item->format != FRAGMA_FORMAT_Y4M
-                                    : (layout.plane_count > 1 && layout_has(&layout, 'A')) ||
-                                          (desc->linear && layout.bits % 8);
-    if (whole)
-        return resize_whole(resizer, item, *desc, output);
-    struct planes into;
-    TRY(output_create_planes(output, (struct extent){desc->width, desc->height}, &into));
-    TRY(resizer->mpv ? shade_planes(resizer, item, desc, &into) : filter_planes(item, desc, &into));
+    if (resizer->desc.linear && video_is_ycbcr(item->video))
+        return FAIL_USAGE("--linear needs RGB or grey, and these frames are %s",
+                          item->video->layout);
+    struct extent shown, extent;
+    TRY(output_frame_extent(output, &shown));
+    TRY(fragma_resize_get_size(shown.width, shown.height, &resizer->desc, &extent.width,
+                               &extent.height));
+    fragma_color_desc color;
+    fragma_planes_desc into;
+    const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
+    const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
+    TRY(output_create_planes(output, extent, &into));
+    TRY(resizer->mpv ? fragma_mpv_resize_frame(resizer->mpv, &planes, &resizer->desc, &frame, &into)
+                     : fragma_planes_resize(&planes, &resizer->desc, &into));
     return output_put_planes(output);
 }
 
 static fragma_status resize_item(void *user, const struct item *item, struct output *output)
 {
     const struct resizer *resizer = user;
+    if (item->video)
+        return resize_frame(resizer, item, output);
     fragma_resize_desc desc;
     TRY(describe_resize(resizer, item, &desc));
-    return item->video ? resize_frame(resizer, item, &desc, output)
-                       : resize_whole(resizer, item, desc, output);
+    return resize_file(resizer, item, desc, output);
 }
 
 static void release_shaders(void *mpv)
@@ -200,7 +156,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     TRY(load_shaders(session, settings, &resizer.mpv));
     struct batch batch = {.inputs = arguments->operands,
                           .output = settings->output,
-                          .output_options = {.rescaled = true},
+                          .output_options = {.video.rescaled = true},
                           .visit = resize_item,
                           .user = &resizer};
     /* A reduced decode averages pixels, and does so before the curve is undone. */
@@ -244,8 +200,10 @@ static const struct example examples[] = {
     {"Make thumbnails", "fragma resize *.jpg --fit 256x256 -o 'thumbs/{name}.png'"},
     {"Enlarge through an mpv user shader",
      "fragma resize in.png --scale 2 --shader Anime4K_Upscale_CNN_x2_M.glsl -o out.png"},
-    {"Scale a video", "ffmpeg -i in.mkv -f yuv4mpegpipe - | fragma resize - --size 1280x720 -o - | "
-                      "ffmpeg -i - out.mkv"},
+    {"Scale an HD video, and keep its sound and colour tags",
+     "ffmpeg -i in.mkv -f yuv4mpegpipe - | fragma resize - --size 1280x720 -o - | "
+     "ffmpeg -i - -i in.mkv -map 0:v -map '1:a?' -c:a copy -colorspace bt709 "
+     "-color_primaries bt709 -color_trc bt709 out.mkv"},
     {0}};
 
 const struct command resize_command = {

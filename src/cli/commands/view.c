@@ -162,8 +162,7 @@ static bool is_ycbcr(const struct viewer *viewer, const fragma_array *picture)
     fragma_array_info info = {.size = sizeof info};
     if (!viewer->video || fragma_array_get_info(picture, &info))
         return false;
-    const fragma_layout_info layout = layout_of(viewer->video);
-    return layout_has(&layout, 'U') && info.channels >= 3 && !*type_prefix_in_glsl(info.type);
+    return video_is_ycbcr(viewer->video) && info.channels >= 3 && !*type_prefix_in_glsl(info.type);
 }
 
 static fragma_status draw(struct viewer *viewer)
@@ -273,7 +272,7 @@ static fragma_status open_shader(struct session *session, struct words files, st
     TRY(run_inputs_open(session, &settings->run, &inputs));
     TRY(live_shader_open(session, &settings->run, files, inputs,
                          last && last < speed ? last : speed, &viewer->shader));
-    viewer->video = inputs->like ? inputs->like->video : NULL;
+    viewer->video = inputs->like && !inputs->rgb ? inputs->like->video : NULL;
     viewer->extent = live_shader_extent(viewer->shader);
     return FRAGMA_OK;
 }

@@ -3,8 +3,10 @@
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "cli/progress.h"
+#include "cli/run/clock.h"
 
 #include <fragma/compare.h>
+#include <fragma/job.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,15 +23,18 @@ struct result {
 struct target {
     struct result *result;
     struct output *output;
-    bool is_picture;
+    bool is_picture, is_made_opaque;
     /* Nonzero where the shader writes straight into the output's own array, in this type. */
     fragma_type direct;
+    fragma_array *shown; /* The result made opaque, until it is put; or NULL. */
 };
 
 struct runner {
     struct session *session;
     struct run_program *program;
     const struct item *like;
+    fragma_array_info given; /* Of the array that the shaders get from `like`. */
+    struct rate rate;
     struct extent extent;
     bool has_frames;
     char **first_nan;
@@ -85,25 +90,24 @@ static fragma_format format_of(const struct runner *runner, const char *path)
     return format;
 }
 
-static fragma_array_info info_of(const struct item *item)
+static fragma_array_info info_of_like(const struct run_inputs *inputs)
 {
     fragma_array_info info = {.size = sizeof info};
-    fragma_array *array;
-    if (item && !item_array(item, &array))
-        (void)fragma_array_get_info(array, &info);
+    for (int i = 0; i < inputs->count; i++)
+        if (inputs->items[i].item == inputs->like)
+            (void)fragma_array_get_info(inputs->items[i].array, &info);
     return info;
 }
 
 /* Frames keep their type. Pictures get 8 bits, unless they came with 16. */
 static fragma_type type_to_save(const struct runner *runner, fragma_format format)
 {
-    const fragma_type own = info_of(runner->like).type;
+    const bool streams = runner->like && runner->like->video;
+    const fragma_type own = streams ? layout_of(runner->like->video).type : runner->given.type;
     switch (format) {
     case FRAGMA_FORMAT_Y4M:
     case FRAGMA_FORMAT_RAW:
-        if (runner->like && runner->like->video)
-            return own;
-        return FRAGMA_U8;
+        return streams ? own : FRAGMA_U8;
     case FRAGMA_FORMAT_PNG:
     case FRAGMA_FORMAT_PNM:
     case FRAGMA_FORMAT_PGM:
@@ -123,7 +127,16 @@ static bool may_round_early(const struct runner *runner, const struct result *re
     return result->kernel == program->kernels[program->count - 1] &&
            !program->settings->feedback.count && !program->settings->check_finite &&
            (format == FRAGMA_FORMAT_NPY ||
-            (runner->like && runner->like->video && format == runner->like->format));
+            (runner->like && runner->like->video && format == runner->like->format &&
+             runner->given.type == layout_of(runner->like->video).type));
+}
+
+static bool drops_alpha(const struct runner *runner, fragma_format format)
+{
+    if (!runner->like || !runner->like->video || !format_is_stream(format))
+        return false;
+    const fragma_layout_info layout = layout_of(runner->like->video);
+    return !layout_has(&layout, 'A');
 }
 
 static fragma_status open_target(struct runner *runner, struct target *target, const char *path,
@@ -132,8 +145,10 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
     const struct result *result = target->result;
     const fragma_format format = format_of(runner, path);
     /* Only the shader knows whether it gives linear light, so no curve is applied. */
-    struct output_options options = {.content = FRAGMA_CONTENT_NUMBERS,
-                                     .frames = runner->has_frames};
+    struct output_options options = {
+        .content = FRAGMA_CONTENT_NUMBERS,
+        .frames = runner->has_frames,
+        .video = {.rgb = runner->program->files->rgb, .rate = runner->rate}};
     if (result->variable.type == FRAGMA_F32)
         options.type = type ? type : type_to_save(runner, format);
     else if (type)
@@ -141,8 +156,9 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
                           result->variable.glsl_type);
     target->is_picture =
         format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV && format != FRAGMA_FORMAT_TSV;
-    if (result->users == 1 && !runner->first_nan &&
-        !(target->is_picture && result->variable.opaque))
+    target->is_made_opaque =
+        target->is_picture && result->variable.opaque && !drops_alpha(runner, format);
+    if (result->users == 1 && !runner->first_nan && !target->is_made_opaque)
         target->direct = result->variable.type;
     if (target->direct && options.type && may_round_early(runner, result, format)) {
         target->direct = options.type;
@@ -169,8 +185,8 @@ static fragma_status open_targets(struct runner *runner, const struct run_target
 /* A result has alpha where the input, with as many channels, has. */
 static fragma_alpha alpha_of(const struct runner *runner, const struct result *result)
 {
-    const fragma_array_info like = info_of(runner->like);
-    return like.channels == result->variable.components ? like.alpha : FRAGMA_ALPHA_NONE;
+    return runner->given.channels == result->variable.components ? runner->given.alpha
+                                                                 : FRAGMA_ALPHA_NONE;
 }
 
 static fragma_status list_outputs(struct runner *runner)
@@ -231,38 +247,76 @@ static fragma_status note_nan(const struct runner *runner, const struct result *
     return FRAGMA_OK;
 }
 
-static fragma_status put_target(const struct runner *runner, const struct target *target)
+static fragma_array *array_of(const struct runner *runner, const struct target *target)
 {
-    const struct result *result = target->result;
     if (target->direct)
-        return output_put(target->output, runner->outputs[result - runner->results].into);
-    fragma_array *shown = NULL;
-    if (target->is_picture)
-        TRY(run_make_picture(&result->variable, result->array, &shown));
-    if (!result->variable.opaque)
-        TRY(fragma_array_set_alpha(result->array, alpha_of(runner, result)));
-    fragma_status status = note_nan(runner, result, shown ? shown : result->array);
-    if (!status)
-        status = output_put(target->output, shown ? shown : result->array);
-    fragma_array_destroy(shown);
-    return status;
+        return runner->outputs[target->result - runner->results].into;
+    return target->shown ? target->shown : target->result->array;
 }
 
-static fragma_status run_frame(struct runner *runner, int64_t frame)
+static fragma_status prepare_target(const struct runner *runner, struct target *target,
+                                    fragma_job *job)
+{
+    const struct result *result = target->result;
+    if (target->is_made_opaque)
+        TRY(run_make_picture(&result->variable, result->array, job, &target->shown));
+    if (!target->direct && !result->variable.opaque)
+        TRY(fragma_array_set_alpha(result->array, alpha_of(runner, result)));
+    return output_prepare(target->output, array_of(runner, target), job);
+}
+
+static fragma_status put_target(const struct runner *runner, struct target *target)
+{
+    TRY(note_nan(runner, target->result, array_of(runner, target)));
+    TRY(output_put(target->output, array_of(runner, target)));
+    fragma_array_destroy(target->shown);
+    target->shown = NULL;
+    return FRAGMA_OK;
+}
+
+/* All of a frame's work, from its planes to those of the streams that are written. */
+static fragma_status record_frame(struct runner *runner, int64_t frame, fragma_job *job)
 {
     fragma_run_desc desc;
+    TRY(run_inputs_join(runner->program->files, job));
     TRY(run_program_describe(runner->program, runner->extent, &desc));
     TRY(list_outputs(runner));
     if (frame)
         carry_feedback(runner);
     if ((frame + 1) * desc.steps > INT32_MAX)
         return FAIL_USAGE("frames times --steps exceeds %d", INT32_MAX);
+    desc.job = job;
     desc.first_step = (int32_t)(frame * desc.steps);
     desc.outputs = runner->outputs;
     TRY(fragma_run(runner->program->kernels[0], &desc, NULL));
     for (int i = 0; i < runner->target_count; i++)
-        TRY(put_target(runner, &runner->targets[i]));
+        TRY(prepare_target(runner, &runner->targets[i], job));
     return FRAGMA_OK;
+}
+
+static fragma_status run_frame(struct runner *runner, int64_t frame)
+{
+    fragma_job *job;
+    TRY(fragma_job_create(runner->program->files->context, &job));
+    fragma_status status = record_frame(runner, frame, job);
+    if (!status)
+        status = fragma_job_wait(job);
+    fragma_job_destroy(job);
+    for (int i = 0; i < runner->target_count && !status; i++)
+        status = put_target(runner, &runner->targets[i]);
+    return status;
+}
+
+static void note_colors(const struct runner *runner)
+{
+    bool writes_rgb = false, writes_still = false;
+    for (int i = 0; i < runner->target_count; i++) {
+        const struct target *target = &runner->targets[i];
+        writes_rgb |= target->is_picture && target->result->variable.components >= 3;
+        writes_still |= target->is_picture && !format_is_stream(output_format(target->output));
+    }
+    if (!runner->program->files->rgb && !runner->program->settings->color)
+        run_inputs_note_colors(runner->program->files, writes_rgb, writes_still);
 }
 
 static fragma_status finish_targets(struct runner *runner)
@@ -283,7 +337,12 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
     const bool streams = runner->like && runner->like->video;
     const int64_t total =
         targets->frames || !streams ? targets->frames : input_frame_count(runner->like->input);
+    const struct run_program *program = runner->program;
+    if (runner->has_frames)
+        TRY(run_set_clock(program->settings, program->kernels,
+                          program->settings->steps ? program->settings->steps : 1, &runner->rate));
     TRY(open_targets(runner, targets));
+    note_colors(runner);
     bool more = true;
     for (int64_t frame = 0; more; frame++) {
         if (runner->has_frames)
@@ -304,6 +363,8 @@ fragma_status run_frames(struct session *session, struct run_program *program,
     struct runner runner = {.session = session,
                             .program = program,
                             .like = inputs->like,
+                            .given = info_of_like(inputs),
+                            .rate = inputs->rate,
                             .extent = run_program_extent(program),
                             .has_frames = targets->frames || (inputs->like && inputs->like->video),
                             .first_nan = targets->first_nan,
@@ -312,8 +373,10 @@ fragma_status run_frames(struct session *session, struct run_program *program,
                             .targets = allocate(most * sizeof *runner.targets),
                             .target_count = targets->files.count};
     const fragma_status status = run_all(&runner, inputs, targets);
-    for (int i = 0; i < runner.target_count; i++)
+    for (int i = 0; i < runner.target_count; i++) {
         output_discard(runner.targets[i].output);
+        fragma_array_destroy(runner.targets[i].shown);
+    }
     for (int i = 0; i < runner.result_count; i++) {
         fragma_array_destroy(runner.results[i].array);
         fragma_array_destroy(runner.results[i].previous);

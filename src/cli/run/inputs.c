@@ -2,6 +2,8 @@
 
 #include "cli/console.h"
 
+#include "cli/console.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,17 +36,86 @@ static fragma_status check_words(const struct words *words)
     return FRAGMA_OK;
 }
 
-static fragma_status read_first_items(struct session *session, struct run_inputs *inputs)
+fragma_status run_inputs_join(struct run_inputs *inputs, fragma_job *job)
+{
+    for (struct run_input *input = inputs->items; input < inputs->items + inputs->count; input++)
+        TRY(item_join(input->item, input->channels, job, &input->array));
+    return FRAGMA_OK;
+}
+
+static bool is_picture(const struct item *item)
+{
+    return item->video || item_content(item) != FRAGMA_CONTENT_NUMBERS;
+}
+
+fragma_status run_inputs_use_rgb(struct run_inputs *inputs, bool numbers_too)
+{
+    inputs->rgb = true;
+    for (int i = 0; i < inputs->count; i++)
+        if (numbers_too || is_picture(inputs->items[i].item))
+            inputs->items[i].channels = FRAGMA_CHANNELS_RGB;
+    return run_inputs_join(inputs, NULL);
+}
+
+static int channels_of(const struct run_input *input)
+{
+    fragma_array_info info = {.size = sizeof info};
+    (void)fragma_array_get_info(input->array, &info);
+    return info.channels;
+}
+
+/* Whether an input in colour means something else by its channels than a stream of YCbCr does. */
+static bool clashes(const struct run_input *input, const fragma_video_desc *ycbcr)
+{
+    const fragma_video_desc *own = input->item->video;
+    if (!is_picture(input->item) || channels_of(input) < 3)
+        return false;
+    return !own || !video_is_ycbcr(own) || video_matrix(own) != video_matrix(ycbcr) ||
+           (own->range == FRAGMA_RANGE_FULL) != (ycbcr->range == FRAGMA_RANGE_FULL);
+}
+
+void run_inputs_note_colors(const struct run_inputs *inputs, bool writes_rgb, bool writes_still)
+{
+    const struct run_input *ycbcr = NULL, *grey = NULL, *end = inputs->items + inputs->count;
+    bool has_colour = false;
+    for (const struct run_input *input = inputs->items; input < end; input++) {
+        if (!ycbcr && input->item->video && video_is_ycbcr(input->item->video))
+            ycbcr = input;
+        if (!grey && is_picture(input->item) && channels_of(input) < 3)
+            grey = input;
+        has_colour |= channels_of(input) >= 3;
+    }
+    for (const struct run_input *input = inputs->items; ycbcr && input < end; input++)
+        if (clashes(input, ycbcr->item->video)) {
+            print_notice("%s reaches the shader as YCbCr, and %s in other colours; --color rgb "
+                         "gives both as RGB",
+                         ycbcr->path, input->path);
+            return;
+        }
+    /* Beside a picture in colour, a grey one is usually a mask. */
+    if (grey && !has_colour && writes_rgb)
+        print_notice("%s is grey, so the shader finds it in the red channel alone; --color rgb "
+                     "gives it in all three",
+                     grey->path);
+    else if (ycbcr && writes_rgb && writes_still && layout_of(ycbcr->item->video).subsample_x > 1)
+        print_notice("%s reaches the shader with its chroma repeated; --color rgb interpolates it",
+                     ycbcr->path);
+}
+
+static fragma_status read_first_items(struct session *session, struct run_inputs *inputs, bool rgb)
 {
     TRY(session_context(session, &inputs->context));
     for (int i = 0; i < inputs->count; i++) {
         struct run_input *input = &inputs->items[i];
         TRY(input_next(input->input, &input->item));
-        TRY(item_array(input->item, &input->array));
+        input->channels = FRAGMA_CHANNELS_NATIVE;
         if (!inputs->like || (input->item->video && !inputs->like->video))
             inputs->like = input->item;
     }
-    return FRAGMA_OK;
+    const fragma_video_desc *video = inputs->like ? inputs->like->video : NULL;
+    inputs->rate = video ? (struct rate){video->rate_numerator, video->rate_denominator}
+                         : session_options(session)->fps;
+    return rgb ? run_inputs_use_rgb(inputs, true) : run_inputs_join(inputs, NULL);
 }
 
 /* Statistics, and the numbers that users take from them, are in a file's own units. */
@@ -89,7 +160,7 @@ fragma_status run_inputs_open(struct session *session, const struct run_settings
         const struct input_hints hints = {.never_raw = format && format != FRAGMA_FORMAT_RAW};
         input->input = input_open(session, input->path, &hints);
     }
-    fragma_status status = read_first_items(session, made);
+    fragma_status status = read_first_items(session, made, settings->color == RUN_COLOR_RGB);
     if (!status && settings->expression)
         status = tell_of_levels(made);
     if (status) {
@@ -110,8 +181,6 @@ fragma_status run_inputs_next(struct run_inputs *inputs, bool *more)
             continue;
         TRY(input_next(input->input, &input->item));
         input->array = NULL;
-        if (input->item)
-            TRY(item_array(input->item, &input->array));
         *(input->item ? &going : &ended) = input;
     }
     *more = going != NULL;

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/paths.h"
+#include "cli/run/clock.h"
 #include "cli/run/expression.h"
 
 #include <fragma/convert.h>
@@ -292,6 +293,11 @@ static fragma_status build(struct run_program *program, struct words shaders)
     for (int i = 0; i < program->count; i++)
         TRY(compile(program, shaders.count ? shaders.items[i] : NULL, &program->kernels[i]));
     TRY(set_uniforms(program));
+    struct rate rate = program->files->rate;
+    TRY(run_set_clock(settings, program->kernels, 1, &rate));
+    for (int i = 0; i < program->count && !settings->color; i++)
+        if (kernel_is_effect(program->kernels[i]))
+            TRY(run_inputs_use_rgb(program->files, false));
     for (int i = 0; i < program->count; i++)
         TRY(set_sampling(program, program->kernels[i]));
     TRY(bind_files(program));
@@ -303,7 +309,7 @@ static fragma_status build(struct run_program *program, struct words shaders)
 }
 
 fragma_status run_program_create(const struct run_settings *settings, struct words shaders,
-                                 const struct run_inputs *files, struct run_program **program)
+                                 struct run_inputs *files, struct run_program **program)
 {
     *program = NULL;
     if (!shaders.count && !settings->expression)
@@ -402,15 +408,16 @@ fragma_status run_program_describe(struct run_program *program, struct extent ex
     return FRAGMA_OK;
 }
 
-fragma_status run_make_picture(const fragma_variable *output, fragma_array *result,
+fragma_status run_make_picture(const fragma_variable *output, fragma_array *result, fragma_job *job,
                                fragma_array **shown)
 {
     *shown = NULL;
     if (!output->opaque)
         return FRAGMA_OK;
     fragma_array *color;
-    TRY(fragma_convert(result, FRAGMA_DESC(convert, .channels = 3), &color));
-    const fragma_status status = fragma_convert(color, FRAGMA_DESC(convert, .channels = 4), shown);
+    TRY(fragma_convert(result, FRAGMA_DESC(convert, .job = job, .channels = 3), &color));
+    const fragma_status status =
+        fragma_convert(color, FRAGMA_DESC(convert, .job = job, .channels = 4), shown);
     fragma_array_destroy(color);
     return status;
 }

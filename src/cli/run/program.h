@@ -9,7 +9,7 @@
 /* The strings and lists belong to the program. */
 struct run_program {
     const struct run_settings *settings;
-    const struct run_inputs *files;
+    struct run_inputs *files;
     fragma_kernel **kernels; /* Ends with NULL. */
     int count;
     /* The sampler of each of `files`, in their order, with room for one more per feedback. Ends
@@ -22,7 +22,7 @@ struct run_program {
 /* Compiles the shaders, or the expression. `settings` and `files` must outlast the program, which
  * the caller destroys before the context. A failure leaves nothing behind. */
 fragma_status run_program_create(const struct run_settings *settings, struct words shaders,
-                                 const struct run_inputs *files, struct run_program **program);
+                                 struct run_inputs *files, struct run_program **program);
 
 /* Accepts NULL. */
 void run_program_destroy(struct run_program *program);
@@ -40,8 +40,9 @@ fragma_status run_program_find_output(const struct run_program *program, const c
                                       fragma_kernel **kernel, fragma_variable *output);
 
 /* A result as it is shown or saved as a picture: a new array with opaque alpha where the output's
- * dialect ignores alpha, as Shadertoy does. Otherwise `*shown` is NULL: use the result itself. */
-fragma_status run_make_picture(const fragma_variable *output, fragma_array *result,
+ * dialect ignores alpha, as Shadertoy does. Otherwise `*shown` is NULL: use the result itself.
+ * `job` may be NULL. */
+fragma_status run_make_picture(const fragma_variable *output, fragma_array *result, fragma_job *job,
                                fragma_array **shown);
 
 #endif

@@ -12,6 +12,8 @@ static fragma_status parse_reach(const char *word, void *field)
     return FRAGMA_OK;
 }
 
+static const struct choice colors[] = {{"rgb", RUN_COLOR_RGB}, {"native", RUN_COLOR_NATIVE}, {0}};
+
 const struct option run_options[] = {
     {"expression", 'e', "EXPR",
      "Compute a GLSL expression, in which each input's name stands for its value",
@@ -41,6 +43,10 @@ const struct option run_options[] = {
     {"reach", 0, "N",
      "Promise that reads stay within N of the position, so that inputs of any size work",
      OPTION_CUSTOM(struct run_settings, reach, parse_reach)},
+    {"color", 0, NULL,
+     "Give grey and YCbCr inputs to the shaders as RGB, which is the default for Shadertoy; or as "
+     "they are",
+     OPTION_CHOICE(struct run_settings, color, colors)},
     {"check-finite", 0, NULL, "Fail at the first step that gives NaN or infinity, and say where",
      OPTION_FLAG(struct run_settings, check_finite)},
     {0}};

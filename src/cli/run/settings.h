@@ -10,6 +10,8 @@
 
 #include "cli/options.h"
 
+enum run_color { RUN_COLOR_DEFAULT, RUN_COLOR_RGB, RUN_COLOR_NATIVE };
+
 struct run_settings {
     const char *expression;
     struct words inputs, uniforms, defines, include_dirs, feedback, filters, borders;
@@ -17,6 +19,7 @@ struct run_settings {
     int steps; /* 0 counts as 1. */
     const char *reach;
     bool check_finite;
+    int color; /* An enum run_color. */
     /* No options: where relative paths start, or NULL for the current folder; and more folders for
      * #include, which start at the current one. */
     const char *folder;

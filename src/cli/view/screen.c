@@ -190,8 +190,12 @@ fragma_status screen_draw(struct screen *screen, const struct scene *scene)
     TRY(fragma_array_get_info(scene->array, &info));
     TRY(shrink_if_needed(screen, &info, size, &place));
     fragma_array *frame = NULL, *rgb = NULL;
-    fragma_status status =
-        scene->ycbcr ? ycbcr_to_rgb(scene->ycbcr, place.array, info.type, &rgb) : FRAGMA_OK;
+    fragma_status status = FRAGMA_OK;
+    if (scene->ycbcr) {
+        fragma_color_desc color;
+        const fragma_planes_desc like = planes_describe(scene->ycbcr, &(struct planes){0}, &color);
+        status = fragma_picture_to_rgb(place.array, &like, NULL, &rgb);
+    }
     if (status == FRAGMA_OK)
         status = render(screen, scene,
                         &(struct placement){rgb ? rgb : place.array, place.origin, place.pitch},

@@ -28,7 +28,7 @@ struct version {
 
 struct live_shader {
     const struct run_settings *settings;
-    const struct run_inputs *inputs;
+    struct run_inputs *inputs;
     struct words files;
     int32_t first_steps;
     struct version *shown, *candidate;
@@ -338,8 +338,8 @@ static void release_shader(void *thing)
 }
 
 fragma_status live_shader_open(struct session *session, const struct run_settings *settings,
-                               struct words files, const struct run_inputs *inputs,
-                               int32_t first_steps, struct live_shader **shader)
+                               struct words files, struct run_inputs *inputs, int32_t first_steps,
+                               struct live_shader **shader)
 {
     *shader = allocate(sizeof **shader);
     **shader = (struct live_shader){

@@ -17,8 +17,8 @@ struct live_state {
 /* Compiles the shaders. `first_steps` is how far each version runs before it is shown. `inputs`
  * must outlast the result, which the session frees. */
 fragma_status live_shader_open(struct session *session, const struct run_settings *settings,
-                               struct words files, const struct run_inputs *inputs,
-                               int32_t first_steps, struct live_shader **shader);
+                               struct words files, struct run_inputs *inputs, int32_t first_steps,
+                               struct live_shader **shader);
 
 /* Valid until the next call that changes the shader. */
 struct live_state live_shader_state(const struct live_shader *shader);

@@ -41,7 +41,7 @@ struct mpv_step *mpv_add_step(struct mpv_graph *graph, enum mpv_step_kind kind,
 static struct lane origin(struct lane lane)
 {
     const struct mpv_step *step = lane.step;
-    if (step->kind != MPV_STEP_MIX || step->mix.effect != MPV_EFFECT_NONE ||
+    if (step->kind != MPV_STEP_MIX || step->mix.effect != EFFECT_NONE ||
         lane.channel >= step->channels)
         return lane;
     return (struct lane){step->inputs[lane.channel], step->mix.channels[lane.channel]};
@@ -88,8 +88,8 @@ struct mpv_step *mpv_join(struct mpv_graph *graph, struct mpv_step *step, int co
     return gather(graph, lanes, count + more);
 }
 
-struct mpv_step *mpv_apply(struct mpv_graph *graph, struct mpv_step *step, enum mpv_effect effect,
-                           const struct mpv_matrix *matrix, int channels)
+struct mpv_step *mpv_apply(struct mpv_graph *graph, struct mpv_step *step, enum color_effect effect,
+                           const struct color_matrix *matrix, int channels)
 {
     const struct lane lanes[3] = {{step, 0}, {step, 1}, {step, 2}};
     struct mpv_step *result = add_mix(graph, lanes, step->channels < 3 ? step->channels : 3);

@@ -4,6 +4,7 @@
 #define MPV_GRAPH_H
 
 #include "dialects/mpv/file.h"
+#include "plan/color_matrix.h"
 
 #include <fragma/mpv.h>
 
@@ -24,22 +25,6 @@ enum mpv_step_kind {
     MPV_STEP_SCALE, /* Our resize. */
     MPV_STEP_BLEED, /* Spreads the colour of input 0 under the places where input 1 is zero. */
     MPV_STEP_HOOK   /* A user's pass. */
-};
-
-/* On the first three channels. The order is that of shaders/mpv/mix.glsl. */
-enum mpv_effect {
-    MPV_EFFECT_NONE,
-    MPV_EFFECT_MATRIX,
-    MPV_EFFECT_CLAMPED_MATRIX, /* Clamps to 0-1 first. */
-    MPV_EFFECT_TO_LINEAR,
-    MPV_EFFECT_FROM_LINEAR,
-    MPV_EFFECT_TO_SIGMOID,
-    MPV_EFFECT_FROM_SIGMOID
-};
-
-/* Each row weighs three channels and adds a constant. */
-struct mpv_matrix {
-    float rows[3][4];
 };
 
 enum { MPV_MAX_NAMES = 3 };
@@ -74,8 +59,8 @@ struct mpv_step {
         } source;
         struct {
             int channels[4]; /* Of the input of the same index. */
-            enum mpv_effect effect;
-            struct mpv_matrix matrix;
+            enum color_effect effect;
+            struct color_matrix matrix;
         } mix;
         struct {
             struct mpv_area area;
@@ -107,8 +92,8 @@ struct mpv_step *mpv_join(struct mpv_graph *graph, struct mpv_step *step, int co
                           struct mpv_step *other, int more);
 
 /* An effect on the first three channels, of which `channels` are kept. `matrix` may be NULL. */
-struct mpv_step *mpv_apply(struct mpv_graph *graph, struct mpv_step *step, enum mpv_effect effect,
-                           const struct mpv_matrix *matrix, int channels);
+struct mpv_step *mpv_apply(struct mpv_graph *graph, struct mpv_step *step, enum color_effect effect,
+                           const struct color_matrix *matrix, int channels);
 
 /* Resizes so that `part` of the picture, in fractions of it, becomes the picture of `grid`. */
 struct mpv_step *mpv_scale(struct mpv_graph *graph, struct mpv_step *step, struct mpv_area part,

@@ -1,9 +1,8 @@
 #include "dialects/mpv/lower.h"
 
+#include "ops/color/mix.h"
 #include "ops/convert.h"
 #include "ops/resize.h"
-
-#include <stdio.h>
 
 /* Covers what the published upscalers read around a pixel with any weight. */
 enum { BLEED_RADIUS = 8 };
@@ -51,25 +50,12 @@ static struct store *output_of(const struct lowering *lowering, const struct mpv
 static void lower_mix(const struct lowering *lowering, const struct mpv_step *step,
                       struct store *output)
 {
-    static const char *const names[] = {"first", "second", "third", "fourth"};
-    struct pass_desc pass = {.outputs = {{.store = output}},
-                             .uniforms = {{"rows", step->mix.matrix.rows, 12}}};
-    char lanes[4][24] = {"0.0", "0.0", "0.0", "1.0"};
-    for (int i = 0; i < step->input_count; i++) {
-        struct store *store = pixels_of(lowering, step->inputs[i]);
-        int input = 0;
-        while (pass.inputs[input].name && pass.inputs[input].store != store)
-            input++;
-        pass.inputs[input] =
-            (struct pass_input){names[input], store, .footprint = footprint_blocks(1, 1)};
-        (void)snprintf(lanes[i], sizeof lanes[i], "LANE(%s, %d)", names[input],
-                       step->mix.channels[i]);
-    }
-    pass.shader = op_shader(lowering->op, "mpv/mix.glsl",
-                            "#define LANES %s, %s, %s, %s\n#define EFFECT %d\n#define VALUE %s\n",
-                            lanes[0], lanes[1], lanes[2], lanes[3], step->mix.effect,
-                            vector_name(FRAGMA_F32, step->channels));
-    op_pass(lowering->op, &pass);
+    struct mix mix = {
+        .effect = step->mix.effect, .matrix = step->mix.matrix, .outputs = {{.store = output}}};
+    for (int i = 0; i < step->input_count; i++)
+        mix.lanes[i] = (struct mix_lane){.store = pixels_of(lowering, step->inputs[i]),
+                                         .channel = step->mix.channels[i]};
+    op_mix(lowering->op, &mix);
 }
 
 static void lower_scale(const struct lowering *lowering, const struct mpv_step *step,

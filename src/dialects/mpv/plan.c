@@ -3,7 +3,6 @@
 #include "dialects/mpv/plan.h"
 
 #include "base/numbers.h"
-#include "dialects/mpv/colour.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +17,7 @@ static const struct mpv_area everything = {0, 0, 1, 1};
  * alpha cannot damage it. What is absent is NULL. */
 struct picture {
     struct mpv_step *rgb, *luma, *chroma, *alpha;
-    struct mpv_encoding encoding;
+    struct color_encoding encoding;
 };
 
 struct mpv_grid mpv_chroma_grid(const fragma_mpv_frame_desc *frame, int width, int height)
@@ -37,9 +36,41 @@ static struct mpv_grid target_grid(const struct mpv_plan *plan)
 }
 
 static struct mpv_step *transform(struct mpv_plan *plan, struct mpv_step *step,
-                                  struct mpv_matrix matrix, int channels)
+                                  struct color_matrix matrix, int channels)
 {
-    return mpv_apply(&plan->graph, step, MPV_EFFECT_MATRIX, &matrix, channels);
+    return mpv_apply(&plan->graph, step, EFFECT_MATRIX, &matrix, channels);
+}
+
+static struct mpv_step *to_rgb(struct mpv_plan *plan, struct mpv_step *step,
+                               const struct color_encoding *encoding)
+{
+    const struct color_encoding rgb = color_encoding_plain(MODEL_RGB, encoding->matrix);
+    return transform(plan, step, color_matrix_between(encoding, &rgb), 3);
+}
+
+/* Luma, or else the two channels of chroma. */
+static struct mpv_step *from_rgb(struct mpv_plan *plan, struct mpv_step *step,
+                                 const struct color_encoding *encoding, bool luma)
+{
+    const struct color_encoding rgb = color_encoding_plain(MODEL_RGB, encoding->matrix);
+    struct color_matrix matrix = color_matrix_between(&rgb, encoding);
+    if (!luma)
+        memmove(matrix.rows[0], matrix.rows[1], 2 * sizeof matrix.rows[0]);
+    return transform(plan, step, matrix, luma ? 1 : 2);
+}
+
+/* Of planes as the shaders see them, or of those that an image is split into. */
+static struct color_encoding encoding_of(const struct mpv_request *request)
+{
+    static const fragma_matrix matrices[] = {[FRAGMA_MPV_BT709] = FRAGMA_MATRIX_BT709,
+                                             [FRAGMA_MPV_BT601] = FRAGMA_MATRIX_BT601,
+                                             [FRAGMA_MPV_BT2020] = FRAGMA_MATRIX_BT2020};
+    const fragma_matrix matrix = matrices[request->frame.matrix];
+    const bool colour = request->channels[MPV_PLANE_Y] >= 3 || request->channels[MPV_PLANE_CB];
+    const enum color_model model = colour ? MODEL_YCBCR : MODEL_GREY;
+    return request->planar
+               ? color_encoding_of(model, matrix, !request->frame.full_range, request->bits, 1)
+               : color_encoding_plain(model, matrix);
 }
 
 static double padded_white(const struct mpv_request *request)
@@ -61,14 +92,14 @@ static struct mpv_step *read_plane(struct mpv_plan *plan, enum mpv_plane plane)
     step->source.plane = (int)plane;
     if (!request->padded)
         return step;
-    return transform(plan, step, mpv_matrix_gain(1 / padded_white(request)), step->channels);
+    return transform(plan, step, color_matrix_gain(1 / padded_white(request)), step->channels);
 }
 
 static void write_plane(struct mpv_plan *plan, enum mpv_plane plane, struct mpv_step *step)
 {
     if (plan->request->padded) {
-        const struct mpv_matrix gain = mpv_matrix_gain(padded_white(plan->request));
-        step = mpv_apply(&plan->graph, step, MPV_EFFECT_CLAMPED_MATRIX, &gain, step->channels);
+        const struct color_matrix gain = color_matrix_gain(padded_white(plan->request));
+        step = mpv_apply(&plan->graph, step, EFFECT_CLAMPED_MATRIX, &gain, step->channels);
     }
     plan->results[plane] = step;
     step->uses++;
@@ -77,9 +108,7 @@ static void write_plane(struct mpv_plan *plan, enum mpv_plane plane, struct mpv_
 static struct picture read_picture(struct mpv_plan *plan)
 {
     const struct mpv_request *request = plan->request;
-    struct picture picture = {.encoding =
-                                  mpv_encoding_of(request->frame.matrix, request->frame.full_range,
-                                                  request->planar ? request->bits : 0)};
+    struct picture picture = {.encoding = encoding_of(request)};
     struct mpv_step *first = read_plane(plan, MPV_PLANE_Y);
     if (first->channels >= 3)
         picture.rgb = mpv_pick(&plan->graph, first, 0, 3);
@@ -91,8 +120,6 @@ static struct picture read_picture(struct mpv_plan *plan)
         picture.chroma = mpv_join(&plan->graph, picture.chroma, 1, cr, 1);
     picture.alpha = first->channels % 2 == 0 ? mpv_pick(&plan->graph, first, first->channels - 1, 1)
                                              : read_plane(plan, MPV_PLANE_ALPHA);
-    if (!picture.rgb && !picture.chroma)
-        picture.encoding.chroma_range = 0;
     return picture;
 }
 
@@ -129,9 +156,8 @@ static bool run_plane_stages(struct mpv_plan *plan, struct picture *picture)
     mpv_name_texture(plan, "ALPHA", picture->alpha);
     picture->rgb = mpv_run_stage(plan, MPV_RGB, picture->rgb);
     if (picture->rgb && needs_ycbcr(plan->request)) {
-        picture->luma = transform(plan, picture->rgb, mpv_matrix_from_rgb(picture->encoding, 0), 1);
-        picture->chroma =
-            transform(plan, picture->rgb, mpv_matrix_from_rgb(picture->encoding, 1), 2);
+        picture->luma = from_rgb(plan, picture->rgb, &picture->encoding, true);
+        picture->chroma = from_rgb(plan, picture->rgb, &picture->encoding, false);
     }
     mpv_name_texture(plan, "CHROMA", picture->chroma);
     plan->stages_changed = false;
@@ -169,7 +195,7 @@ static struct mpv_step *join_planes(struct mpv_plan *plan, struct picture *pictu
         return native;
     if (picture->rgb && untouched && !plan->stages_changed)
         return picture->rgb;
-    return transform(plan, native, mpv_matrix_to_rgb(picture->encoding), 3);
+    return to_rgb(plan, native, &picture->encoding);
 }
 
 /* The main scaler. Alpha weighs the colour where the two still lie on one grid; where they do not,
@@ -204,27 +230,28 @@ static struct mpv_step *run_scaler_stages(struct mpv_plan *plan, struct mpv_step
     plan->view.width = request->part.width * rgb->grid.picture.width;
     plan->view.height = request->part.height * rgb->grid.picture.height;
 
-    struct mpv_step *const untouched = mpv_apply(graph, rgb, MPV_EFFECT_TO_LINEAR, NULL, 3);
+    struct mpv_step *const untouched = mpv_apply(graph, rgb, EFFECT_TO_LINEAR, NULL, 3);
     struct mpv_step *linear = mpv_run_stage(plan, MPV_LINEAR, untouched);
-    struct mpv_step *before = mpv_apply(graph, linear, MPV_EFFECT_TO_SIGMOID, NULL, 3);
+    struct mpv_step *before = mpv_apply(graph, linear, EFFECT_TO_SIGMOID, NULL, 3);
     struct mpv_step *after = mpv_run_stage(plan, MPV_SIGMOID, before);
     if (after != before)
-        linear = mpv_apply(graph, after, MPV_EFFECT_FROM_SIGMOID, NULL, 3);
+        linear = mpv_apply(graph, after, EFFECT_FROM_SIGMOID, NULL, 3);
     if (linear != untouched)
-        rgb = mpv_apply(graph, linear, MPV_EFFECT_FROM_LINEAR, NULL, 3);
+        rgb = mpv_apply(graph, linear, EFFECT_FROM_LINEAR, NULL, 3);
 
     struct mpv_step *step = mpv_run_stage(plan, MPV_PREKERNEL, request->linear ? linear : rgb);
     step = mpv_run_stage(plan, MPV_POSTKERNEL, scale_colour(plan, step, 3, alpha));
     if (!request->linear)
         return step;
-    return step == untouched ? rgb : mpv_apply(graph, step, MPV_EFFECT_FROM_LINEAR, NULL, 3);
+    return step == untouched ? rgb : mpv_apply(graph, step, EFFECT_FROM_LINEAR, NULL, 3);
 }
 
 static void write_chroma(struct mpv_plan *plan, struct mpv_step *chroma, struct mpv_area part)
 {
     const struct mpv_request *request = plan->request;
     const struct mpv_grid grid =
-        mpv_chroma_grid(&request->frame, request->target_width, request->target_height);
+        mpv_chroma_grid(request->target_frame ? request->target_frame : &request->frame,
+                        request->target_width, request->target_height);
     for (int i = 0; i < 2 && request->channels[MPV_PLANE_CB + i]; i++) {
         struct mpv_step *plane =
             mpv_pick(&plan->graph, chroma, i, request->channels[MPV_PLANE_CB + i]);
@@ -274,10 +301,8 @@ static void plan_picture(struct mpv_plan *plan, bool bleed)
     if (picture.rgb) {
         write_colour(plan, rgb, 3, alpha);
     } else if (plan->stages_changed || request->linear) {
-        write_colour(plan, transform(plan, rgb, mpv_matrix_from_rgb(picture.encoding, 0), 1), 1,
-                     alpha);
-        write_chroma(plan, transform(plan, rgb, mpv_matrix_from_rgb(picture.encoding, 1), 2),
-                     everything);
+        write_colour(plan, from_rgb(plan, rgb, &picture.encoding, true), 1, alpha);
+        write_chroma(plan, from_rgb(plan, rgb, &picture.encoding, false), everything);
     } else {
         struct mpv_step *luma = scale_colour(plan, picture.luma, 1, &picture.alpha);
         write_colour(plan, luma, 1, picture.alpha);

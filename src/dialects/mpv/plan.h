@@ -17,8 +17,9 @@ struct mpv_request {
     struct mpv_area part; /* Of the source, in fractions. */
     bool linear;
     fragma_mpv_frame_desc frame;
-    int bits;    /* Of integer planes, or 8. */
-    bool padded; /* They leave the high bits of 16 unused. */
+    const fragma_mpv_frame_desc *target_frame; /* Where its chroma lies elsewhere; or NULL. */
+    int bits;                                  /* Of integer planes, or 8. */
+    bool padded;                               /* They leave the high bits of 16 unused. */
 };
 
 enum mpv_outcome {

@@ -7,16 +7,19 @@
 #include "dialects/mpv/lower.h"
 #include "dialects/mpv/report.h"
 #include "dialects/mpv/shaders.h"
+#include "ops/color/recode.h"
+#include "ops/color/scale.h"
 #include "ops/convert.h"
 #include "plan/resize_size.h"
 
 #include <math.h>
+#include <string.h>
 
 struct call {
     fragma_mpv *mpv;
     fragma_resize_desc resize;
     struct mpv_request request;
-    struct op op;
+    struct op *op;
     struct store *sources[MPV_PLANE_COUNT], *targets[MPV_PLANE_COUNT];
 };
 
@@ -88,12 +91,12 @@ static fragma_status report_changes(struct call *call, const struct mpv_plan *pl
         changed |= call->mpv->logged[i] != plan->fates[i].outcome;
         call->mpv->logged[i] = plan->fates[i].outcome;
     }
-    return changed ? mpv_report_skipped(plan, log_line, &call->op) : FRAGMA_OK;
+    return changed ? mpv_report_skipped(plan, log_line, call->op) : FRAGMA_OK;
 }
 
 static void add_passes(struct call *call)
 {
-    struct op *op = &call->op;
+    struct op *op = call->op;
     struct mpv_plan plan = {0};
     for (int i = 0; i < call->mpv->file_count; i++)
         mpv_fill_params(&call->mpv->files[i], &call->request.frame);
@@ -106,7 +109,7 @@ static void add_passes(struct call *call)
 /* The shaders see straight colour. */
 static void add_premultiplied_passes(struct call *call)
 {
-    struct op *op = &call->op;
+    struct op *op = call->op;
     struct store *source = call->sources[0], *target = call->targets[0];
     struct shape from = store_shape(source), to = store_shape(target);
     from.type = to.type = FRAGMA_F32;
@@ -136,7 +139,7 @@ fragma_status fragma_mpv_resize(fragma_mpv *mpv, fragma_array *array,
     call.request.channels[0] = shape.channels;
     call.request.transparent = alpha && shape.channels % 2 == 0;
 
-    struct op *op = &call.op;
+    struct op own, *op = call.op = &own;
     TRY(op_begin(op, fragma_array_context(array), call.resize.job));
     call.sources[0] = op_narrow(op, op_input(op, array), "resize");
     shape.type = store_shape(call.sources[0]).type;
@@ -211,7 +214,7 @@ fragma_status fragma_mpv_resize_planes(fragma_mpv *mpv, const fragma_mpv_planes 
     TRY(describe_sizes(&call, array_shape(planes->y), array_shape(into->y)));
     TRY(describe_planes(&call.request, planes, into));
 
-    struct op *op = &call.op;
+    struct op own, *op = call.op = &own;
     TRY(op_begin(op, fragma_array_context(planes->y), call.resize.job));
     for (int plane = 0; plane < MPV_PLANE_COUNT; plane++)
         if (call.request.channels[plane])
@@ -223,4 +226,85 @@ fragma_status fragma_mpv_resize_planes(fragma_mpv *mpv, const fragma_mpv_planes 
     }
     add_passes(&call);
     return op_end(op);
+}
+
+/* How the planner sees the colour and the chroma of a frame. */
+static void describe_colour(fragma_mpv_frame_desc *desc, const struct frame *frame)
+{
+    const fragma_matrix matrix = frame->encoding.matrix;
+    desc->matrix = matrix == FRAGMA_MATRIX_BT601   ? FRAGMA_MPV_BT601
+                   : matrix == FRAGMA_MATRIX_BT709 ? FRAGMA_MPV_BT709
+                                                   : FRAGMA_MPV_BT2020;
+    desc->full_range = frame->encoding.black == 0;
+    desc->chroma_shift_x = frame->across.step / 2;
+    desc->chroma_shift_y = frame->down.step / 2;
+    desc->chroma_x = frame->across.site - (frame->across.step - 1) / 2.0;
+    desc->chroma_y = frame->down.site - (frame->down.step - 1) / 2.0;
+}
+
+/* The shaders take RGB, or grey with alpha, as one image; and Y, Cb and Cr in that order. */
+static struct frame suit_shaders(struct op *op, const struct frame *frame, bool planar)
+{
+    if (!planar)
+        return frame_joined(op, frame);
+    const char *second = frame->format.planes[1];
+    if (frame->format.shift || (second && *second != 'U'))
+        return frame_in_form(op, frame, frame_as_planar(frame), frame->format.type);
+    return *frame;
+}
+
+static void shade_frame(struct op *op, const struct frame_work *work, const struct frame *from,
+                        const struct frame *to)
+{
+    struct call call = *(const struct call *)work->data;
+    struct mpv_request *request = &call.request;
+    request->planar =
+        from->encoding.model == MODEL_YCBCR || strcmp(from->format.planes[0], "Y") == 0;
+    const struct frame source = suit_shaders(op, from, request->planar);
+    const struct frame scaled = frame_scaled(op, &source, to);
+    call.resize.source_x = work->across.start;
+    call.resize.source_y = work->down.start;
+    call.resize.source_width = work->across.length;
+    call.resize.source_height = work->down.length;
+    if (op->status || !op_check(op, describe_sizes(&call, store_shape(source.planes[0]),
+                                                   store_shape(scaled.planes[0]))))
+        return;
+    fragma_mpv_frame_desc target_frame = {0};
+    describe_colour(&request->frame, &source);
+    describe_colour(&target_frame, &scaled);
+    request->target_frame = &target_frame;
+    request->transparent = source.alpha != FRAGMA_ALPHA_NONE;
+    request->bits = source.format.type == FRAGMA_U16 ? source.format.bits : 8;
+    request->padded = source.encoding.opaque < 1;
+    for (int plane = 0; plane < pixel_format_planes(&source.format); plane++) {
+        request->channels[plane] = store_shape(source.planes[plane]).channels;
+        call.sources[plane] = source.planes[plane];
+        call.targets[plane] = scaled.planes[plane];
+    }
+    if (source.alpha == FRAGMA_ALPHA_PREMULTIPLIED && request->planar)
+        request->transparent = false;
+    if (source.alpha == FRAGMA_ALPHA_PREMULTIPLIED && !request->planar)
+        add_premultiplied_passes(&call);
+    else
+        add_passes(&call);
+    frame_finish(op, &scaled, to);
+}
+
+fragma_status fragma_mpv_resize_frame(fragma_mpv *mpv, const fragma_planes_desc *planes,
+                                      const fragma_resize_desc *resize,
+                                      const fragma_mpv_frame_desc *frame,
+                                      const fragma_planes_desc *into)
+{
+    REQUIRE(mpv);
+    struct call call;
+    struct frame_resize frames;
+    TRY(read_descs(&call, mpv, resize, frame));
+    TRY(frame_resize_begin(&frames, planes, resize, into));
+    call.op = &frames.op;
+    call.resize = frames.desc;
+    frames.work.add_passes = shade_frame;
+    frames.work.data = &call;
+    frames.work.mixes_rows = true;
+    frame_apply(call.op, &frames.work, &frames.from, &frames.to);
+    return op_end(call.op);
 }
