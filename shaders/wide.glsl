@@ -215,6 +215,12 @@ uvec4 real_divide(uvec4 a, uvec4 b)
     return uvec4(a.y == 0u ? uvec2(0u) : quotient, exponent, a.w);
 }
 
+// The magnitude of a / b, to the precision of a float, where that lies from 2^-64 to 2^64.
+float real_ratio(uvec4 a, uvec4 b)
+{
+    return float(a.y) / float(b.y) * intBitsToFloat(127 + clamp(int(a.z - b.z), -64, 64) << 23);
+}
+
 // The greatest integer that is not above a finite number.
 uvec4 real_floor(uvec4 a)
 {
@@ -263,6 +269,25 @@ uvec2 value_in_cell(uvec4 cell, int offset, ivec2 type)
         return pair;
     uint word = (offset & 4) != 0 ? pair.y : pair.x;
     return value_in_word(type.y == 4 ? word : word >> (offset & 3) * 8, type);
+}
+
+// From a channel of a texel, which holds u8 and u16 as 0 to 1.
+uvec2 value_in_texel(uvec4 texel, int channel, ivec2 type)
+{
+    uvec2 pair = (channel & 2) != 0 ? texel.zw : texel.xy;
+    return uvec2(0u, (channel & 1) != 0 ? pair.y : pair.x);
+}
+
+uvec2 value_in_texel(ivec4 texel, int channel, ivec2 type)
+{
+    return value_in_texel(uvec4(texel), channel, type);
+}
+
+uvec2 value_in_texel(vec4 texel, int channel, ivec2 type)
+{
+    uint bits = value_in_texel(floatBitsToUint(texel), channel, type).y;
+    uint level = uint(int(uintBitsToFloat(bits) * (type.y == 1 ? 255.0 : 65535.0) + 0.5));
+    return uvec2(0u, type.x == FLOAT ? bits : level);
 }
 
 // The cell of a row that holds a channel of element `x`, and its offset there. A whole row's bytes

@@ -15,7 +15,8 @@ typedef struct fragma_histogram_desc {
     fragma_job *job;
     fragma_array *into; /* Receives the counts. */
     int32_t bins;       /* Default 256 for U8, and otherwise 10. */
-    int32_t reserved;
+    /* Of the counts, which are rounded to it and never scaled. Default: that of `into`, or U64. */
+    fragma_type type;
     /* In the input's own units. If both are 0, the least and greatest number of all channels. */
     double low, high;
 } fragma_histogram_desc;
@@ -23,10 +24,11 @@ typedef struct fragma_histogram_desc {
 /* Counts each channel's values in bins of equal width. A bin holds its lower edge, and the last one
  * its upper edge too. NaN and values outside the range are in no bin.
  *
- * `counts` receives a U64 array of bins x 1 with the input's channels. `edges`, which may be NULL,
- * receives an F64 array of (bins + 1) x 1. The context owns both. Errors: FRAGMA_ERROR_ARGUMENT for
- * a range, given or found, that is empty or not finite; FRAGMA_ERROR_NOT_READY and device errors.
- * One thread at a time. */
+ * `counts` receives an array of bins x 1 with the input's channels. `edges`, which may be NULL,
+ * receives an F64 array of (bins + 1) x 1. The context owns both, and they stay on the device.
+ * Errors: FRAGMA_ERROR_ARGUMENT for a range, given or found, that is empty or not finite;
+ * FRAGMA_ERROR_OVERFLOW where an integer type cannot hold a count; FRAGMA_ERROR_NOT_READY and
+ * device errors. One thread at a time. */
 fragma_status fragma_histogram(fragma_array *input, const fragma_histogram_desc *desc,
                                fragma_array **counts, fragma_array **edges);
 

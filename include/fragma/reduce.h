@@ -116,8 +116,10 @@ typedef struct fragma_fold_desc {
     const char *const *defines;
     const char *const *include_dirs;
     fragma_collapse axis;
-    fragma_type type; /* F32, I32 or U32. Default: as in `into`, or else as FG_VALUE. */
-    int32_t channels; /* Default likewise. */
+    /* F32, I32 or U32, or F16 to store F32 terms as halves. Default: as kernels write `into`, which
+     * may have any type of up to 32 bits, or else as FG_VALUE. */
+    fragma_type type;
+    int32_t channels; /* Default: those of `into`, or else of the input. */
     int32_t reserved;
 } fragma_fold_desc;
 

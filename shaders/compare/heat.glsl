@@ -16,22 +16,18 @@ uvec2 figure(int channel)
     return value_in_cell(fg_at(differences, ivec2(place.x, fg_pos().y)), place.y, TYPE);
 }
 
-float share_of_largest(uvec2 difference)
-{
-    uvec4 part = real_of_value(difference, TYPE), whole = real_of_f64(fg_at(largest, ivec2(0)).xy);
-    return float(part.y) / float(whole.y) * exp2(float(max(int(part.z - whole.z), -32)));
-}
-
 void main()
 {
     Value value = a_at(fg_pos());
     vec3 shown = (value.high + value.low).rgb;
     float level = (CHANNELS >= 3 ? dot(shown, vec3(0.3, 0.6, 0.1)) : shown.r) * per_peak;
     uvec2 difference = figure(0);
+    uvec4 most = real_of_f64(fg_at(largest, ivec2(0)).xy);
+    float share = real_ratio(real_of_value(difference, TYPE), most);
     if (figure(2).y == 0u)
         color = vec3(fg_isnan(level) ? 0.0 : 0.3 * clamp(level, 0.0, 1.0));
     else if (beyond_finite(difference, TYPE) >= 0)
         color = vec3(0.0, 1.0, 1.0);
     else
-        color = vec3(1.0, min(share_of_largest(difference), 1.0), 0.0);
+        color = vec3(1.0, min(share, 1.0), 0.0);
 }

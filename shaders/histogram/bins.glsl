@@ -2,10 +2,11 @@
 // planes: word p holds bit p of all 32 bin numbers, and the last word says which values count.
 #define HELD_CELLS 16
 #include <fragma/lines/items.glsl>
+#include <fragma/wide.glsl>
 
 const int PLANES = 12;
 
-uniform usampler2D source;
+uniform SAMPLER source;
 uniform usampler2D thresholds; // The least key of each bin, with a row for each band.
 uniform usampler2D bands;      // Rows of struct band.
 uniform int band, width;
@@ -24,13 +25,31 @@ ivec4 bins[QUADS];
 uint doubts;
 
 const int SIZE = SIZE_OF(TYPE);
+
+// Four values of a group, as 32-bit integers or floats.
+#if READS_PIXELS
+uvec4 quad_of(int group, int q, int channel)
+{
+    const ivec2 KIND = ivec2(IS_FLOAT(TYPE) ? FLOAT : UNSIGNED, SIZE);
+    ivec2 place = ivec2(group * PIXELS + 4 * q, fg_pos().y);
+    uvec4 bits;
+    FG_UNROLL(k, 4, bits[k] = value_in_texel(fg_at(source, place + ivec2(k, 0)), channel, KIND).y)
+    return bits;
+}
+#define FETCH_GROUP(group)
+#define READ_QUAD(q) bits = quad_of(group, q, channel);
+#else
 #define CHANNEL_AT(q, c) QUAD_AT(SIZE, (4 * q * CHANNELS + c) * SIZE, CHANNELS * SIZE)
+#define FETCH_GROUP(group) FETCH_ITEM(source, (16 * CELLS), CELLS, ivec2(group, fg_pos().y))
+#define READ_QUAD(q)                                                                               \
+    FG_UNROLL(c, CHANNELS, bits = c == 0 || c == channel ? CHANNEL_AT(q, c) : bits)                \
+    bits = EXTEND(TYPE, bits);                                                                     \
+    bits = TYPE == F16 ? widen_halves(bits) : bits;
+#endif
 
 void guess(int q, uvec4 bits)
 {
-    bits = EXTEND(TYPE, bits);
 #if IS_FLOAT(TYPE)
-    bits = TYPE == F16 ? widen_halves(bits) : bits;
     keys[q] = bits ^ ORDERING_BITS(F32, bits);
     vec4 place = (uintBitsToFloat(bits) - origin) * scale;
 #else
@@ -38,7 +57,7 @@ void guess(int q, uvec4 bits)
     uvec4 steps = keys[q] - first_key;
     vec4 place = ((SIZE < 4 ? vec4(ivec4(steps)) : vec4(steps)) - origin) * scale;
 #endif
-    bins[q] = BY_VALUE != 0 ? ivec4(bits) : clamp(ivec4(place - margin), 0, last_bin);
+    bins[q] = BY_VALUE != 0 ? ivec4(bits & 0x7ffu) : clamp(ivec4(place - margin), 0, last_bin);
     uvec4 doubt = uvec4(notEqual(bins[q], clamp(ivec4(place + margin), 0, last_bin)));
     doubts |= (doubt.x | doubt.y << 1 | doubt.z << 2 | doubt.w << 3) << 4 * q;
 }
@@ -116,11 +135,9 @@ void main()
     int channel = fg_pos().x % CHANNELS, group = fg_pos().x / CHANNELS * GROUPS;
     int end = group + GROUPS + fg_zero, remaining = width - group * PIXELS;
     do {
-        FETCH_ITEM(source, (16 * CELLS), CELLS, ivec2(group, fg_pos().y))
+        FETCH_GROUP(group)
         doubts = 0u;
-        FG_UNROLL(q, QUADS, uvec4 bits;
-                  FG_UNROLL(c, CHANNELS, bits = c == 0 || c == channel ? CHANNEL_AT(q, c) : bits)
-                  guess(q, bits))
+        FG_UNROLL(q, QUADS, uvec4 bits; READ_QUAD(q) guess(q, bits))
 #if !BY_VALUE
         do
             settle_doubt();

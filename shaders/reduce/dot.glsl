@@ -1,13 +1,14 @@
 // The first pass of a dot product: each fragment sums a series of products into a real.
 //
 // A_KIND, A_BYTES, B_KIND, B_BYTES   the arrays' types
+// A_SAMPLER, B_SAMPLER               what reads them
 #define BYTES A_BYTES
 #include <fragma/reduce/quick.glsl>
 #include <fragma/reduce/series.glsl>
 #include <fragma/unroll.glsl>
 
-uniform usampler2D a;
-uniform usampler2D b;
+uniform A_SAMPLER a;
+uniform B_SAMPLER b;
 #pragma fragma border(a, none)
 #pragma fragma border(b, none)
 
@@ -16,7 +17,9 @@ out uvec4 sum_record;
 const ivec2 A_TYPE = ivec2(A_KIND, A_BYTES), B_TYPE = ivec2(B_KIND, B_BYTES);
 
 #if QUICK && A_KIND == FLOAT && B_KIND == FLOAT && A_BYTES == B_BYTES && BYTES >= 4
-#if BYTES == 4
+#if PIXELS
+#define TURN 1
+#elif BYTES == 4
 #define TURN 4
 #else
 #define TURN 2
@@ -51,12 +54,16 @@ void add_product(uvec2 left, uvec2 right)
 // Sums whole cells, and returns how many values that took care of.
 int quick_dot(out uvec4 sum)
 {
-    int turns = down ? 0 : series_count / TURN, first = series_start.x / TURN;
+    int turns = down && PIXELS == 0 ? 0 : series_count / TURN, first = series_start.x / TURN;
     for (int turn = 0; turn < turns; turn++) {
+#if PIXELS
+        add_product(SERIES_VALUE(a, turn, A_TYPE), SERIES_VALUE(b, turn, B_TYPE));
+#else
         ivec2 cell = ivec2(first + (turn << series_weave_shift), series_start.y);
         uvec4 left = fg_at(a, cell), right = fg_at(b, cell);
         FG_UNROLL(i, TURN, add_product(value_in_cell(left, i * BYTES, A_TYPE),
                                        value_in_cell(right, i * BYTES, B_TYPE)))
+#endif
         quick_settle(products);
     }
     return quick_total(products, sum) && least_factor >= FLUSHED ? turns * TURN : 0;
@@ -76,9 +83,8 @@ void main()
     int done = quick_dot(sum);
     sum = done > 0 ? sum : REAL_ZERO;
     for (int index = done; index < series_count; index++) {
-        ivec3 in_a = series_place(index, A_BYTES), in_b = series_place(index, B_BYTES);
-        uvec4 left = real_of_value(value_in_cell(fg_at(a, in_a.xy), in_a.z, A_TYPE), A_TYPE);
-        uvec4 right = real_of_value(value_in_cell(fg_at(b, in_b.xy), in_b.z, B_TYPE), B_TYPE);
+        uvec4 left = real_of_value(SERIES_VALUE(a, index, A_TYPE), A_TYPE);
+        uvec4 right = real_of_value(SERIES_VALUE(b, index, B_TYPE), B_TYPE);
         sum = real_add(sum, real_multiply(left, right));
     }
     sum_record = sum;

@@ -1,9 +1,11 @@
-// Turns fully merged records into one statistic, and writes 16 bytes of the result.
+// Turns records into one statistic, and writes a cell of the result.
 //
 // DIVIDES   1 for the mean, the variance and the deviation, which take most of the time to compile
-#include <fragma/reduce/value.glsl>
+// MERGES    1 where the result is one element, and its records are still to be merged. These are
+//           sums or extremes, as block.glsl has them.
+// PIXEL     the vector that holds an element, where the result is in LAYOUT_PIXELS
+#include <fragma/reduce/block.glsl> // Its records are those of the statistic itself.
 
-uniform usampler2D records; // Those of the statistic itself.
 uniform usampler2D sums;
 uniform usampler2D counts;
 
@@ -11,13 +13,16 @@ uniform usampler2D counts;
 const int SUM = 1, MEAN = 2, MIN = 4, MAX = 8, VAR = 16, STD = 32, ARGMIN = 64, ARGMAX = 128,
           COUNT = 256, NANS = 512, INFS = 1024;
 uniform int statistic;
-uniform ivec2 type, result_type;
-uniform bool skip_nan, has_counts;
+uniform ivec2 result_type;
+uniform bool has_counts;
 uniform uvec2 total; // The values behind each record.
-uniform int row_values;
-uniform bool audit; // Writes how many values do not fit, in place of the values.
 
-out uvec4 cell;
+#ifdef PIXEL
+layout(location = 0) out PIXEL pixel;
+#else
+layout(location = 0) out uvec4 cell;
+#endif
+layout(location = 1) out uvec4 misfits; // A sum of the values that the type cannot hold.
 
 // One step of Newton's method doubles the bits of a float's root.
 uvec4 real_root(uvec4 a)
@@ -29,10 +34,19 @@ uvec4 real_root(uvec4 a)
     return a.y == 0u ? a : root;
 }
 
-uvec4 statistic_at(ivec2 place)
+uvec4 statistic_at(ivec2 where)
 {
-    uvec4 record = fg_at(records, place);
-    uvec2 numbers = has_counts ? fg_at(counts, place).xy : total;
+#if MERGES
+    block_begin(ivec2(0), extent, where.x);
+    uvec4 record = merge(), sum_record = record;
+    uvec2 numbers = has_counts ? uvec2(0u) : total;
+    end.y *= int(has_counts);
+    FOR_EACH_PLACE
+        numbers = long_add(numbers, fg_at(counts, place).xy);
+#else
+    uvec4 record = fg_at(records, where), sum_record = fg_at(sums, where);
+    uvec2 numbers = has_counts ? fg_at(counts, where).xy : total;
+#endif
     uvec2 count = skip_nan ? numbers : total;
 #if !DIVIDES
     if ((statistic & (MIN | MAX)) != 0)
@@ -45,7 +59,7 @@ uvec4 statistic_at(ivec2 place)
     }
     return real_of_sum(record, type);
 #else
-    uvec4 sum = real_of_sum(fg_at(sums, place), type);
+    uvec4 sum = real_of_sum(sum_record, type);
     uvec4 result = real_divide(statistic == MEAN ? sum : record, real_of_long(count));
     if (statistic == STD)
         result = real_root(result);
@@ -55,20 +69,54 @@ uvec4 statistic_at(ivec2 place)
 #endif
 }
 
+uvec2 result_at(int x)
+{
+    uvec4 result = statistic_at(ivec2(x, fg_pos().y));
+    bool fits;
+    uvec2 whole = encode_integer(result, result_type, fits);
+    uvec2 rounded = encode_float(result, result_type.y);
+    misfits.x += uint(!fits && result_type.x != FLOAT);
+    return result_type.x == FLOAT ? rounded : whole;
+}
+
+#ifdef PIXEL
+void write(uvec4 values, out uvec4 texel)
+{
+    texel = values;
+}
+
+void write(uvec4 values, out ivec4 texel)
+{
+    texel = ivec4(values);
+}
+
+void write(uvec4 values, out vec4 texel)
+{
+    vec4 levels = vec4(ivec4(values)) / (result_type.y == 1 ? 255.0 : 65535.0);
+    texel = result_type.x == FLOAT ? uintBitsToFloat(values) : levels;
+}
+
 void main()
 {
-    int per_cell = 16 / result_type.y, first = fg_pos().x * per_cell;
-    uvec4 words = uvec4(0u);
-    uint misfits = 0u;
-    for (int i = 0; i < min(per_cell, row_values - first); i++) {
-        uvec4 result = statistic_at(ivec2(first + i, fg_pos().y));
-        bool fits = true;
-        uvec2 encoded =
-            result_type.x == FLOAT ? encode_float(result, result_type.y) : encode_integer(result, result_type, fits);
-        misfits += uint(!fits);
-        int shift = i * result_type.y * 8;
-        encoded = long_left(encoded, shift & 63);
-        words |= shift < 64 ? uvec4(encoded, 0u, 0u) : uvec4(0u, 0u, encoded);
+    uvec4 values = uvec4(0u);
+    misfits = uvec4(0u);
+    for (int channel = 0; channel < channels; channel++) {
+        uint value = value_in_word(result_at(fg_pos().x * channels + channel).x, result_type).y;
+        values |= value * uvec4(equal(ivec4(channel), ivec4(0, 1, 2, 3)));
     }
-    cell = audit ? uvec4(misfits, 0u, 0u, 0u) : words;
+    PIXEL texel;
+    write(values, texel);
+    pixel = channels < 4 ? PIXEL(texel.rgb, 1) : texel;
 }
+#else
+void main()
+{
+    int per_cell = 16 / result_type.y, start = fg_pos().x * per_cell;
+    int row_values = (MERGES != 0 ? 1 : extent.x) * channels;
+    uvec4 words = uvec4(0u);
+    misfits = uvec4(0u);
+    for (int i = 0; i < min(per_cell, row_values - start); i++)
+        words |= cell_with(result_at(start + i), i * result_type.y);
+    cell = words;
+}
+#endif

@@ -1,5 +1,7 @@
 // The series of values that one fragment of a reduction's first pass reads, as src/plan/tree.h
 // lays them out.
+//
+// PIXELS   1 where arrays are read in LAYOUT_PIXELS
 #include <fragma/reduce/value.glsl>
 
 uniform ivec2 extent; // In elements.
@@ -52,3 +54,11 @@ ivec3 series_place(int index, int value_bytes)
     return ivec3((series_start.x >> 4) * series_channels * value_bytes + (offset >> 4),
                  series_start.y + moved.y, offset & 15);
 }
+
+#if PIXELS
+#define SERIES_VALUE(name, index, type)                                                            \
+    value_in_texel(fg_at(name, series_start + series_step(index)), series_channel, type)
+#else
+#define SERIES_VALUE(name, index, type)                                                            \
+    value_in_cell(fg_at(name, series_place(index, type.y).xy), series_place(index, type.y).z, type)
+#endif

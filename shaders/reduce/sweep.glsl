@@ -1,6 +1,7 @@
 // Reads a series with as few fetches as its layout allows: a batch of values at a time.
 //
 // KIND, BYTES     the array's type
+// SAMPLER         what reads it
 // BATCH           the values in a batch, from 1 to 16
 // LANES           how many series the fragment reads. With several, they run side by side down
 //                 columns, and a batch has a value of each. With one, a batch is a turn.
@@ -9,18 +10,24 @@
 #include <fragma/reduce/series.glsl>
 #include <fragma/unroll.glsl>
 
-uniform usampler2D source;
+uniform SAMPLER source;
 #pragma fragma border(source, none)
 
 const ivec2 TYPE = ivec2(KIND, BYTES);
 
 uvec2 value_at(int index)
 {
-    ivec3 place = series_place(index, BYTES);
-    return value_in_cell(fg_at(source, place.xy), place.z, TYPE);
+    return SERIES_VALUE(source, index, TYPE);
 }
 
-#if ELEMENT_BYTES == 0
+#if PIXELS
+const int BATCH_LENGTH = 1;
+
+void read_batch(int batch, out uvec2 values[BATCH])
+{
+    values[0] = value_at(batch);
+}
+#elif ELEMENT_BYTES == 0
 const int BATCH_LENGTH = 1;
 
 void read_batch(int batch, out uvec2 values[BATCH])

@@ -9,6 +9,16 @@ enum value_kind value_kind(fragma_type type)
     return type_is_signed_integer(type) ? KIND_SIGNED : KIND_UNSIGNED;
 }
 
+enum layout layout_choose(const struct op *op, const struct store *store)
+{
+    return op_prefers_pixels(op, store) ? LAYOUT_PIXELS : LAYOUT_WORDS;
+}
+
+const char *layout_sampler(fragma_type type, enum layout layout)
+{
+    return sampler_name(layout == LAYOUT_PIXELS ? type : FRAGMA_U32);
+}
+
 struct f64_bits f64_bits(double value)
 {
     struct f64_bits bits;

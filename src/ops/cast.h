@@ -10,6 +10,10 @@ enum value_kind value_kind(fragma_type type);
 #define UNIFORM_TYPE(name, type)                                                                   \
     UNIFORM_INTS(name, (int32_t)value_kind(type), (int32_t)fragma_type_size(type))
 
+/* For a pass that can take a store either way: the layout that costs less, and its sampler. */
+enum layout layout_choose(const struct op *op, const struct store *store);
+const char *layout_sampler(fragma_type type, enum layout layout);
+
 /* A double as the two words of a uvec2. */
 struct f64_bits {
     uint32_t words[2];

@@ -31,25 +31,32 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     /* Channels are just more values, and the wider type sets the length of a series. */
     const struct shape a_shape = store_shape(a), b_shape = store_shape(b);
     const size_t a_bytes = fragma_type_size(a_shape.type), b_bytes = fragma_type_size(b_shape.type);
-    const struct shape shape = {a_shape.width * a_shape.channels, a_shape.height, 1,
-                                a_bytes > b_bytes ? a_shape.type : b_shape.type};
-    const struct tree_series series = reduce_plan_series(op, shape, FRAGMA_COLLAPSE_ALL, 1);
-    records.grid = series.records;
+    const bool pixels =
+        MAX(a_bytes, b_bytes) < 8 && (op_prefers_pixels(op, a) || op_prefers_pixels(op, b));
+    const enum layout layout = pixels ? LAYOUT_PIXELS : LAYOUT_WORDS;
+    const struct shape values = {a_shape.width * a_shape.channels, a_shape.height, 1,
+                                 a_bytes > b_bytes ? a_shape.type : b_shape.type};
+    const struct shape shape = pixels ? a_shape : values;
+    const struct tree_series series = reduce_plan_series(op, shape, FRAGMA_COLLAPSE_ALL, 1, layout);
+    records.grid =
+        (struct tree_grid){series.records.width * shape.channels, series.records.height, 1};
     records.stores[RECORD_SUM] = records_scratch(op, records.grid);
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce/dot.glsl",
-                            "#define A_KIND %d\n#define A_BYTES %zu\n"
-                            "#define B_KIND %d\n#define B_BYTES %zu\n#define SOFTWARE %d\n",
-                            (int)value_kind(a_shape.type), a_bytes, (int)value_kind(b_shape.type),
-                            b_bytes, op->limits.software),
-        .inputs = {{"a", a, LAYOUT_WORDS, tree_series_footprint(&series, a_bytes)},
-                   {"b", b, LAYOUT_WORDS, tree_series_footprint(&series, b_bytes)}},
+        .shader =
+            op_shader(op, "reduce/dot.glsl",
+                      "#define A_KIND %d\n#define A_BYTES %zu\n#define A_SAMPLER %s\n"
+                      "#define B_KIND %d\n#define B_BYTES %zu\n#define B_SAMPLER %s\n"
+                      "#define SOFTWARE %d\n#define PIXELS %d\n",
+                      (int)value_kind(a_shape.type), a_bytes, layout_sampler(a_shape.type, layout),
+                      (int)value_kind(b_shape.type), b_bytes, layout_sampler(b_shape.type, layout),
+                      op->limits.software, pixels),
+        .inputs = {{"a", a, layout, tree_series_footprint(&series, a_bytes)},
+                   {"b", b, layout, tree_series_footprint(&series, b_bytes)}},
         .outputs = {{records.stores[RECORD_SUM], LAYOUT_WORDS}},
         .uniforms = {SERIES_UNIFORMS(shape, series)},
         .work = 2 * MIN(series.length, series.down ? shape.height : shape.width),
         .any_storage = true};
     op_pass(op, &pass);
-    records_merge(op, &records, FRAGMA_COLLAPSE_ALL);
     return records;
 }
 
@@ -73,7 +80,8 @@ fragma_status fragma_dot(fragma_array *a, fragma_array *b, const fragma_dot_desc
     struct op op;
     TRY(op_begin(&op, fragma_array_context(a), options.job));
     struct store *left = op_input(&op, a), *right = op_input(&op, b);
-    const struct records records = sum_products(&op, left, right);
+    struct records records = sum_products(&op, left, right);
+    records_merge(&op, &records, FRAGMA_COLLAPSE_ALL);
     op_host(&op, &(struct host_desc){
                      .function = write_dot, .data = dot, .inputs = {records.stores[RECORD_SUM]}});
     return op_end(&op);
@@ -105,7 +113,7 @@ fragma_status fragma_dot_to_array(fragma_array *a, fragma_array *b, const fragma
     TRY(op_begin(&op, fragma_array_context(a), options.job));
     struct store *left = op_input(&op, a), *right = op_input(&op, b);
     struct store *target = op_result(&op, shape, FRAGMA_ALPHA_NONE, options.into, result);
-    const struct records records = sum_products(&op, left, right);
-    records_finish(&op, &records, FRAGMA_STAT_SUM, target);
+    records_finish(&op, sum_products(&op, left, right), FRAGMA_STAT_SUM, FRAGMA_COLLAPSE_ALL,
+                   target);
     return op_end(&op);
 }

@@ -44,7 +44,9 @@ static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options
 static void fold(struct op *op, const fragma_fold_desc *options, struct store *source,
                  struct store *target)
 {
-    const struct shape input = store_shape(source), result = store_shape(target);
+    const struct shape input = store_shape(source);
+    struct shape result = store_shape(target);
+    result.type = type_in_shader(result.type);
     struct tree_grid grid = {input.width, input.height, 1};
     struct shader *shader = NULL;
     struct file_snapshot snapshot = {0};
@@ -80,10 +82,14 @@ fragma_status fragma_fold(fragma_array *array, const fragma_fold_desc *desc, fra
     const struct shape model = array_shape(options.into ? options.into : array);
     struct shape shape = reduce_collapse(array_shape(array), options.axis);
     shape.channels = options.channels ? options.channels : model.channels;
-    shape.type = options.type ? options.type : type_in_shader(model.type);
+    const bool stores_as_into = options.into && !type_is_wide(model.type) &&
+                                (!options.type || options.type == type_in_shader(model.type));
+    shape.type = stores_as_into ? model.type
+                 : options.type ? options.type
+                                : type_in_shader(model.type);
     TRY(shape_check(shape));
-    if (shape.type != type_in_shader(shape.type))
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "a fold gives f32, i32 or u32, not %s",
+    if (!stores_as_into && shape.type != type_in_shader(shape.type) && shape.type != FRAGMA_F16)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a fold gives f16, f32, i32 or u32, not %s",
                     fragma_type_name(shape.type));
 
     struct op op;

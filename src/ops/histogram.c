@@ -1,41 +1,30 @@
 /* A fragment cannot scatter, so a histogram is two gathers for each band of bins: one turns values
- * into bit planes of bin numbers, and one counts the set bits of each bin's pattern. */
+ * into bit planes of bin numbers, and one counts the set bits of each bin's pattern. From
+ * there on the counts are the records of a reduction. */
 #include <fragma/histogram.h>
 
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "ops/histogram_bins.h"
 #include "ops/reduce.h"
-#include "plan/bins.h"
+#include "ops/reduce_records.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
-    MAX_BAND = 2048,         /* Bins that eleven planes tell apart. */
-    BATCH = 32,              /* Pixels in a word of a plane. */
-    PLANE_CELLS = 3,         /* Cells that hold the planes of a batch. */
-    MAX_BATCHES = 384,       /* In the chunk that one fragment counts. */
-    MAX_HOST_BYTES = 1 << 20 /* Of partial counts, which the host adds up as the last level. */
+    BATCH = 32,        /* Pixels in a word of a plane. */
+    PLANE_CELLS = 3,   /* Cells that hold the planes of a batch. */
+    MAX_BATCHES = 384, /* In the chunk that one fragment counts. */
+    MAX_TOTALLED = 64  /* Chunks that one fragment adds up. */
 };
 
-struct histogram {
-    struct bins bins;
-    int channels;
-    int band_size, band_count;
-    fragma_stats stats; /* Gives the range, if it has a size. */
-    bool by_value;      /* Each value is the number of its bin. */
-    struct store *thresholds, *bands;
-    uint64_t *counts;
-};
-
-/* How the counting of one band is laid out. See count.glsl. */
-struct tally {
-    struct histogram *histogram;
-    int band, bins;
-    int cells, groups;
-    int parts;   /* Chunks whose counts reach the host. */
-    bool narrow; /* Those counts are u16, and not u64. */
+/* The u16 counts of one band, for each chunk of the array. See count.glsl. */
+struct chunk_counts {
+    struct store *store;
+    int bins, channels;
+    int padded_bins;
+    int across; /* Chunks in a row of the store. */
 };
 
 static fragma_status check_range(double low, double high)
@@ -47,151 +36,167 @@ static fragma_status check_range(double low, double high)
     return FRAGMA_OK;
 }
 
-static fragma_status find_range(const fragma_stats *stats, struct bins *bins)
+/* 64-bit values as the u16 numbers of their bins within a band. */
+static struct store *locate(struct op *op, const struct bin_tables *tables, struct store *source,
+                            int first, int bins)
 {
-    bins->low = INFINITY;
-    bins->high = -INFINITY;
-    for (int channel = 0; channel < stats->channels; channel++) {
-        bins->low = fmin(bins->low, stats->min[channel]);
-        bins->high = fmax(bins->high, stats->max[channel]);
-    }
-    if (bins->low > bins->high)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "every value is NaN, so the range must be given");
-    if (!isfinite(bins->high - bins->low))
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "the values span %g:%g, so the range must be given",
-                    bins->low, bins->high);
-    if (bins->low == bins->high) {
-        bins->low -= 0.5;
-        bins->high += 0.5;
-    }
-    return FRAGMA_OK;
+    struct shape shape = store_shape(source);
+    const enum value_kind kind = value_kind(shape.type);
+    shape.type = FRAGMA_U16;
+    struct store *located = op_scratch(op, shape);
+    const struct footprint band = {.x = {FOLLOWS_Y, 0, -first, first + bins + 1}};
+    op_pass(op,
+            &(struct pass_desc){
+                .shader = op_shader(op, "histogram/locate.glsl", "#define KIND %d\n", (int)kind),
+                .inputs = {{"source", source, LAYOUT_WORDS, footprint_blocks(4, 1)},
+                           {"edges", tables->edges, LAYOUT_WORDS, band}},
+                .outputs = {{located, LAYOUT_WORDS}},
+                .uniforms = {UNIFORM_INTS("first", first), UNIFORM_INTS("bins", bins),
+                             UNIFORM_INTS("holds_end", first + bins == tables->count)},
+                .work = 64,
+                .any_storage = true});
+    return located;
 }
 
-static int bins_in_band(const struct histogram *histogram, int band)
-{
-    return MIN(histogram->band_size, histogram->bins.count - band * histogram->band_size);
-}
-
-static fragma_status plan_bands(const struct host_call *call)
-{
-    struct histogram *histogram = call->data;
-    uint32_t *thresholds = call->outputs[0];
-    struct band *bands = call->outputs[1];
-    if (histogram->stats.size)
-        TRY(find_range(&histogram->stats, &histogram->bins));
-    for (int band = 0; band < histogram->band_count; band++) {
-        const int first = band * histogram->band_size;
-        bands[band] =
-            bins_band(&histogram->bins, first, bins_in_band(histogram, band), thresholds + first);
-    }
-    return FRAGMA_OK;
-}
-
-static fragma_status collect_band(const struct host_call *call)
-{
-    const struct tally *tally = call->data;
-    const struct histogram *histogram = tally->histogram;
-    const size_t channels = (size_t)histogram->channels;
-    const size_t padded_bins = (size_t)tally->groups * (size_t)tally->cells * 8;
-    const uint16_t *narrow = call->inputs[0];
-    const uint64_t *wide = call->inputs[0];
-    uint64_t *counts = histogram->counts + (size_t)(tally->band * histogram->band_size) * channels;
-    memset(counts, 0, (size_t)tally->bins * channels * sizeof *counts);
-    for (size_t part = 0; part < (size_t)tally->parts * channels; part++)
-        for (size_t bin = 0; bin < (size_t)tally->bins; bin++)
-            counts[bin * channels + part % channels] +=
-                tally->narrow ? narrow[part * padded_bins + bin] : wide[part * padded_bins + bin];
-    return FRAGMA_OK;
-}
-
-static fragma_status hand_over(const struct host_call *call)
-{
-    const struct histogram *histogram = call->data;
-    const struct bins *bins = &histogram->bins;
-    memcpy(call->outputs[0], histogram->counts,
-           (size_t)(bins->count * histogram->channels) * sizeof *histogram->counts);
-    double *edges = call->outputs[1];
-    for (int index = 0; edges && index <= bins->count; index++)
-        edges[index] = bins_edge(bins, index);
-    return FRAGMA_OK;
-}
-
-static struct store *add_planes(struct op *op, const struct histogram *histogram,
+static struct store *add_planes(struct op *op, const struct bin_tables *tables,
                                 struct store *source, int band)
 {
+    if (op->status)
+        return NULL;
     const struct shape shape = store_shape(source);
-    const int size = (int)fragma_type_size(shape.type);
+    const enum layout layout = layout_choose(op, source);
+    const int cells = (int)shape_pixel_bytes(shape); /* Of 16 pixels, as words. */
     const int fragments = divide_up(shape.width, BATCH) * shape.channels;
-    const double batch_cells = 2.0 * size * shape.channels, slack = batch_cells - 2.0 * size;
+    const double batch_cells = layout == LAYOUT_PIXELS ? BATCH : 2 * cells;
+    const double each = batch_cells / shape.channels, slack = batch_cells - each;
     const struct footprint band_row = {.y = {FOLLOWS_Y, 0, -band, band + 1}};
     struct store *planes =
         op_scratch(op, (struct shape){fragments * PLANE_CELLS, shape.height, 4, FRAGMA_U32});
-    op_pass(
-        op,
-        &(struct pass_desc){
-            .shader = op_shader(op, "histogram/bins.glsl",
-                                "#define TYPE %d\n#define CHANNELS %d\n"
-                                "#define CELLS %d\n#define BY_VALUE %d\n",
-                                (int)shape.type, shape.channels, size * shape.channels,
-                                histogram->by_value),
-            .inputs = {{"source", source, LAYOUT_WORDS,
-                        .footprint = {{FOLLOWS_X, 2.0 * size, slack, slack}, {FOLLOWS_Y, 1}}},
-                       {"thresholds", histogram->thresholds, LAYOUT_WORDS, .footprint = band_row},
-                       {"bands", histogram->bands, LAYOUT_WORDS, .footprint = band_row}},
-            .outputs = {{planes, LAYOUT_WORDS, PLANE_CELLS, 1}},
-            .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width)},
-            .work = BATCH + batch_cells});
+    const struct pass_desc pass = {
+        .shader = op_shader(op, "histogram/bins.glsl",
+                            "#define TYPE %d\n#define CHANNELS %d\n#define CELLS %d\n"
+                            "#define BY_VALUE %d\n#define READS_PIXELS %d\n#define SAMPLER %s\n",
+                            (int)shape.type, shape.channels, cells, tables->by_value,
+                            layout == LAYOUT_PIXELS, layout_sampler(shape.type, layout)),
+        .inputs = {{"source", source, layout,
+                    .footprint = {{FOLLOWS_X, each, slack, slack}, {FOLLOWS_Y, 1}}},
+                   {"thresholds", tables->thresholds, LAYOUT_WORDS, .footprint = band_row},
+                   {"bands", tables->bands, LAYOUT_WORDS, .footprint = band_row}},
+        .outputs = {{planes, LAYOUT_WORDS, PLANE_CELLS, 1}},
+        .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width)},
+        .work = BATCH + batch_cells};
+    op_pass(op, &pass);
     return planes;
 }
 
-/* `counts` has so many chunks in each row. */
-static void collect_counts(struct op *op, struct tally *tally, struct store *counts, int chunks)
+static struct chunk_counts add_counts(struct op *op, struct store *planes, int bins, int channels)
 {
-    const struct shape shape = store_shape(counts);
-    tally->narrow = shape_bytes(shape) <= MAX_HOST_BYTES;
-    tally->parts = tally->narrow ? chunks * shape.height : chunks;
-    struct store *sums = counts;
-    if (!tally->narrow) {
-        sums = op_scratch(op, (struct shape){shape.width, 1, 4, FRAGMA_U64});
-        op_reduce(op, counts, FRAGMA_STAT_SUM, false, FRAGMA_COLLAPSE_Y, sums);
-    }
-    op_host(op, &(struct host_desc){collect_band, tally, .inputs = {sums}});
-}
-
-static void add_counts(struct op *op, struct tally *tally, struct store *planes)
-{
-    const int channels = tally->histogram->channels, batch_cells = channels * PLANE_CELLS;
+    const int batch_cells = channels * PLANE_CELLS;
     const int across = store_shape(planes).width / batch_cells, down = store_shape(planes).height;
     /* A footprint that follows fragments in fractions spans up to three chunks. */
     const int budget = CLAMP(op->limits.max_footprint / (3 * batch_cells), 1, MAX_BATCHES);
     const int wide = divide_up(across, divide_up(across, budget)), tall = MIN(budget / wide, down);
     const int chunks_across = divide_up(across, wide), chunks_down = divide_up(down, tall);
     const bool long_is_x = chunks_across > chunks_down;
-    tally->cells = op->limits.max_outputs >= 8 ? 8 : 4;
-    tally->groups = divide_up(tally->bins, 8 * tally->cells);
+    const int cells = op->limits.max_outputs >= 8 ? 8 : 4, groups = divide_up(bins, 8 * cells);
     const int short_chunks = MIN(chunks_across, chunks_down);
 
-    const int slots = tally->groups * channels;
+    const int slots = groups * channels;
     const double long_cells = long_is_x ? wide * batch_cells : tall;
     const double short_cells = long_is_x ? tall : wide * batch_cells;
     const struct span long_span = {FOLLOWS_Y, long_cells, 0, 0};
     const struct span short_span = {FOLLOWS_X, short_cells / slots, short_cells, short_cells};
     struct store *counts =
-        op_scratch(op, (struct shape){short_chunks * slots * tally->cells * 2,
+        op_scratch(op, (struct shape){short_chunks * slots * cells * 2,
                                       MAX(chunks_across, chunks_down), 4, FRAGMA_U16});
-    op_pass(
-        op,
-        &(struct pass_desc){
-            .shader = op_shader(op, "histogram/count.glsl", "#define CELLS %d\n", tally->cells),
-            .inputs = {{"planes", planes, LAYOUT_WORDS,
-                        .footprint = {long_is_x ? long_span : short_span,
-                                      long_is_x ? short_span : long_span}}},
-            .outputs = {{counts, LAYOUT_WORDS, tally->cells, 1}},
-            .uniforms = {UNIFORM_INTS("groups", tally->groups), UNIFORM_INTS("channels", channels),
-                         UNIFORM_INTS("chunk", wide, tall), UNIFORM_INTS("batches", across, down),
-                         UNIFORM_INTS("long_is_x", long_is_x)},
-            .work = 8.0 * wide * tall});
-    collect_counts(op, tally, counts, short_chunks);
+    op_pass(op, &(struct pass_desc){
+                    .shader = op_shader(op, "histogram/count.glsl", "#define CELLS %d\n", cells),
+                    .inputs = {{"planes", planes, LAYOUT_WORDS,
+                                .footprint = {long_is_x ? long_span : short_span,
+                                              long_is_x ? short_span : long_span}}},
+                    .outputs = {{counts, LAYOUT_WORDS, cells, 1}},
+                    .uniforms = {UNIFORM_INTS("groups", groups), UNIFORM_INTS("channels", channels),
+                                 UNIFORM_INTS("chunk", wide, tall),
+                                 UNIFORM_INTS("batches", across, down),
+                                 UNIFORM_INTS("long_is_x", long_is_x)},
+                    .work = 8.0 * wide * tall});
+    return (struct chunk_counts){counts, bins, channels, groups * cells * 8, short_chunks};
+}
+
+/* Two rows of records added, the second from its column `shift` on, and with zeros beyond both. */
+static struct records splice(struct op *op, struct records a, struct records b, int shift,
+                             int width)
+{
+    struct records sum = a;
+    sum.grid.width = width;
+    sum.stores[RECORD_COUNTS] = records_scratch(op, sum.grid);
+    const int cells = shift * a.grid.channels;
+    const struct footprint own = footprint_blocks(1, 1),
+                           shifted = {span_shifted(own.x, cells), own.y};
+    op_pass(op,
+            &(struct pass_desc){.shader = op_shader(op, "histogram/splice.glsl", "%s", ""),
+                                .inputs = {{"a", a.stores[RECORD_COUNTS], LAYOUT_WORDS, own},
+                                           {"b", b.stores[RECORD_COUNTS], LAYOUT_WORDS, shifted}},
+                                .outputs = {{sum.stores[RECORD_COUNTS], LAYOUT_WORDS}},
+                                .uniforms = {UNIFORM_INTS("shift", cells)},
+                                .work = 2,
+                                .any_storage = true});
+    return sum;
+}
+
+/* One record for each bin and channel. */
+static struct records add_totals(struct op *op, const struct chunk_counts *counts)
+{
+    const int rows = store_shape(counts->store).height, bins = counts->bins;
+    const int chunk_cells = counts->channels * counts->padded_bins / 8;
+    const int fan = CLAMP(op->limits.max_footprint / (2 * chunk_cells + 2), 1, MAX_TOTALLED);
+    const struct footprint footprint = {
+        {FOLLOWS_X, counts->padded_bins / (8.0 * bins), chunk_cells, chunk_cells},
+        {FOLLOWS_Y, fan, 0, 0}};
+    /* The count of such records is that of the values which were not left out. */
+    struct records records = {
+        .grid = {counts->across * bins, divide_up(rows, fan), counts->channels},
+        .type = FRAGMA_U64,
+        .skip_nan = true};
+    records.stores[RECORD_COUNTS] = records_scratch(op, records.grid);
+    op_pass(op,
+            &(struct pass_desc){.shader = op_shader(op, "histogram/total.glsl", "%s", ""),
+                                .inputs = {{"counts", counts->store, LAYOUT_WORDS, footprint}},
+                                .outputs = {{records.stores[RECORD_COUNTS], LAYOUT_WORDS}},
+                                .uniforms = {UNIFORM_INTS("channels", counts->channels),
+                                             UNIFORM_INTS("bins", bins),
+                                             UNIFORM_INTS("padded_bins", counts->padded_bins),
+                                             UNIFORM_INTS("fan", fan), UNIFORM_INTS("rows", rows)},
+                                .work = MIN(fan, rows),
+                                .any_storage = true});
+    records_merge(op, &records, FRAGMA_COLLAPSE_Y);
+    while (records.grid.width > bins) {
+        const int half = divide_up(records.grid.width / bins, 2) * bins;
+        records = splice(op, records, records, half, half);
+    }
+    return records;
+}
+
+/* The counts of `bins` bins, from the first of a band on. Each level halves the bands, which bounds
+ * the recursion. */
+static struct records count_bins(struct op *op, const struct bin_tables *tables,
+                                 struct store *source, int first, int bins)
+{
+    const int size = tables->band_size;
+    if (bins > size) {
+        const int half = divide_up(bins, 2 * size) * size;
+        const struct records lower = count_bins(op, tables, source, first, half);
+        const struct records upper = count_bins(op, tables, source, first + half, bins - half);
+        return splice(op, lower, upper, -half, bins);
+    }
+    const struct shape shape = store_shape(source);
+    struct store *planes = type_is_wide(shape.type)
+                               ? add_planes(op, tables, locate(op, tables, source, first, bins), 0)
+                               : add_planes(op, tables, source, first / size);
+    if (op->status)
+        return (struct records){0};
+    const struct chunk_counts counts = add_counts(op, planes, bins, shape.channels);
+    return add_totals(op, &counts);
 }
 
 /* Order does not matter, and one long row leaves no batch part empty. */
@@ -202,26 +207,14 @@ static struct store *flattened(struct op *op, struct store *source)
     return flat ? flat : source;
 }
 
-static void add_histogram(struct op *op, struct histogram *histogram, struct store *source)
+static void add_histogram(struct op *op, struct store *source, struct bins bins,
+                          struct store *counts, struct store *edges)
 {
-    const int bins = histogram->bins.count;
-    histogram->band_size = MIN(bins, MIN(MAX_BAND, op->limits.max_footprint));
-    histogram->band_count = divide_up(bins, histogram->band_size);
-    histogram->counts = op_allocate(op, (size_t)(bins * histogram->channels) * sizeof(uint64_t));
-    histogram->thresholds =
-        op_scratch(op, (struct shape){histogram->band_size, histogram->band_count, 1, FRAGMA_U32});
-    histogram->bands = op_scratch(op, (struct shape){2, histogram->band_count, 4, FRAGMA_U32});
-    op_host(op, &(struct host_desc){plan_bands, histogram,
-                                    .outputs = {histogram->thresholds, histogram->bands}});
-    source = flattened(op, source);
-    for (int band = 0; band < histogram->band_count; band++) {
-        struct store *planes = add_planes(op, histogram, source, band);
-        struct tally *tally = op_allocate(op, sizeof *tally);
-        if (!tally)
-            return;
-        *tally = (struct tally){histogram, band, .bins = bins_in_band(histogram, band)};
-        add_counts(op, tally, planes);
-    }
+    const struct shape shape = store_shape(source);
+    const struct bin_tables tables = bin_tables_create(op, source, bins, edges);
+    struct records records = count_bins(op, &tables, flattened(op, source), 0, bins.count);
+    records.total = (uint64_t)shape.width * (uint64_t)shape.height;
+    records_finish(op, records, FRAGMA_STAT_COUNT, FRAGMA_COLLAPSE_Y, counts);
 }
 
 static struct bins choose_bins(fragma_type type, const fragma_histogram_desc *desc)
@@ -249,30 +242,21 @@ fragma_status fragma_histogram(fragma_array *input, const fragma_histogram_desc 
                     options.bins);
     const struct shape shape = array_shape(input);
     const struct bins bins = choose_bins(shape.type, &options);
-    const bool automatic = bins.low == 0 && bins.high == 0;
-    if (!automatic)
+    if (bins.low != 0 || bins.high != 0)
         TRY(check_range(bins.low, bins.high));
+    const fragma_type usual = options.into ? array_shape(options.into).type : FRAGMA_U64;
+    const struct shape result = {bins.count, 1, shape.channels,
+                                 options.type ? options.type : usual};
+    TRY(shape_check(result));
 
     struct op op;
     TRY(op_begin(&op, fragma_array_context(input), options.job));
-    struct store *source = op_narrow(&op, op_input(&op, input), "histogram");
-    struct histogram *histogram = op_allocate(&op, sizeof *histogram);
-    struct host_desc last = {.function = hand_over, .data = histogram};
-    last.outputs[0] = op_result(&op, (struct shape){bins.count, 1, shape.channels, FRAGMA_U64},
-                                FRAGMA_ALPHA_NONE, options.into, counts);
+    struct store *source = op_input(&op, input), *edge_store = NULL;
+    struct store *target = op_result(&op, result, FRAGMA_ALPHA_NONE, options.into, counts);
     if (edges)
-        last.outputs[1] = op_result(&op, (struct shape){bins.count + 1, 1, 1, FRAGMA_F64},
-                                    FRAGMA_ALPHA_NONE, NULL, edges);
-    if (histogram) {
-        *histogram = (struct histogram){bins, .channels = shape.channels};
-        histogram->by_value = shape.type == FRAGMA_U8 && bins.count == 256 && bins.low == 0 &&
-                              (bins.high == 255 || bins.high == 256);
-        if (automatic) {
-            histogram->stats.size = sizeof histogram->stats;
-            op_statistics(&op, source, FRAGMA_STAT_MIN | FRAGMA_STAT_MAX, true, &histogram->stats);
-        }
-        add_histogram(&op, histogram, source);
-    }
-    op_host(&op, &last);
+        edge_store = op_result(&op, (struct shape){bins.count + 1, 1, 1, FRAGMA_F64},
+                               FRAGMA_ALPHA_NONE, NULL, edges);
+    if (!op.status)
+        add_histogram(&op, source, bins, target, edge_store);
     return op_end(&op);
 }

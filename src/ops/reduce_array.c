@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -29,29 +30,48 @@ static enum record_kind kind_of(fragma_statistic statistic)
     return statistic & COUNTS ? RECORD_COUNTS : RECORD_SUM;
 }
 
+static struct shader *finish_shader(struct op *op, const struct records *records,
+                                    fragma_statistic statistic, bool merges,
+                                    struct pass_output output)
+{
+    char pixel[32] = "";
+    if (output.layout == LAYOUT_PIXELS)
+        (void)snprintf(pixel, sizeof pixel, "#define PIXEL %s\n",
+                       vector_name(store_shape(output.store).type, 4));
+    return op_shader(op, "reduce/finish.glsl", "#define DIVIDES %d\n#define MERGES %d\n%s%s",
+                     (statistic & (FRAGMA_STAT_MEAN | SPREAD_STATISTICS)) != 0, merges, pixel,
+                     merges ? records_merge_macros(records->type, kind_of(statistic)).text
+                            : "#define SUM_KIND FLOAT\n");
+}
+
+/* `misfits` may be NULL. */
 static void finish_pass(struct op *op, const struct records *records, fragma_statistic statistic,
-                        fragma_type type, bool audit, struct store *target)
+                        struct pass_output output, struct store *misfits)
 {
     struct store *own = records->stores[kind_of(statistic)];
     struct store *sums = records->stores[RECORD_SUM], *counts = records->stores[RECORD_COUNTS];
-    const int per_cell = 16 / (int)fragma_type_size(type);
-    const struct footprint footprint = footprint_blocks(per_cell, 1);
+    const struct shape shape = store_shape(output.store);
+    const struct tree_grid grid = records->grid;
+    const bool merges = grid.width != shape.width || grid.height != shape.height;
+    const int values =
+        output.layout == LAYOUT_PIXELS ? shape.channels : 16 / (int)fragma_type_size(shape.type);
+    const struct footprint footprint = merges ? (struct footprint){0} : footprint_blocks(values, 1);
     const struct pass_desc pass = {
-        .shader = op_shader(op, "reduce/finish.glsl", "#define DIVIDES %d\n",
-                            (statistic & (FRAGMA_STAT_MEAN | SPREAD_STATISTICS)) != 0),
+        .shader = finish_shader(op, records, statistic, merges, output),
         .inputs = {{"records", own, LAYOUT_WORDS, footprint},
                    {"sums", sums ? sums : own, LAYOUT_WORDS, footprint},
                    {"counts", counts ? counts : own, LAYOUT_WORDS, footprint}},
-        .outputs = {{target, LAYOUT_WORDS}},
+        .outputs = {output, {misfits, LAYOUT_WORDS}},
         .uniforms = {UNIFORM_INTS("statistic", (int32_t)statistic),
-                     UNIFORM_TYPE("type", records->type), UNIFORM_TYPE("result_type", type),
+                     UNIFORM_TYPE("type", records->type), UNIFORM_TYPE("result_type", shape.type),
                      UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("has_counts", counts != NULL),
+                     UNIFORM_INTS("highest", kind_of(statistic) == RECORD_HIGHEST),
                      UNIFORM_UINTS("total", (uint32_t)records->total,
                                    (uint32_t)(records->total >> 32)),
-                     UNIFORM_INTS("row_values", records->grid.width * records->grid.channels),
-                     UNIFORM_INTS("audit", audit)},
-        .work = 32 * per_cell,
+                     UNIFORM_INTS("extent", grid.width, grid.height),
+                     UNIFORM_INTS("channels", grid.channels)},
+        .work = values * (32 + (merges ? 2 * grid.width * grid.height : 0)),
         .any_storage = true};
     op_pass(op, &pass);
 }
@@ -64,7 +84,7 @@ static bool surely_fits(const struct records *records, fragma_statistic statisti
     const double total = (double)records->total;
     if (statistic & (POSITIONS | COUNTS))
         return total < ldexp(1, type_magnitude_bits(type)) &&
-               (type_is_signed_integer(type) || !records->skip_nan);
+               (type_is_signed_integer(type) || !records->skip_nan || (statistic & COUNTS));
     if (type_is_float(records->type) || statistic == FRAGMA_STAT_VAR)
         return false;
     /* The deviation of a signed type can round up to just past its largest value. */
@@ -85,39 +105,44 @@ static fragma_status refuse_misfits(const struct host_call *call)
                 fragma_type_name(*(const fragma_type *)call->data), misfits);
 }
 
-static void audit_results(struct op *op, const struct records *records, fragma_statistic statistic,
-                          struct shape shape)
+static void check_misfits(struct op *op, struct records *misfits, fragma_type target)
 {
-    const struct rect cells = layout_grid(shape, LAYOUT_WORDS);
-    struct records misfits = {.grid = {cells.width, cells.height, 1}, .type = FRAGMA_U32};
-    misfits.stores[RECORD_SUM] = records_scratch(op, misfits.grid);
-    finish_pass(op, records, statistic, shape.type, true, misfits.stores[RECORD_SUM]);
-    records_merge(op, &misfits, FRAGMA_COLLAPSE_ALL);
+    records_merge(op, misfits, FRAGMA_COLLAPSE_ALL);
     fragma_type *type = op_allocate(op, sizeof *type);
     if (!type)
         return;
-    *type = shape.type;
+    *type = target;
     op_host(op, &(struct host_desc){.function = refuse_misfits,
                                     .data = type,
-                                    .inputs = {misfits.stores[RECORD_SUM]}});
+                                    .inputs = {misfits->stores[RECORD_SUM]}});
 }
 
-void records_finish(struct op *op, const struct records *records, fragma_statistic statistic,
-                    struct store *target)
+void records_finish(struct op *op, struct records records, fragma_statistic statistic,
+                    fragma_collapse axis, struct store *target)
 {
+    /* The last level of spreads takes too many iterations to share a fragment. */
+    if (axis == FRAGMA_COLLAPSE_ALL && !records.stores[RECORD_SPREAD])
+        records_merge_nearly(op, &records);
+    else
+        records_merge(op, &records, axis);
     if (op->status != FRAGMA_OK)
         return;
     const struct shape shape = store_shape(target);
-    if (!surely_fits(records, statistic, shape.type))
-        audit_results(op, records, statistic, shape);
-    finish_pass(op, records, statistic, shape.type, false, target);
+    const struct pass_output output = {target, .layout = layout_choose(op, target)};
+    const struct rect cells = layout_grid(shape, output.layout);
+    struct records misfits = {.grid = {cells.width, cells.height, 1}, .type = FRAGMA_U32};
+    if (!surely_fits(&records, statistic, shape.type))
+        misfits.stores[RECORD_SUM] = records_scratch(op, misfits.grid);
+    finish_pass(op, &records, statistic, output, misfits.stores[RECORD_SUM]);
+    if (misfits.stores[RECORD_SUM])
+        check_misfits(op, &misfits, shape.type);
 }
 
 void op_reduce(struct op *op, struct store *source, fragma_statistic statistic, bool skip_nan,
                fragma_collapse axis, struct store *target)
 {
-    const struct records records = records_gather(op, source, statistic, skip_nan, axis);
-    records_finish(op, &records, statistic, target);
+    records_finish(op, records_begin(op, source, statistic, skip_nan, axis), statistic, axis,
+                   target);
 }
 
 static fragma_type default_type(fragma_statistic statistic, fragma_type input)

@@ -5,16 +5,19 @@
 #include "base/status.h"
 #include "ops/reduce.h"
 
+#include <stdio.h>
+
 /* Merging spreads spends 66 loop iterations on each record. */
 enum { MERGE_FAN = 64 };
 
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
-                                      int kinds)
+                                      int kinds, enum layout layout)
 {
     /* A spread, which comes with two other kinds, takes one lane. */
     const int lanes = kinds > 2 ? 1 : op->limits.max_outputs / kinds;
-    return tree_plan_series(
-        shape, axis, (struct tree_limits){op->limits.software, op->limits.max_footprint, lanes});
+    return tree_plan_series(shape, axis,
+                            (struct tree_limits){op->limits.software, op->limits.max_footprint,
+                                                 lanes, layout == LAYOUT_PIXELS});
 }
 
 struct store *reduce_flat_view(struct op *op, struct store *store)
@@ -53,14 +56,16 @@ struct store *records_scratch(struct op *op, struct tree_grid grid)
     return op_scratch(op, (struct shape){grid.width * grid.channels, grid.height, 4, FRAGMA_U32});
 }
 
-static struct shader *merge_shader(struct op *op, fragma_type type, int kind)
+struct merge_macros records_merge_macros(fragma_type type, enum record_kind kind)
 {
     const bool reals = type_is_float(type) && (kind == RECORD_SUM || kind == RECORD_SPREAD);
     const char *job = kind >= RECORD_LOWEST   ? "EXTREMES"
                       : kind == RECORD_SPREAD ? "SPREADS"
                                               : "SUMS";
-    return op_shader(op, "reduce/merge.glsl", "#define MERGE_%s\n#define SUM_KIND %d\n", job,
-                     reals ? KIND_FLOAT : KIND_SIGNED);
+    struct merge_macros macros;
+    (void)snprintf(macros.text, sizeof macros.text, "#define MERGE_%s\n#define SUM_KIND %d\n", job,
+                   reals ? KIND_FLOAT : KIND_SIGNED);
+    return macros;
 }
 
 static struct store *merge_kind(struct op *op, const struct records *records, int kind,
@@ -69,7 +74,8 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
     struct store *const *stores = records->stores;
     struct store *merged = records_scratch(op, level->records);
     const struct pass_desc pass = {
-        .shader = merge_shader(op, records->type, kind),
+        .shader = op_shader(op, "reduce/merge.glsl", "%s",
+                            records_merge_macros(records->type, (enum record_kind)kind).text),
         .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
                    {"sums", stores[RECORD_SUM], LAYOUT_WORDS, level->footprint},
                    {"counts", stores[RECORD_COUNTS], LAYOUT_WORDS, level->footprint}},
@@ -86,16 +92,28 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
     return merged;
 }
 
+static void merge_level(struct op *op, struct records *records, fragma_collapse axis)
+{
+    const struct tree_level level = tree_plan_level(records->grid, axis, MERGE_FAN);
+    const struct records before = *records;
+    for (int kind = 0; kind < RECORD_KINDS; kind++)
+        if (before.stores[kind])
+            records->stores[kind] = merge_kind(op, &before, kind, &level);
+    records->grid = level.records;
+}
+
 void records_merge(struct op *op, struct records *records, fragma_collapse axis)
 {
-    while (op->status == FRAGMA_OK && !tree_is_done(records->grid, axis)) {
-        const struct tree_level level = tree_plan_level(records->grid, axis, MERGE_FAN);
-        const struct records before = *records;
-        for (int kind = 0; kind < RECORD_KINDS; kind++)
-            if (before.stores[kind])
-                records->stores[kind] = merge_kind(op, &before, kind, &level);
-        records->grid = level.records;
-    }
+    while (op->status == FRAGMA_OK && !tree_is_done(records->grid, axis))
+        merge_level(op, records, axis);
+}
+
+void records_merge_nearly(struct op *op, struct records *records)
+{
+    const fragma_collapse axis = FRAGMA_COLLAPSE_ALL;
+    while (op->status == FRAGMA_OK &&
+           !tree_is_done(tree_plan_level(records->grid, axis, MERGE_FAN).records, axis))
+        merge_level(op, records, axis);
 }
 
 /* One bit per record_kind. */
@@ -119,18 +137,21 @@ static unsigned kinds_for(uint32_t statistics, bool floats, bool skip_nan)
 }
 
 static struct shader *first_shader(struct op *op, struct shape shape,
-                                   const struct tree_series *series, unsigned kinds)
+                                   const struct tree_series *series, unsigned kinds,
+                                   enum layout layout)
 {
     return op_shader(op, "reduce/first.glsl",
                      "#define KIND %d\n#define BYTES %zu\n#define ELEMENT_BYTES %zu\n"
                      "#define BATCH %d\n#define LANES %d\n#define SOFTWARE %d\n"
                      "#define SUM %u\n#define COUNTS %u\n#define SPREAD %u\n"
-                     "#define LOWEST %u\n#define HIGHEST %u\n",
+                     "#define LOWEST %u\n#define HIGHEST %u\n"
+                     "#define PIXELS %d\n#define SAMPLER %s\n",
                      (int)value_kind(shape.type), fragma_type_size(shape.type),
                      series->turn > 1 ? shape_pixel_bytes(shape) : 0, series->turn * series->lanes,
                      series->lanes, op->limits.software, kinds >> RECORD_SUM & 1,
                      kinds >> RECORD_COUNTS & 1, kinds >> RECORD_SPREAD & 1,
-                     kinds >> RECORD_LOWEST & 1, kinds >> RECORD_HIGHEST & 1);
+                     kinds >> RECORD_LOWEST & 1, kinds >> RECORD_HIGHEST & 1, series->pixels,
+                     layout_sampler(shape.type, layout));
 }
 
 static void first_pass(struct op *op, struct store *source, fragma_collapse axis, unsigned kinds,
@@ -140,11 +161,12 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
     int outputs = 0;
     for (int kind = 0; kind < RECORD_KINDS; kind++)
         outputs += (int)(kinds >> kind & 1);
-    const struct tree_series series = reduce_plan_series(op, shape, axis, outputs);
+    const enum layout layout = layout_choose(op, source);
+    const struct tree_series series = reduce_plan_series(op, shape, axis, outputs, layout);
     const int row_step = axis == FRAGMA_COLLAPSE_ALL ? shape.width : axis == FRAGMA_COLLAPSE_Y;
     struct pass_desc pass = {
-        .shader = first_shader(op, shape, &series, kinds),
-        .inputs = {{"source", source, LAYOUT_WORDS,
+        .shader = first_shader(op, shape, &series, kinds, layout),
+        .inputs = {{"source", source, layout,
                     tree_series_footprint(&series, fragma_type_size(shape.type))}},
         .uniforms = {SERIES_UNIFORMS(shape, series), UNIFORM_INTS("skip_nan", records->skip_nan),
                      UNIFORM_INTS("index_steps", axis != FRAGMA_COLLAPSE_Y, row_step)},
@@ -162,8 +184,8 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
     op_pass(op, &pass);
 }
 
-struct records records_gather(struct op *op, struct store *source, uint32_t statistics,
-                              bool skip_nan, fragma_collapse axis)
+struct records records_begin(struct op *op, struct store *source, uint32_t statistics,
+                             bool skip_nan, fragma_collapse axis)
 {
     const struct shape shape = store_shape(source);
     const bool floats = type_is_float(shape.type);
@@ -181,6 +203,13 @@ struct records records_gather(struct op *op, struct store *source, uint32_t stat
         kinds &= ~(1U << RECORD_HIGHEST);
     }
     first_pass(op, source, axis, kinds, &records);
+    return records;
+}
+
+struct records records_gather(struct op *op, struct store *source, uint32_t statistics,
+                              bool skip_nan, fragma_collapse axis)
+{
+    struct records records = records_begin(op, source, statistics, skip_nan, axis);
     records_merge(op, &records, axis);
     return records;
 }

@@ -37,7 +37,7 @@ struct records {
 
 /* The series of a first pass that makes `kinds` records of each. */
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,
-                                      int kinds);
+                                      int kinds, enum layout layout);
 
 /* Refuses an axis that is none. */
 fragma_status reduce_check_axis(fragma_collapse axis);
@@ -50,13 +50,28 @@ struct store *records_scratch(struct op *op, struct tree_grid grid);
 /* Adds passes until the axis has collapsed. */
 void records_merge(struct op *op, struct records *records, fragma_collapse axis);
 
-/* The merged records that some statistics of a store need. */
+/* The same, but stops where a single fragment for each channel could merge what remains. */
+void records_merge_nearly(struct op *op, struct records *records);
+
+/* The records that some statistics of a store need: from the first pass, and merged. */
+struct records records_begin(struct op *op, struct store *source, uint32_t statistics,
+                             bool skip_nan, fragma_collapse axis);
 struct records records_gather(struct op *op, struct store *source, uint32_t statistics,
                               bool skip_nan, fragma_collapse axis);
 
-/* Writes one statistic of merged records into a store of their size and any type. */
-void records_finish(struct op *op, const struct records *records, fragma_statistic statistic,
-                    struct store *target);
+/* The lines that tell shaders/reduce/block.glsl how to merge a kind of record. */
+struct merge_macros {
+    char text[64];
+};
+struct merge_macros records_merge_macros(fragma_type type, enum record_kind kind);
+
+/* Merges records, and writes one statistic of them into a store of the collapsed size and any
+ * type. */
+void records_finish(struct op *op, struct records records, fragma_statistic statistic,
+                    fragma_collapse axis, struct store *target);
+
+/* The value in a record of the lowest or highest. */
+double record_extreme(const uint32_t record[4], fragma_type type);
 
 /* The number in a record that is a real. */
 long double record_real(const uint32_t record[4]);

@@ -63,6 +63,11 @@ static struct number extreme_number(const uint32_t record[4], fragma_type type)
     return (struct number){.value = wide ? as_double : as_float};
 }
 
+double record_extreme(const uint32_t record[4], fragma_type type)
+{
+    return (double)extreme_number(record, type).value;
+}
+
 static void report_extreme(const struct report *report, const uint32_t record[4], bool highest,
                            int channel)
 {

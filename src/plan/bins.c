@@ -22,11 +22,6 @@ double bins_edge(const struct bins *bins, int index)
     return edge;
 }
 
-static bool has_float_keys(fragma_type type)
-{
-    return type_is_float(type) || type_is_wide(type);
-}
-
 static double key_of_zero(fragma_type type)
 {
     return type_in_shader(type) == FRAGMA_I32 ? 0x1p31 : 0;
@@ -37,13 +32,9 @@ static double key_of_zero(fragma_type type)
 static double key_at(fragma_type type, double edge, bool upper)
 {
     if (!type_is_float(type))
-        edge = upper ? floor(edge) : ceil(edge);
-    if (!has_float_keys(type))
-        return edge + key_of_zero(type);
-    /* 64-bit values were rounded to nearest, so the same keeps one on an edge in its bin. */
+        return (upper ? floor(edge) : ceil(edge)) + key_of_zero(type);
     float value = (float)edge;
-    const bool missed = upper ? value > edge : value < edge;
-    if (missed && (!type_is_wide(type) || isinf(value)))
+    if (upper ? value > edge : value < edge)
         value = nextafterf(value, upper ? -INFINITY : INFINITY);
     if (value == 0)
         value = upper ? 0.0F : -0.0F;
@@ -83,7 +74,7 @@ static double integer_margin(const struct bins *bins, int first, int count, doub
 static void fit_guess(const struct bins *bins, int first, int count, struct band *band)
 {
     const double scale = bins->count / (bins->high - bins->low), rounding = count * 0x1p-21;
-    const bool floats = has_float_keys(bins->type);
+    const bool floats = type_is_float(bins->type);
     /* An integer that lies on an edge is moved just clear of it. */
     const double zero = bins_edge(bins, first) - (floats ? 0 : 1.01 * rounding / scale);
     const double origin = floats ? zero : zero + key_of_zero(bins->type) - band->first_key;

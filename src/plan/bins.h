@@ -10,7 +10,7 @@
 struct bins {
     int count;
     double low, high;
-    fragma_type type; /* Of the array, before a 64-bit type is narrowed to f32. */
+    fragma_type type; /* Of the array. */
 };
 
 /* Edge 0 to `count`. Those of f16 and f32 data are rounded to that type, as in NumPy. */
@@ -27,7 +27,8 @@ struct band {
     uint32_t unused;
 };
 
-/* Plans `count` bins from bin `first`, and gives the least key of each. */
+/* For a type of up to 32 bits. Plans `count` bins from bin `first`, and gives the least key of
+ * each. */
 struct band bins_band(const struct bins *bins, int first, int count, uint32_t *thresholds);
 
 #endif

@@ -27,12 +27,13 @@ static struct tree_series plan_down(struct shape shape, struct tree_limits limit
 {
     struct tree_series series = {
         .down = true,
+        .pixels = limits.pixels,
         .length = COLUMN_LENGTH,
         .turn = 1,
         .weave = 1,
         .lanes = 1,
         .records = {shape.width, divide_up(shape.height, COLUMN_LENGTH), shape.channels}};
-    const int in_cell = 16 / (int)fragma_type_size(shape.type);
+    const int in_cell = limits.pixels ? 1 : 16 / (int)fragma_type_size(shape.type);
     while (shape.width >= SHORT_ROW &&
            2 * series.lanes <= MIN(limits.lanes, MIN(in_cell, MOST_LANES)))
         series.lanes *= 2;
@@ -50,9 +51,11 @@ static int turn_of(int element_bytes)
 static struct tree_series plan_along(struct shape shape, struct tree_limits limits)
 {
     /* Sixteen elements fill whole cells, whatever their size. */
-    const int channels = shape.channels, element_bytes = (int)shape_pixel_bytes(shape);
+    const int channels = shape.channels;
+    const int element_bytes = limits.pixels ? 16 : (int)shape_pixel_bytes(shape);
     const int cells = TREE_FOOTPRINT * channels / (2 * channels - 1);
-    struct tree_series series = {.length = MIN(cells / element_bytes * 16, USUAL_LENGTH),
+    struct tree_series series = {.pixels = limits.pixels,
+                                 .length = MIN(cells / element_bytes * 16, USUAL_LENGTH),
                                  .turn = turn_of(element_bytes),
                                  .weave = 1,
                                  .lanes = 1,
@@ -81,7 +84,8 @@ struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis,
 
 struct footprint tree_series_footprint(const struct tree_series *series, size_t value_bytes)
 {
-    const double value_cells = (double)value_bytes / 16;
+    const double value_cells =
+        series->pixels ? 1.0 / series->records.channels : (double)value_bytes / 16;
     if (series->down)
         return footprint_blocks(value_cells * series->lanes, series->length);
     const int sharing = series->records.channels * series->weave;

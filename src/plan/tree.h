@@ -22,6 +22,7 @@ struct tree_grid {
  * are powers of two. */
 struct tree_series {
     bool down;
+    bool pixels; /* A cell is an element, and not 16 bytes. */
     int length, turn, weave, lanes;
     struct tree_grid records;
 };
@@ -30,12 +31,13 @@ struct tree_limits {
     bool software;
     int footprint; /* Nothing is woven that would read more cells. */
     int lanes;
+    bool pixels; /* The array is read in LAYOUT_PIXELS. */
 };
 
 struct tree_series tree_plan_series(struct shape shape, fragma_collapse axis,
                                     struct tree_limits limits);
 
-/* In 16-byte cells, of an array whose values have the planned size or less. */
+/* In the cells of an array whose values have the planned size or less. */
 struct footprint tree_series_footprint(const struct tree_series *series, size_t value_bytes);
 
 /* A fragment of a later pass merges a block of `across` x `down` records of one channel. In row

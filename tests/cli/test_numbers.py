@@ -107,6 +107,51 @@ def test_levels_beside_statistics_point_to_eval(fragma):
     assert np.allclose(np.load("z.npy"), (values / 65535 - values.mean()) / values.std())
 
 
+def histogram_of(fragma, values, *words):
+    np.save("a.npy", values)
+    got = fragma.json("histogram", "a.npy", *words)[0]
+    return got["counts"], got["edges"]
+
+
+@pytest.mark.parametrize("first", [np.int64(1700000000), np.int64(-2**63), np.int64(2**60 + 1),
+                                   np.uint64(2**64 - 600)])
+def test_histogram_of_consecutive_integers(fragma, first):
+    values = first + np.arange(600, dtype=first.dtype)
+    assert histogram_of(fragma, values, "--bins", 10)[0] == [[60] * 10]
+
+
+@pytest.mark.parametrize("low, high, bins, words", [
+    (0.1, 0.7, 37, []), (1e9, 1e9 + 1e-3, 300, ["--max-texture", 16]), (-1e300, 1e-5, 10, []),
+    (0, 1e-310, 1, []), (-3, 4, 2500, [])])
+def test_histogram_of_doubles_beside_edges(fragma, low, high, bins, words):
+    edges = np.linspace(low, high, bins + 1)
+    values = np.stack([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
+    values = np.append(values, [np.nan, np.inf, -np.inf, -0.0])
+    given = histogram_of(fragma, values, "--bins", bins, "--range", f"{low}:{high}", *words)
+    assert given == ([np.histogram(values, edges)[0].tolist()], edges.tolist())
+    inside = values[(values >= low) & (values <= high)]
+    assert histogram_of(fragma, inside, "--bins", bins, *words) == given
+
+
+@pytest.mark.parametrize("kind, low, high, bins", [
+    ("f4", 0.1, 0.7, 300), ("f4", 1e6, 1e6 + 1, 300), ("f4", -1e-40, 1e-40, 10),
+    ("f4", -3.402e38, 3.402e38, 7), ("f4", -1, 1, 2500), ("u4", 2**32 - 1, 2**32 - 1, 10),
+    ("u4", 0, 2**32 - 1, 255), ("u4", 7, 97, 90), ("u4", 0, 0, 3)])
+def test_a_range_found_on_the_device_is_exact(fragma, kind, low, high, bins):
+    low, high = np.array([low, high], kind).astype("f8")
+    room = 0.5 * (low == high)
+    edges = np.linspace(low - room, high + room, bins + 1)
+    if kind == "f4":
+        near = edges.astype("f4")
+        edges = near.astype("f8") if high < 3.4e38 else edges
+        values = [np.nextafter(near, np.float32(side)) for side in (-np.inf, np.inf)] + [near]
+    else:
+        values = [np.floor(edges) + step for step in (-1, 0, 1)]
+    values = np.clip(np.concatenate(values), low, high).astype(kind)
+    wanted = np.histogram(values.astype("f8"), edges)[0]
+    assert histogram_of(fragma, values, "--bins", bins) == ([wanted.tolist()], edges.tolist())
+
+
 def windows(values, width, height):
     margins = [(size // 2, (size - 1) // 2) for size in (height, width, 1)]
     padded = np.pad(values, margins, mode="edge")

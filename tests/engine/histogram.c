@@ -5,15 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A 64-bit value that narrows to the same f32 as an edge lies on it. */
-static void narrow_edges(double *edges, int bins, bool floats)
-{
-    for (int edge = 0; edge <= bins; edge++)
-        edges[edge] = (float)(floats        ? edges[edge]
-                              : edge < bins ? ceil(edges[edge])
-                                            : floor(edges[edge]));
-}
-
 /* Checks the counts against the edges, which it returns for the caller to free. */
 static double *check(fragma_context *context, const struct sample *sample,
                      const fragma_histogram_desc *desc, bool streamed)
@@ -24,14 +15,10 @@ static double *check(fragma_context *context, const struct sample *sample,
     assert_ok(fragma_array_get_info(counts, &info));
     assert_int_equal(info.width, desc->bins);
     double *got = read_values(counts), *edge_values = read_values(edges);
-    double *limits = read_values(edges);
-    if (fragma_type_size(sample->shape.type) == 8)
-        narrow_edges(limits, info.width, type_is_float(sample->shape.type));
-    double *wanted = reference_histogram(sample->values, sample->shape, limits, info.width);
+    double *wanted = reference_histogram(sample->values, sample->shape, edge_values, info.width);
     for (int i = 0; i < info.width * sample->shape.channels; i++)
         assert_near(got[i], wanted[i], 0);
     free(got);
-    free(limits);
     free(wanted);
     fragma_array_destroy(input);
     fragma_array_destroy(counts);
@@ -65,7 +52,7 @@ static void counts_match_the_reference(void **state)
             shape.height = round == 1 ? 2 : random_between(&seed, 1, 30);
             struct sample sample = sample_random(&seed, shape);
             const double one = sample.values[0], other = sample.values[1];
-            const bool automatic = is_exhaustive() && round % 3 == 0;
+            const bool automatic = round % 3 == 0 || (round == 5 && format == 1);
             if (!automatic)
                 sample_spoil(&seed, &sample);
             const int bins = random_between(&seed, 1, round == 5 ? 3000 : 300);
@@ -137,6 +124,15 @@ static void integers_beside_edges_fall_on_the_right_side(void **state)
     sample_free(&sample);
 }
 
+/* Counts come in chunks, of which this has several along both axes. */
+static void chunks_add_up(void **state)
+{
+    struct sample sample = sample_random(&(uint64_t){9}, (struct shape){5000, 7, 1, FRAGMA_F32});
+    free(check(((struct contexts *)*state)->paged, &sample,
+               FRAGMA_DESC(histogram, .bins = 70, .low = -1, .high = 1), false));
+    sample_free(&sample);
+}
+
 static void bytes_get_a_bin_each(void **state)
 {
     const uint8_t values[] = {0, 255, 255};
@@ -170,6 +166,7 @@ int main(void)
         cmocka_unit_test(values_beside_edges_fall_on_the_right_side),
         cmocka_unit_test(a_range_may_exceed_the_type),
         cmocka_unit_test(integers_beside_edges_fall_on_the_right_side),
+        cmocka_unit_test(chunks_add_up),
         cmocka_unit_test(bytes_get_a_bin_each),
         cmocka_unit_test(bad_ranges_are_named),
     };

@@ -65,7 +65,6 @@ static void reserved_fields_must_be_zero(void **state)
     assert_reserved(compare);
     assert_reserved(dot);
     assert_reserved(fold);
-    assert_reserved(histogram);
     assert_reserved(load);
     assert_reserved(mpv_frame);
     assert_reserved(run);

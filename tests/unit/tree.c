@@ -26,7 +26,8 @@ static int walk_series(struct shape shape, const struct tree_series *series, int
     const int bytes = (int)fragma_type_size(shape.type), weave = series->weave, turn = series->turn;
     const struct footprint footprint = tree_series_footprint(series, (size_t)bytes);
     const struct rect window =
-        window_of(&footprint, x / series->lanes, y, divide_up((int)shape_row_bytes(shape), 16),
+        window_of(&footprint, x / series->lanes, y,
+                  series->pixels ? shape.width : divide_up((int)shape_row_bytes(shape), 16),
                   shape.height, most_cells);
     const int block = x / shape.channels;
     int count = 0;
@@ -37,7 +38,8 @@ static int walk_series(struct shape shape, const struct tree_series *series, int
         const int row = series->down ? y * series->length + count : y;
         if (column >= shape.width || row >= shape.height)
             break;
-        assert_inside(window, (column * shape.channels + x % shape.channels) * bytes / 16, row);
+        const int cell = (column * shape.channels + x % shape.channels) * bytes / 16;
+        assert_inside(window, series->pixels ? column : cell, row);
     }
     assert_true(count > 0);
     return count;
@@ -56,9 +58,10 @@ static void series_cover_the_array(void **state)
                                     (fragma_type)random_between(&seed, FRAGMA_U8, FRAGMA_U64)};
         const int most_cells = TREE_FOOTPRINT << random_between(&seed, long_row ? 4 : 0, 7);
         const fragma_collapse axis = (fragma_collapse)random_between(&seed, 0, long_row ? 1 : 2);
-        const struct tree_series series = tree_plan_series(
-            shape, axis,
-            (struct tree_limits){round % 40 == 0, most_cells, random_between(&seed, 1, 8)});
+        const struct tree_series series =
+            tree_plan_series(shape, axis,
+                             (struct tree_limits){round % 40 == 0, most_cells,
+                                                  random_between(&seed, 1, 8), round % 3 == 0});
         int read = 0;
         for (int y = 0; y < series.records.height; y++)
             for (int x = 0; x < series.records.width * shape.channels; x++)

@@ -1,0 +1,164 @@
+#include "ops/histogram_bins.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "ops/reduce_records.h"
+
+/* A struct bins without padding, and how it is cut. */
+struct table_key {
+    double low, high;
+    int64_t count, type, band_size;
+};
+
+static struct bins bins_of(const struct table_key *key)
+{
+    return (struct bins){(int)key->count, key->low, key->high, (fragma_type)key->type};
+}
+
+static void fill_edges(const void *key, void *rows)
+{
+    const struct bins bins = bins_of(key);
+    for (int index = 0; index <= bins.count; index++)
+        ((double *)rows)[index] = bins_edge(&bins, index);
+}
+
+static void fill_thresholds(const void *key, void *rows)
+{
+    const struct bins bins = bins_of(key);
+    const int size = (int)((const struct table_key *)key)->band_size;
+    for (int first = 0; first < bins.count; first += size)
+        bins_band(&bins, first, MIN(size, bins.count - first), (uint32_t *)rows + first);
+}
+
+static void fill_bands(const void *key, void *rows)
+{
+    const struct bins bins = bins_of(key);
+    const int size = (int)((const struct table_key *)key)->band_size;
+    uint32_t thresholds[MAX_BAND];
+    struct band *band = rows;
+    for (int first = 0; first < bins.count; first += size)
+        *band++ = bins_band(&bins, first, MIN(size, bins.count - first), thresholds);
+}
+
+static struct shape thresholds_shape(int count, int band_size)
+{
+    return (struct shape){band_size, divide_up(count, band_size), 1, FRAGMA_U32};
+}
+
+static struct shape bands_shape(int count, int band_size)
+{
+    return (struct shape){2, divide_up(count, band_size), 4, FRAGMA_U32};
+}
+
+static void plan_on_host(struct op *op, struct bin_tables *tables, struct bins bins)
+{
+    const int size = tables->band_size;
+    const struct table_key key = {bins.low, bins.high, bins.count, bins.type, size};
+    tables->thresholds =
+        op_table(op, thresholds_shape(bins.count, size), fill_thresholds, &key, sizeof key);
+    tables->bands = op_table(op, bands_shape(bins.count, size), fill_bands, &key, sizeof key);
+}
+
+static struct store *plan_pass(struct op *op, const struct bin_tables *tables, fragma_type type,
+                               bool thresholds)
+{
+    const int count = tables->count, size = tables->band_size;
+    struct store *target =
+        op_scratch(op, thresholds ? thresholds_shape(count, size) : bands_shape(count, size));
+    op_pass(op,
+            &(struct pass_desc){
+                .shader = op_shader(op, "histogram/bands.glsl",
+                                    "#define KIND %d\n#define THRESHOLDS %d\n",
+                                    (int)value_kind(type), thresholds),
+                .inputs = {{"edges", tables->edges, LAYOUT_WORDS, {.x = {FOLLOWS_Y, size, 0, 4}}}},
+                .outputs = {{target, LAYOUT_WORDS, thresholds ? 1 : 2, 1}},
+                .uniforms = {UNIFORM_INTS("count", count), UNIFORM_INTS("band_size", size)},
+                .work = 8 * (thresholds ? 4 : size),
+                .any_storage = true});
+    return target;
+}
+
+static fragma_status check_found_range(const struct host_call *call)
+{
+    const struct shape *shape = call->data;
+    const uint32_t *lowest = call->inputs[0], *highest = call->inputs[1];
+    double low = INFINITY, high = -INFINITY;
+    for (size_t channel = 0; channel < (size_t)shape->channels; channel++) {
+        low = fmin(low, record_extreme(lowest + 4 * channel, shape->type));
+        high = fmax(high, record_extreme(highest + 4 * channel, shape->type));
+    }
+    if (low > high)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "every value is NaN, so the range must be given");
+    if (!isfinite(high - low))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the values span %g:%g, so the range must be given", low,
+                    high);
+    return FRAGMA_OK;
+}
+
+static struct records find_range(struct op *op, struct store *source)
+{
+    const struct records records =
+        records_gather(op, source, FRAGMA_STAT_MIN | FRAGMA_STAT_MAX, true, FRAGMA_COLLAPSE_ALL);
+    struct shape *shape = type_is_float(records.type) ? op_allocate(op, sizeof *shape) : NULL;
+    if (shape) {
+        *shape = store_shape(source);
+        op_host(op, &(struct host_desc){
+                        check_found_range, shape,
+                        .inputs = {records.stores[RECORD_LOWEST], records.stores[RECORD_HIGHEST]}});
+    }
+    return records;
+}
+
+static struct records add_edges(struct op *op, struct store *source, struct bins bins,
+                                bool automatic)
+{
+    const struct records range = automatic ? find_range(op, source) : (struct records){0};
+    const struct f64_bits low = f64_bits(bins.low), high = f64_bits(bins.high);
+    struct records edges = {.grid = {bins.count + 1, 1, 1}, .type = FRAGMA_F64};
+    edges.stores[RECORD_SUM] = records_scratch(op, edges.grid);
+    const struct pass_desc pass = {
+        .shader =
+            op_shader(op, "histogram/edges.glsl", "#define AUTOMATIC %d\n#define LONGS %d\n",
+                      automatic, automatic && type_is_wide(bins.type) && bins.type != FRAGMA_F64),
+        .inputs = {{"lowest", range.stores[RECORD_LOWEST], .layout = LAYOUT_WORDS},
+                   {"highest", range.stores[RECORD_HIGHEST], .layout = LAYOUT_WORDS}},
+        .outputs = {{edges.stores[RECORD_SUM], LAYOUT_WORDS}},
+        .uniforms = {UNIFORM_TYPE("type", bins.type),
+                     UNIFORM_INTS("count", bins.count),
+                     UNIFORM_INTS("channels", store_shape(source).channels),
+                     {"given_low", low.words, 2},
+                     {"given_high", high.words, 2}},
+        .work = 128,
+        .any_storage = true};
+    op_pass(op, &pass);
+    return edges;
+}
+
+struct bin_tables bin_tables_create(struct op *op, struct store *source, struct bins bins,
+                                    struct store *edges)
+{
+    const bool automatic = bins.low == 0 && bins.high == 0, wide = type_is_wide(bins.type);
+    const int size = MIN(bins.count, MIN(MAX_BAND, op->limits.max_footprint / 2));
+    struct bin_tables tables = {.count = bins.count, .band_size = size};
+    tables.by_value = wide || (bins.type == FRAGMA_U8 && bins.count == 256 && size == 256 &&
+                               bins.low == 0 && (bins.high == 255 || bins.high == 256));
+    if (automatic || wide) {
+        const struct records reals = add_edges(op, source, bins, automatic);
+        tables.edges = reals.stores[RECORD_SUM];
+        if (edges)
+            records_finish(op, reals, FRAGMA_STAT_SUM, FRAGMA_COLLAPSE_Y, edges);
+    } else if (edges) {
+        const struct table_key key = {bins.low, bins.high, bins.count, bins.type, 0};
+        op_copy(op, op_table(op, store_shape(edges), fill_edges, &key, sizeof key), edges);
+    }
+
+    if (wide) {
+        plan_on_host(op, &tables, (struct bins){size, 0, size - 0.5, FRAGMA_U16});
+    } else if (automatic) {
+        tables.thresholds = plan_pass(op, &tables, bins.type, true);
+        tables.bands = plan_pass(op, &tables, bins.type, false);
+    } else {
+        plan_on_host(op, &tables, bins);
+    }
+    return tables;
+}
