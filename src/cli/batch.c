@@ -25,7 +25,7 @@ static int overlap_of(const struct session *session)
     return cores >= 8 ? 4 : 2;
 }
 
-static fragma_status name_failure(fragma_status status, const char *path)
+fragma_status batch_name_failure(fragma_status status, const char *path)
 {
     const bool has_place = status == FRAGMA_ERROR_FILE || status == FRAGMA_ERROR_SHADER;
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
@@ -46,7 +46,7 @@ static fragma_status visit_items(struct session *session, const struct batch *ba
     while (item) {
         if (item->video && batch->inputs.count == 1)
             progress_count(item->frame, input_frame_count(task->input), "frames");
-        TRY(name_failure(batch->visit(batch->user, item, task->output), item->path));
+        TRY(batch_name_failure(batch->visit(batch->user, item, task->output), item->path));
         TRY(input_next(task->input, &item));
     }
     if (task->output)
@@ -54,8 +54,7 @@ static fragma_status visit_items(struct session *session, const struct batch *ba
     return FRAGMA_OK;
 }
 
-/* Whether every other input would fail in the same way. */
-static bool ends_batch(fragma_status status)
+bool batch_is_ended_by(fragma_status status)
 {
     return status == FRAGMA_ERROR_NO_DEVICE || status == FRAGMA_ERROR_DEVICE_LOST ||
            status == FRAGMA_ERROR_SHADER || status == FRAGMA_ERROR_CANCELLED || ferror(stdout);
@@ -96,7 +95,7 @@ static fragma_status run_tasks(struct session *session, const struct batch *batc
             progress_count(i, count, "files");
         const fragma_status status =
             visit_items(session, batch, &tasks[i], paths->count ? paths->items[i] : NULL);
-        if (status && ends_batch(status))
+        if (status && batch_is_ended_by(status))
             return status;
         session_report(session, status);
         if (status) {

@@ -22,4 +22,10 @@ struct batch {
 /* Fails where nothing more can be done; the failures of single files go to session_report(). */
 fragma_status batch_run(struct session *session, const struct batch *batch);
 
+/* Gives the message of a failure the input's name, if it lacks it. */
+fragma_status batch_name_failure(fragma_status status, const char *path);
+
+/* Whether every other input would fail in the same way. */
+bool batch_is_ended_by(fragma_status status);
+
 #endif

@@ -1,24 +1,24 @@
 #include "cli/elements.h"
 
-#include "cli/json.h"
-
 #include <cli_shaders.h>
 #include <fragma/reduce.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 union element {
-    uint8_t u8[4];
-    uint16_t u16[4];
-    uint32_t u32[4];
-    uint64_t u64[4];
-    int8_t i8[4];
-    int16_t i16[4];
-    int32_t i32[4];
-    int64_t i64[4];
-    float f32[4];
-    double f64[4];
+    uint8_t u8;
+    uint16_t u16;
+    uint32_t u32;
+    uint64_t u64;
+    int8_t i8;
+    int16_t i16;
+    int32_t i32;
+    int64_t i64;
+    float f32;
+    double f64;
 };
 
 double type_unit(fragma_type type)
@@ -40,48 +40,43 @@ static double from_half(uint16_t bits)
     return copysign(exponent < 31 ? finite : fraction ? NAN : INFINITY, bits >> 15 ? -1 : 1);
 }
 
-/* printf() would show the sign of a NaN. */
-static void append_real(char **text, int digits, double value)
+struct number_text element_text(const void *values, fragma_type type, size_t index)
 {
-    append_text(text, " %.*g", digits, isnan(value) ? fabs(value) : value);
-}
-
-static void append_channel(char **text, const union element *element, fragma_type type, int i)
-{
-    switch (type) {
-    case FRAGMA_F16:
-        append_real(text, 4, from_half(element->u16[i]));
-        break;
-    case FRAGMA_F32:
-        append_real(text, 7, element->f32[i]);
-        break;
-    case FRAGMA_F64:
-        append_text(text, " %s", number_text(element->f64[i]).text);
-        break;
-    case FRAGMA_U64:
-        append_text(text, " %" PRIu64, element->u64[i]);
-        break;
-    default:
-        append_text(text, " %" PRId64,
-                    type == FRAGMA_U8    ? element->u8[i]
-                    : type == FRAGMA_U16 ? element->u16[i]
-                    : type == FRAGMA_U32 ? element->u32[i]
-                    : type == FRAGMA_I8  ? element->i8[i]
-                    : type == FRAGMA_I16 ? element->i16[i]
-                    : type == FRAGMA_I32 ? element->i32[i]
-                                         : element->i64[i]);
-    }
+    union element element;
+    memcpy(&element, (const char *)values + index * fragma_type_size(type), fragma_type_size(type));
+    if (type == FRAGMA_F16 || type == FRAGMA_F32 || type == FRAGMA_F64)
+        return number_text(type == FRAGMA_F16   ? from_half(element.u16)
+                           : type == FRAGMA_F32 ? element.f32
+                                                : element.f64);
+    struct number_text number;
+    if (type == FRAGMA_U64)
+        (void)snprintf(number.text, sizeof number.text, "%" PRIu64, element.u64);
+    else
+        (void)snprintf(number.text, sizeof number.text, "%" PRId64,
+                       type == FRAGMA_U8 || type == FRAGMA_BOOL ? element.u8
+                       : type == FRAGMA_U16                     ? element.u16
+                       : type == FRAGMA_U32                     ? element.u32
+                       : type == FRAGMA_I8                      ? element.i8
+                       : type == FRAGMA_I16                     ? element.i16
+                       : type == FRAGMA_I32                     ? element.i32
+                                                                : element.i64);
+    return number;
 }
 
 fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_t y)
 {
     fragma_array_info info = {.size = sizeof info};
-    union element element;
+    union element channels[4];
     TRY(fragma_array_get_info(array, &info));
     TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .x = x, .y = y, .width = 1, .height = 1),
-                          &element));
-    for (int i = 0; i < info.channels; i++)
-        append_channel(text, &element, info.type, i);
+                          channels));
+    for (size_t i = 0; i < (size_t)info.channels; i++) {
+        const struct number_text number = element_text(channels, info.type, i);
+        if (info.type == FRAGMA_F16 || info.type == FRAGMA_F32)
+            append_text(text, " %.*g", info.type == FRAGMA_F16 ? 4 : 7, strtod(number.text, NULL));
+        else
+            append_text(text, " %s", number.text);
+    }
     return FRAGMA_OK;
 }
 

@@ -2,7 +2,12 @@
 #ifndef CLI_ELEMENTS_H
 #define CLI_ELEMENTS_H
 
+#include "cli/json.h"
+
 #include <fragma/array.h>
+
+/* Value number `index` of memory of any type, with the digits to read back exactly. */
+struct number_text element_text(const void *values, fragma_type type, size_t index);
 
 /* Adds an element's channels to an allocated string, in the array's own units. */
 fragma_status append_element(char **text, fragma_array *array, int32_t x, int32_t y);

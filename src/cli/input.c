@@ -80,7 +80,9 @@ static fragma_status read_file(struct input *input)
                                    .target = input->hints.resize.size ? choose_target : NULL,
                                    .log = console_log,
                                    .user = input,
-                                   .decimal = (fragma_decimal)input->options.decimal};
+                                   .decimal = (fragma_decimal)input->options.decimal,
+                                   .as_numpy = input->hints.as_numpy,
+                                   .flatten = input->hints.flatten};
     input->decoding = true;
     const fragma_status status = fragma_image_decode(input->source, &desc, &input->image);
     input->decoding = false;
@@ -305,10 +307,10 @@ static fragma_status check_no_more_frames(struct input *input)
 }
 
 fragma_status inputs_load(struct session *session, int count, const char *const *paths,
-                          const struct item **items)
+                          const struct input_hints *hints, const struct item **items)
 {
     for (int i = 0; i < count; i++)
-        items[i] = &input_open(session, paths[i], NULL)->item;
+        items[i] = &input_open(session, paths[i], hints)->item;
     for (int i = 0; i < count; i++) {
         struct input *input = items[i]->input;
         TRY(input_next(input, &items[i]));

@@ -22,7 +22,8 @@ struct item {
 struct input_hints {
     /* Lets a JPEG decode at a reduced scale that suits this resize. All zeros for full scale. */
     fragma_resize_desc resize;
-    bool never_raw; /* The format is told from the content even under --raw. */
+    bool as_numpy, flatten; /* As in fragma_load_desc. */
+    bool never_raw;         /* The format is told from the content even under --raw. */
 };
 
 /* Starts to read a path, which must outlast the input, and leaves failures to input_next(). `hints`
@@ -58,7 +59,7 @@ fragma_status item_join(const struct item *item, fragma_channels channels, fragm
 /* Reads files side by side, each as one item that lasts as long as the session. Refuses a stream of
  * several frames. */
 fragma_status inputs_load(struct session *session, int count, const char *const *paths,
-                          const struct item **items);
+                          const struct input_hints *hints, const struct item **items);
 
 /* The number of frames in a stream that has given an item, or 0 where that is unknown. */
 int64_t input_frame_count(const struct input *input);

@@ -69,12 +69,6 @@ fragma_status output_leaves_text(struct session *session, const char *path, bool
     return FRAGMA_OK;
 }
 
-static bool holds_pictures(fragma_format format)
-{
-    return format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV &&
-           format != FRAGMA_FORMAT_TSV;
-}
-
 /* Whether the input's format holds more than a picture's levels. */
 static bool holds_numbers(const struct item *like)
 {
@@ -82,7 +76,7 @@ static bool holds_numbers(const struct item *like)
         fragma_layout_info layout = {.size = sizeof layout};
         return !fragma_layout_get_info(like->video->layout, &layout) && layout.type == FRAGMA_F32;
     }
-    return !holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
+    return !format_holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
            like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR;
 }
 
@@ -204,7 +198,7 @@ static fragma_status open_destination(struct output *output)
 /* Whether frames become pictures. */
 static bool shows_frames(const struct output *output)
 {
-    return output->like.video && !output->sink && holds_pictures(output->format);
+    return output->like.video && !output->sink && format_holds_pictures(output->format);
 }
 
 fragma_status output_open(struct session *session, const char *path, const struct item *like,
@@ -263,8 +257,8 @@ fragma_status output_create_array(struct output *output, const fragma_array_desc
                                   fragma_array **array)
 {
     fragma_array_desc full = *shape;
-    full.height += !full.height;
-    full.channels += !full.channels;
+    full.height += !full.height && !full.shape;
+    full.channels += !full.channels && !full.shape;
     full.type = full.type ? full.type : FRAGMA_F32;
     *array = NULL;
     TRY(output->sink ? stream_offer_array(&output->frames, &full, array) : open_writer(output));

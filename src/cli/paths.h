@@ -25,6 +25,12 @@ void path_note_placeholders(const char *pattern, bool fills_name, bool fills_fra
 
 bool format_is_lossy(fragma_format format);
 
+static inline bool format_holds_pictures(fragma_format format)
+{
+    return format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV &&
+           format != FRAGMA_FORMAT_TSV;
+}
+
 /* The format to write: `chosen`, or else the extension's. A channel may leave it AUTO, and any
  * other path without a format that can be written is refused. */
 fragma_status path_format(const char *path, fragma_format chosen, fragma_format *format);

@@ -1,15 +1,18 @@
 /* fragma compare: how two files differ. */
 #include "cli/command.h"
+#include "cli/volume.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 struct settings {
     const char *diff;
     double tolerance, peak;
 };
 
-static fragma_status print_comparison_json(const fragma_comparison *result)
+static fragma_status print_comparison_json(const fragma_comparison *result, const struct item *item)
 {
     cJSON *line = cJSON_CreateObject();
     cJSON_AddItemToObject(line, "max_abs", json_number(result->max_abs));
@@ -18,20 +21,45 @@ static fragma_status print_comparison_json(const fragma_comparison *result)
     cJSON_AddItemToObject(line, "ssim", json_number(result->ssim));
     cJSON_AddItemToObject(line, "peak", json_number(result->peak));
     cJSON_AddItemToObject(line, "differing", json_unsigned(result->differing));
-    cJSON_AddItemToObject(line, "worst", json_position(result->worst[0], result->worst[1]));
+    cJSON_AddItemToObject(line, "worst", item_position(item, result->worst));
     return print_json(line);
 }
 
 static fragma_status print_comparison(const fragma_comparison *result, const struct item *item,
                                       double tolerance)
 {
-    return print_line("max_abs    %s at [%d, %d]\nrmse       %s\npsnr       %s dB (peak %s)\n"
-                      "ssim       %s\ndiffering  %" PRIu64 " of %" PRId64 " (tolerance %s)",
-                      number_text(result->max_abs).text, result->worst[0], result->worst[1],
-                      number_text(result->rmse).text, number_text(result->psnr).text,
-                      number_text(result->peak).text, number_text(result->ssim).text,
-                      result->differing, (int64_t)item->width * item->height,
-                      number_text(tolerance).text);
+    cJSON *position = item_position(item, result->worst);
+    char *worst = NULL;
+    for (const cJSON *part = position->child; part; part = part->next)
+        append_text(&worst, "%s%s", worst ? ", " : "", part->valuestring);
+    const fragma_status status =
+        print_line("max_abs    %s at [%s]\nrmse       %s\npsnr       %s dB (peak %s)\n"
+                   "ssim       %s\ndiffering  %" PRIu64 " of %" PRId64 " (tolerance %s)",
+                   number_text(result->max_abs).text, worst, number_text(result->rmse).text,
+                   number_text(result->psnr).text, number_text(result->peak).text,
+                   number_text(result->ssim).text, result->differing,
+                   (int64_t)item->width * item->height, number_text(tolerance).text);
+    free(worst);
+    cJSON_Delete(position);
+    return status;
+}
+
+static fragma_status check_volumes(const struct item *const *items, bool has_diff)
+{
+    if (!item_is_volume(items[0]) && !item_is_volume(items[1]))
+        return FRAGMA_OK;
+    char *first = item_shape_text(items[0]), *second = item_shape_text(items[1]);
+    fragma_status status = FRAGMA_OK;
+    if (strcmp(first, second) != 0)
+        status = FAIL_USAGE("%s has the shape %s, and %s has %s", items[0]->path, first,
+                            items[1]->path, second);
+    else if (has_diff)
+        status = FAIL_USAGE("--diff is a picture, and the arrays have the shape %s; 'fragma eval' "
+                            "computes abs(a - b)",
+                            first);
+    free(first);
+    free(second);
+    return status;
 }
 
 static fragma_status run(struct session *session, const struct arguments *arguments)
@@ -46,7 +74,9 @@ static fragma_status run(struct session *session, const struct arguments *argume
     TRY(output_leaves_text(session, settings->diff, &prints));
     if (settings->diff)
         TRY(output_open(session, settings->diff, NULL, &picture, &diff));
-    TRY(inputs_load(session, 2, arguments->operands.items, items));
+    TRY(inputs_load(session, 2, arguments->operands.items, &(struct input_hints){.flatten = true},
+                    items));
+    TRY(check_volumes(items, diff != NULL));
     TRY(item_array(items[0], &a));
     TRY(item_array(items[1], &b));
     if (diff)
@@ -59,12 +89,12 @@ static fragma_status run(struct session *session, const struct arguments *argume
     fragma_comparison result = {.size = sizeof result};
     TRY(fragma_compare(a, b,
                        FRAGMA_DESC(compare, .into = heat_map, .tolerance = settings->tolerance,
-                                   .peak = settings->peak),
+                                   .peak = settings->peak, .skip_ssim = item_is_volume(items[0])),
                        &result, NULL));
     if (result.differing)
         session_mismatch(session);
     if (prints)
-        TRY(arguments->shared.json ? print_comparison_json(&result)
+        TRY(arguments->shared.json ? print_comparison_json(&result, items[0])
                                    : print_comparison(&result, items[0], settings->tolerance));
     if (!diff)
         return FRAGMA_OK;
@@ -92,7 +122,8 @@ const struct command compare_command = {
     .usage = "A B [--tolerance X] [--diff OUT.png] [--json] [OPTION]...",
     .description = "Prints the largest difference and its position, RMSE, PSNR, SSIM, and how many "
                    "pixels differ by more than the tolerance. Exits with 1 if any does. NaN "
-                   "differs from everything, itself included.\n"
+                   "differs from everything, itself included. Of .npy files with more dimensions "
+                   "or bands, each value counts as a pixel, and there is no SSIM.\n"
                    "The heat map shows A in dim grey where the two match, differences from red to "
                    "yellow as they grow, and NaN or infinite ones in cyan.\n",
     .examples = examples,

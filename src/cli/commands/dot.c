@@ -6,7 +6,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     const struct item *items[2];
     fragma_array *a, *b;
     double dot;
-    TRY(inputs_load(session, 2, arguments->operands.items, items));
+    TRY(inputs_load(session, 2, arguments->operands.items, NULL, items));
     TRY(item_array(items[0], &a));
     TRY(item_array(items[1], &b));
     TRY(fragma_dot(a, b, NULL, &dot));

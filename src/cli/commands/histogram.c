@@ -151,7 +151,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
         return batch_run(
             session, &(struct batch){.inputs = arguments->operands, .visit = visit, .user = &task});
     const struct item *item;
-    TRY(inputs_load(session, 1, arguments->operands.items, &item));
+    TRY(inputs_load(session, 1, arguments->operands.items, NULL, &item));
     return visit(&task, item, NULL);
 }
 

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/paths.h"
 #include "cli/testing/files.h"
+#include "cli/volume.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,12 +47,13 @@ static cJSON *json_int128(fragma_int128 value)
     return cJSON_CreateRaw(first);
 }
 
-static cJSON *json_place(const int32_t position[2])
+static cJSON *json_place(const struct item *item, const int32_t position[2])
 {
-    return position[0] < 0 ? cJSON_CreateNull() : json_position(position[0], position[1]);
+    return position[0] < 0 ? cJSON_CreateNull() : item_position(item, position);
 }
 
-static cJSON *json_statistic(const fragma_stats *stats, int statistic, int channel, bool exact)
+static cJSON *json_statistic(const struct item *item, const fragma_stats *stats, int statistic,
+                             int channel, bool exact)
 {
     switch (statistic) {
     case FRAGMA_STAT_SUM:
@@ -67,9 +69,9 @@ static cJSON *json_statistic(const fragma_stats *stats, int statistic, int chann
     case FRAGMA_STAT_STD:
         return json_number(stats->std[channel]);
     case FRAGMA_STAT_ARGMIN:
-        return json_place(stats->argmin[channel]);
+        return json_place(item, stats->argmin[channel]);
     case FRAGMA_STAT_ARGMAX:
-        return json_place(stats->argmax[channel]);
+        return json_place(item, stats->argmax[channel]);
     case FRAGMA_STAT_COUNT:
         return json_unsigned(stats->count[channel]);
     case FRAGMA_STAT_NANS:
@@ -91,7 +93,8 @@ static cJSON *list_named(cJSON *line, const char *name)
     return list ? list : cJSON_AddArrayToObject(line, name);
 }
 
-static fragma_status add_statistics(const struct task *task, fragma_array *array, cJSON *line)
+static fragma_status add_statistics(const struct task *task, const struct item *item,
+                                    fragma_array *array, cJSON *line)
 {
     fragma_stats stats = {.size = sizeof stats};
     TRY(fragma_reduce(array,
@@ -104,7 +107,7 @@ static fragma_status add_statistics(const struct task *task, fragma_array *array
         if (stats.statistics & (uint32_t)choice->value)
             for (int channel = 0; channel < stats.channels; channel++)
                 cJSON_AddItemToArray(list_named(line, choice->name),
-                                     json_statistic(&stats, choice->value, channel, exact));
+                                     json_statistic(item, &stats, choice->value, channel, exact));
     return FRAGMA_OK;
 }
 
@@ -203,7 +206,8 @@ static fragma_status print_item(const struct task *task, const struct item *item
         cJSON_AddItemToObject(line, "frame", json_integer(item->frame));
     fragma_status status = FRAGMA_OK;
     for (int i = 0; i < planes->count && !status; i++)
-        status = (folds(task->settings) ? add_fold : add_statistics)(task, planes->arrays[i], line);
+        status = folds(task->settings) ? add_fold(task, planes->arrays[i], line)
+                                       : add_statistics(task, item, planes->arrays[i], line);
     if (!status && task->json)
         return print_json(line);
     status = status ? status : (item->frame >= 0 ? print_frame : print_table)(task, item, line);
@@ -230,6 +234,9 @@ static fragma_status write_item(const struct task *task, const struct item *item
 {
     const struct settings *settings = task->settings;
     fragma_array *array, *result;
+    if (settings->axis && item_is_volume(item))
+        return FAIL_USAGE("--axis is for pictures; 'fragma eval' reduces any axis of this array, "
+                          "as in sum(a, axis=0)");
     TRY(item_array(item, &array));
     if (folds(settings))
         TRY(fold(task, array, &result));
@@ -303,6 +310,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
         task.fold_source = (char *)text.data;
     }
     return batch_run(session, &(struct batch){.inputs = arguments->operands,
+                                              .hints = {.flatten = true},
                                               .output = settings->output,
                                               .output_options.kind = kind_of_results(settings),
                                               .visit = visit,
@@ -351,7 +359,9 @@ const struct command reduce_command = {
     .description =
         "Computes every statistic that is asked for in one pass, per channel and in the file's own "
         "units, for each file or frame. Integer sums are exact. var and std divide by the count. "
-        "NaN propagates as in NumPy. Positions are [x, y], and ties go to the first in row order.\n"
+        "NaN propagates as in NumPy. Positions are [x, y], and ties go to the first in row order. "
+        "A .npy of more dimensions or bands counts as one channel, and its positions are NumPy's "
+        "indices.\n"
         "With --combine or --shader it reduces by your own GLSL, which must be associative and "
         "reads u8 and u16 as 0 to 1.\n",
     .examples = examples,

@@ -157,7 +157,8 @@ fragma_status run_inputs_open(struct session *session, const struct run_settings
         input->path = run_path(settings, input->given.value);
         /* A picture or a table may stand beside --raw frames. */
         const fragma_format format = fragma_format_from_path(input->path);
-        const struct input_hints hints = {.never_raw = format && format != FRAGMA_FORMAT_RAW};
+        const struct input_hints hints = {.as_numpy = settings->as_numpy,
+                                          .never_raw = format && format != FRAGMA_FORMAT_RAW};
         input->input = input_open(session, input->path, &hints);
     }
     fragma_status status = read_first_items(session, made, settings->color == RUN_COLOR_RGB);

@@ -24,6 +24,7 @@ struct run_settings {
      * #include, which start at the current one. */
     const char *folder;
     struct words more_include_dirs;
+    bool as_numpy; /* No option either. As in fragma_load_desc. */
 };
 
 /* For a command whose settings start with a struct run_settings. */

@@ -112,6 +112,47 @@ fragma_status kernel_create(fragma_context *context, const struct source_desc *d
     return status;
 }
 
+static fragma_status copy_settings(fragma_kernel *kernel, const fragma_kernel *original)
+{
+    TRY(list_outputs(kernel));
+    for (int i = 0; i < kernel->output_count; i++)
+        kernel->outputs[i].type = original->outputs[i].type;
+    memcpy(kernel->samplings, original->samplings, sizeof kernel->samplings);
+    kernel->uniforms = calloc((size_t)original->uniform_count + 1, sizeof *kernel->uniforms);
+    if (!kernel->uniforms)
+        return FAIL_MEMORY();
+    while (kernel->uniform_count < original->uniform_count) {
+        const struct kernel_uniform *from = &original->uniforms[kernel->uniform_count];
+        struct kernel_uniform *to = &kernel->uniforms[kernel->uniform_count++];
+        const size_t size = (size_t)from->components * sizeof *from->values;
+        *to = *from;
+        to->name = string_copy(from->name);
+        to->values = from->values ? malloc(size) : NULL;
+        if (!to->name || (from->values && !to->values))
+            return FAIL_MEMORY();
+        if (from->values)
+            memcpy(to->values, from->values, size);
+    }
+    return FRAGMA_OK;
+}
+
+fragma_status kernel_copy(const fragma_kernel *original, fragma_kernel **kernel)
+{
+    fragma_kernel *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_MEMORY();
+    made->context = original->context;
+    made->shader = original->shader;
+    made->shader->references++;
+    list_append(&made->context->kernels, &made->node);
+    const fragma_status status = copy_settings(made, original);
+    if (status)
+        fragma_kernel_destroy(made);
+    else
+        *kernel = made;
+    return status;
+}
+
 fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
                                    fragma_kernel **kernel)
 {

@@ -39,6 +39,9 @@ struct fragma_kernel {
 fragma_status kernel_create(fragma_context *context, const struct source_desc *desc,
                             fragma_kernel **kernel);
 
+/* A new kernel of the same shader, with the settings as they are now. */
+fragma_status kernel_copy(const fragma_kernel *original, fragma_kernel **kernel);
+
 /* The index of a variable, or -1. */
 int kernel_find(const fragma_kernel *kernel, fragma_role role, const char *name);
 
