@@ -197,6 +197,7 @@ static fragma_status take_frame(struct input *input, struct frame_buffer *buffer
 {
     struct item *item = &input->item;
     TRY(buffer_create_arrays(buffer, &input->video, item->context));
+    session_note_frames(input->session, input->video.layout);
     item->frame = input->items_given;
     item->width = input->video.width;
     item->height = input->video.height;

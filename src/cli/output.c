@@ -353,8 +353,10 @@ fragma_status output_put_planes(struct output *output)
 /* `*sink` is what remains to be committed, or NULL. */
 static fragma_status await_writing(struct output *output, fragma_sink **sink)
 {
-    if (output->frames.writer)
+    if (output->frames.writer) {
+        session_note_frames(output->session, output->frames.written.layout);
         TRY(frame_writer_drain(output->frames.writer));
+    }
     *sink = output->sink;
     if (*sink)
         return FRAGMA_OK;

@@ -3,6 +3,7 @@
 #include "cli/backend.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/layouts.h"
 #include "cli/paths.h"
 #include "cli/profile.h"
 #include "cli/progress.h"
@@ -24,6 +25,7 @@ struct session {
     struct deferred *latest;
     enum exit_code exit_code;
     bool wrote_lossy, wrote_png;
+    bool used_matrix, used_range, used_rate;
 };
 
 const struct shared_options *session_options(const struct session *session)
@@ -118,12 +120,28 @@ void session_note_format(struct session *session, fragma_format format)
     session->wrote_png |= format == FRAGMA_FORMAT_PNG;
 }
 
+void session_note_frames(struct session *session, const char *layout)
+{
+    fragma_layout_info info = {0};
+    if (layout)
+        info = layout_of(FRAGMA_DESC(video, .layout = layout));
+    session->used_matrix |= layout_has(&info, 'U');
+    session->used_range |= layout_has(&info, 'Y');
+    session->used_rate = true;
+}
+
 static void note_unused_options(const struct session *session)
 {
     if (session->options->quality && !session->wrote_lossy)
         print_notice("--quality has no effect, since no output is a JPEG");
     if (session->options->compression && !session->wrote_png)
         print_notice("--compression has no effect, since no output is a PNG");
+    if (session->options->matrix && !session->used_matrix)
+        print_notice("--matrix has no effect, since no frames are YCbCr");
+    if (session->options->color_range && !session->used_range)
+        print_notice("--color-range has no effect, since no frames are YCbCr or grey");
+    if (session->options->fps.numerator && !session->used_rate)
+        print_notice("--fps has no effect, since there is no stream and no shader has a clock");
 }
 
 static void release_sink(void *sink)

@@ -42,6 +42,9 @@ fragma_status session_claim(struct session *session, void *thing, const char *pa
 /* Counts a format as written. The options of formats that never are get a notice at the end. */
 void session_note_format(struct session *session, fragma_format format);
 
+/* The same for frames of this layout that are read or written; with NULL, for a shader's clock. */
+void session_note_frames(struct session *session, const char *layout);
+
 /* Opens an output for any bytes, which Ctrl-C cleans up. The session destroys it. */
 fragma_status session_open_sink(struct session *session, const char *path, fragma_sink **sink);
 

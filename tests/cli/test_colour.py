@@ -1,5 +1,8 @@
 """What the numbers of video frames mean: matrix, range, siting, fields, aspect and layout."""
 import itertools
+import json
+import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -271,3 +274,45 @@ def test_transparent_pixels_lend_no_colour_to_subsampled_frames(fragma):
     result = fragma("resize", "-", "--raw", "4x2:yuva420p", "--size", "1x1", "--filter", "box",
                     "-o", "-", input=frame.tobytes())
     assert list(result.stdout) == [200, 90, 160, 128]
+
+
+@pytest.mark.parametrize("layout, plain", [("p010le", "yuv420p10le"), ("nv21", "yuv420p"),
+                                           ("uyvy422", "yuv422p"), ("argb", "rgba")])
+def test_mpv_shaders_see_any_layout_as_its_plain_twin(fragma, layout, plain):
+    Path("dim.glsl").write_text("//!HOOK MAIN\n//!BIND HOOKED\n"
+                                "vec4 hook() { return HOOKED_texOff(0) * vec4(1, 0.5, 0.2, 1); }\n")
+    rgba = np.random.default_rng(1).integers(0, 256, (4, 8, 4), "u1")
+    twin = recode(rgba.tobytes(), "8x4", "rgba", plain)
+    ours, wanted = (
+        fragma("resize", "-", "--raw", f"8x4:{name}", "--scale", "1", "--shader", "dim.glsl",
+               "-o", "-", input=frame).stdout
+        for name, frame in ((layout, recode(twin, "8x4", plain, layout)), (plain, twin)))
+    kind = "<u2" if "10" in plain else "u1"
+    got = np.frombuffer(recode(ours, "8x4", layout, plain), kind).astype(int)
+    assert wanted != twin and abs(got - np.frombuffer(wanted, kind)).max() <= 1
+
+
+def test_options_that_apply_to_nothing_are_named(fragma):
+    Image.new("RGB", (2, 2)).save("in.png")
+    words = "convert", "in.png", "--matrix", "bt709", "--color-range", "full", "--fps", "5", "-o"
+    assert fragma(*words, "out.png").stderr.count("has no effect") == 3
+    assert "has no effect" not in fragma(*words, "out.y4m").stderr
+    assert read_y4m("out.y4m")[0].endswith("F5:1 A0:0 C444 XCOLORRANGE=FULL XCOLORMATRIX=BT709")
+
+
+@pytest.mark.parametrize("page, tags", [
+    ("README.md", ("bt709", "bt709", "bt709", "tv")),
+    ("docs/video.md", ("bt470bg", "smpte170m", "bt470bg", "pc"))])
+def test_the_documented_pipeline_keeps_sound_and_colour_tags(fragma, assets, page, tags):
+    script = re.search(r"```sh\n(tags=.*?)```", (assets.parent / page).read_text(), re.S)[1]
+    options = zip(("-colorspace", "-color_trc", "-color_primaries", "-color_range"), tags)
+    ffmpeg("-f", "lavfi", "-i", "color=s=32x18:d=0.04", "-f", "lavfi", "-i", "sine=d=0.04",
+           *itertools.chain(*options), "in.mp4")
+    path = os.path.dirname(fragma.path) + os.pathsep + os.environ["PATH"]
+    subprocess.run(["sh", "-ec", script.replace("1920x1080", "64x36")], check=True,
+                   stdin=subprocess.DEVNULL, env={**os.environ, "PATH": path})
+    video, sound = json.loads(subprocess.check_output(
+        ["ffprobe", "-v", "error", "-show_streams", "-of", "json", "out.mp4"]))["streams"]
+    assert video["width"] == 64 and sound["codec_type"] == "audio"
+    keys = "space", "transfer", "primaries", "range"
+    assert tuple(video[f"color_{key}"] for key in keys) == tags

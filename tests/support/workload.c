@@ -106,6 +106,15 @@ static void run_built_ins(struct run *run)
                              comparison, NULL));
 }
 
+/* Takes the picture as a frame of packed pairs. */
+static void run_frames(struct run *run)
+{
+    CALL(run,
+         fragma_planes_join(FRAGMA_DESC(planes, .layout = "yuyv422", .arrays = {run->picture},
+                                        .width = 2 * WORKLOAD_WIDTH, .height = WORKLOAD_HEIGHT),
+                            FRAGMA_DESC(join, .job = run->job), next_result(run)));
+}
+
 fragma_status run_workload(fragma_array *picture, bool stepping, void (*after)(void),
                            struct outcome *outcome)
 {
@@ -115,6 +124,7 @@ fragma_status run_workload(fragma_array *picture, bool stepping, void (*after)(v
         CALL(&run, fragma_job_create(fragma_array_context(picture), &run.job));
     run_users_code(&run);
     run_built_ins(&run);
+    run_frames(&run);
     for (size_t i = 0; i < run.result_count; i++) {
         fragma_array_info info = {.size = sizeof info};
         CALL(&run, fragma_array_get_info(run.results[i], &info));

@@ -149,6 +149,7 @@ fragma_status run_inputs_open(struct session *session, const struct run_settings
     *inputs = NULL;
     TRY(check_words(&settings->inputs));
     struct run_inputs *made = allocate(sizeof *made);
+    made->session = session;
     made->count = settings->inputs.count;
     made->items = allocate(((size_t)made->count + 1) * sizeof *made->items);
     for (int i = 0; i < made->count; i++) {

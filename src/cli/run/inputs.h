@@ -15,6 +15,7 @@ struct run_input {
 };
 
 struct run_inputs {
+    struct session *session;
     fragma_context *context;
     struct run_input *items;
     int count;

@@ -287,17 +287,27 @@ static fragma_status bind_feedback(struct run_program *program, int index)
     return FRAGMA_OK;
 }
 
+/* Shaders such as Shadertoy's expect RGB and a clock. */
+static fragma_status suit_effects(const struct run_program *program)
+{
+    for (int i = 0; i < program->count; i++) {
+        if (!kernel_is_effect(program->kernels[i]))
+            continue;
+        session_note_frames(program->files->session, NULL);
+        if (!program->settings->color)
+            TRY(run_inputs_use_rgb(program->files, false));
+    }
+    struct rate rate = program->files->rate;
+    return run_set_clock(program->settings, program->kernels, 1, &rate);
+}
+
 static fragma_status build(struct run_program *program, struct words shaders)
 {
     const struct run_settings *settings = program->settings;
     for (int i = 0; i < program->count; i++)
         TRY(compile(program, shaders.count ? shaders.items[i] : NULL, &program->kernels[i]));
     TRY(set_uniforms(program));
-    struct rate rate = program->files->rate;
-    TRY(run_set_clock(settings, program->kernels, 1, &rate));
-    for (int i = 0; i < program->count && !settings->color; i++)
-        if (kernel_is_effect(program->kernels[i]))
-            TRY(run_inputs_use_rgb(program->files, false));
+    TRY(suit_effects(program));
     for (int i = 0; i < program->count; i++)
         TRY(set_sampling(program, program->kernels[i]));
     TRY(bind_files(program));

@@ -31,7 +31,13 @@ struct frame frame_scaled(struct op *op, const struct frame *from, const struct 
     if (is_final(from, to))
         return *to;
     struct frame scaled = resized_like(from, to);
-    frame_allocate(op, &scaled, FRAGMA_F32);
+    /* Channels that only change places afterwards can be rounded at once. */
+    const fragma_type type = store_shape(from->planes[0]).type;
+    const bool only_moves = from->encoding.model == MODEL_RGB && to->encoding.model == MODEL_RGB &&
+                            from->encoding.span == 1 && to->encoding.span == 1 &&
+                            type == store_shape(to->planes[0]).type &&
+                            !frame_changes_light(from, to);
+    frame_allocate(op, &scaled, only_moves ? type : FRAGMA_F32);
     return scaled;
 }
 

@@ -16,8 +16,8 @@ struct frame_resize {
 fragma_status frame_resize_begin(struct frame_resize *resize, const fragma_planes_desc *planes,
                                  const fragma_resize_desc *desc, const fragma_planes_desc *into);
 
-/* Where a frame that is coded as `from` goes when it is scaled: `to` itself, or else a scratch of
- * floats at that size, which frame_finish() then recodes. */
+/* Where a frame that is coded as `from` goes when it is scaled: `to` itself, or else a scratch
+ * at that size, which frame_finish() then recodes. */
 struct frame frame_scaled(struct op *op, const struct frame *from, const struct frame *to);
 void frame_finish(struct op *op, const struct frame *scaled, const struct frame *to);
 
