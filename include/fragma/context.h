@@ -13,6 +13,14 @@ typedef enum fragma_device_kind {
     FRAGMA_DEVICE_SOFTWARE = 1
 } fragma_device_kind;
 
+/* How passes run. The results are the same. A pass that a style cannot take is drawn. */
+typedef enum fragma_pass_style {
+    FRAGMA_PASS_STYLE_AUTO = 0,     /* The fastest that the device has. */
+    FRAGMA_PASS_STYLE_FRAGMENT = 1, /* Draws into textures, as every device can. */
+    FRAGMA_PASS_STYLE_COMPUTE = 2,  /* Compute shaders, on GL 4.3 and GLES 3.1. */
+    FRAGMA_PASS_STYLE_IN_PLACE = 3  /* Draws that store into host memory, on software drivers. */
+} fragma_pass_style;
+
 typedef struct fragma_device_info {
     size_t size;
     int32_t index; /* -1 for an adopted context. */
@@ -49,12 +57,20 @@ typedef struct fragma_context_desc {
     const char *device;
     fragma_api api;
     int32_t max_texture; /* Lowers the longest side of a texture. At least 16. */
-    uint64_t max_memory; /* Bounds the working set, in bytes. At least 64 KiB. */
+    uint64_t max_memory; /* The working set's budget, in bytes. At least 64 KiB. */
     double tile_ms;      /* Time budget of one submission. The default follows the watchdog. */
     fragma_log_callback log;
     fragma_progress_callback progress;
     fragma_trace_callback trace;
     void *user; /* Passed to the callbacks. */
+    /* Where compiled shaders and the choice of pass style are kept between runs, or "" for nowhere.
+     * The default is the environment's FRAGMA_CACHE_DIR, or else "fragma" in the user's cache
+     * folder, which takes shaders only from drivers that have no cache of their own. */
+    const char *cache_folder;
+    /* The default is the environment's FRAGMA_PASS_STYLE: "fragment", "compute" or "in-place". A
+     * style that the device lacks is FRAGMA_ERROR_UNSUPPORTED. */
+    fragma_pass_style pass_style;
+    int32_t reserved;
 } fragma_context_desc;
 
 /* Totals since the context was created, and the limits in force. */
@@ -73,6 +89,8 @@ typedef struct fragma_counters {
     double tile_ms;
     uint64_t max_memory;
     uint64_t max_texture;
+    uint64_t passes_drawn, passes_in_place,
+        passes_dispatched; /* By style, for each page and step. */
 } fragma_counters;
 
 /* Counts the devices that EGL offers. Errors: FRAGMA_ERROR_NO_DEVICE. Any thread. */

@@ -131,6 +131,12 @@ fragma_status fragma_kernel_create_from_expression(fragma_context *context,
                                                    const fragma_kernel_expression_desc *desc,
                                                    fragma_kernel **kernel);
 
+/* Starts to compile a kernel without waiting for the driver, where that has threads for it. Call it
+ * again until it sets `*ready`: fragma_kernel_create() with the same descriptor then compiles
+ * nothing. Errors and threads as for that function. */
+fragma_status fragma_kernel_precompile(fragma_context *context, const fragma_kernel_desc *desc,
+                                       int *ready);
+
 /* Accepts NULL. Jobs that use the kernel keep what they need. One thread at a time. */
 void fragma_kernel_destroy(fragma_kernel *kernel);
 
@@ -140,11 +146,11 @@ int32_t fragma_kernel_variable_count(const fragma_kernel *kernel, fragma_role ro
 fragma_status fragma_kernel_get_variable(const fragma_kernel *kernel, fragma_role role,
                                          int32_t index, fragma_variable *variable);
 
-/* Set a uniform for later runs; runs already added to a job keep their values. `count` is the
- * number of components, matrices go by column, and an array may be given in part. The first three
- * want that very type (a bool takes ints). The last takes any type that can hold the values.
- * Errors: FRAGMA_ERROR_ARGUMENT for an unknown name or a wrong type or count. One thread at a
- * time. */
+/* Set a uniform for later runs; runs already added to a job keep their values, except as
+ * fragma_job_submit() says. `count` is the number of components, matrices go by column, and an
+ * array may be given in part. The first three want that very type (a bool takes ints). The last
+ * takes any type that can hold the values. Errors: FRAGMA_ERROR_ARGUMENT for an unknown name or a
+ * wrong type or count. One thread at a time. */
 fragma_status fragma_kernel_set_floats(fragma_kernel *kernel, const char *name, size_t count,
                                        const float *values);
 fragma_status fragma_kernel_set_ints(fragma_kernel *kernel, const char *name, size_t count,

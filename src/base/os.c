@@ -46,10 +46,21 @@ bool os_seek(FILE *file, uint64_t offset)
     return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
 
+void os_sleep_ms(int ms)
+{
+    Sleep((DWORD)ms);
+}
+
+void os_make_folder(const char *path)
+{
+    CreateDirectoryA(path, NULL);
+}
+
 #else
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -111,6 +122,16 @@ FILE *os_temporary_file(void)
 bool os_seek(FILE *file, uint64_t offset)
 {
     return fseeko(file, (off_t)offset, SEEK_SET) == 0;
+}
+
+void os_sleep_ms(int ms)
+{
+    nanosleep(&(struct timespec){ms / 1000, ms % 1000 * 1000000L}, NULL);
+}
+
+void os_make_folder(const char *path)
+{
+    (void)mkdir(path, 0700);
 }
 
 #endif

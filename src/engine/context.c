@@ -6,22 +6,41 @@
 
 #include <stdio.h>
 
-fragma_status context_enter(fragma_context *context)
+static void drop_errors(struct device *device)
+{
+    for (int i = 0; i < 8; i++) {
+        const GLenum error = device->gl.GetError();
+        device->lost |= error == GL_CONTEXT_LOST;
+        if (error == GL_NO_ERROR)
+            return;
+    }
+}
+
+static fragma_status enter_hosts(fragma_context *context)
 {
     struct device *device = &context->device;
-    if (!context->depth && context->adopted) {
-        if (!device_is_current(device))
+    if (!current_may_be_same(&context->host))
+        return FAIL(FRAGMA_ERROR_NO_DEVICE,
+                    "the GL context that was adopted is not current on this thread");
+    drop_errors(device); /* The host's own. */
+    /* A lost context may answer no more than a missing one. */
+    if (!device_answers(device)) {
+        if (!context->host.context && !device_is_lost(device))
             return FAIL(FRAGMA_ERROR_NO_DEVICE, "no GL context is current on this thread");
-        for (int i = 0; i < 8 && device->gl.GetError() != GL_NO_ERROR; i++)
-            continue; /* The host's own. */
-        if (!context->skip_restore)
-            state_save(device, &context->saved);
-        state_neutralize(device);
-    } else if (!context->depth) {
-        if (!context->headless)
-            return FAIL(FRAGMA_ERROR_DEVICE_LOST, "the device was reset, and did not come back");
-        TRY(headless_enter(context->headless));
+        device->lost = true;
     }
+    state_begin(&device->state, !context->skip_restore && !device->lost);
+    return FRAGMA_OK;
+}
+
+fragma_status context_enter(fragma_context *context)
+{
+    if (!context->depth && context->adopted)
+        TRY(enter_hosts(context));
+    else if (!context->depth && !context->headless)
+        return FAIL(FRAGMA_ERROR_DEVICE_LOST, "the device was reset, and did not come back");
+    else if (!context->depth)
+        TRY(headless_enter(context->headless));
     context->depth++;
     return FRAGMA_OK;
 }
@@ -32,10 +51,8 @@ void context_leave(fragma_context *context)
     if (--context->depth)
         return;
     if (context->adopted) {
-        if (!context->skip_restore)
-            state_restore(device, &context->saved);
-        for (int i = 0; i < 8 && device->gl.GetError() != GL_NO_ERROR; i++)
-            continue;
+        state_end(&device->state);
+        drop_errors(device);
     } else if (context->headless) {
         headless_leave(context->headless);
     }

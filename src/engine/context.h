@@ -3,8 +3,9 @@
 #define ENGINE_CONTEXT_H
 
 #include "base/list.h"
-#include "gl/state.h"
+#include "gl/device.h"
 #include "plan/pages.h"
+#include "platform/current.h"
 
 #include <stdarg.h>
 
@@ -12,8 +13,8 @@ struct fragma_context {
     struct device device;
     struct headless *headless; /* NULL where the context is the host's. */
     bool adopted, skip_restore;
-    int depth; /* Of context_enter(). */
-    struct saved_state saved;
+    struct current host; /* The context that was adopted. */
+    int depth;           /* Of context_enter(). */
 
     fragma_device_info info;
     fragma_context_desc desc; /* For its callbacks. */
@@ -27,15 +28,17 @@ struct fragma_context {
     struct node stores, shaders, tables, pool; /* The least recently used first. */
     uint64_t pool_bytes;
     int pool_count;
-    uint64_t stamp; /* Counts the walks that leave marks on stores. */
+    struct node stagings, submissions; /* Those that are spare. */
+    uint64_t stamp; /* Orders changes, and counts the walks that leave marks on stores. */
 
-    struct staging {
+    /* For copies on the host that cannot go straight to their place. */
+    struct bounce {
         uint8_t *bytes;
         size_t capacity;
-    } staged_texels, staged_rows;
+    } bounced_texels, bounced_rows;
 };
 
-/* Makes the context current and its state neutral, until context_leave() puts back what the host
+/* Makes the context current, until context_leave() puts back what the host
  * had. They nest. Needs no context_leave() after a failure. */
 fragma_status context_enter(fragma_context *context);
 void context_leave(fragma_context *context);

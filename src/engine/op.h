@@ -86,6 +86,8 @@ struct pass_desc {
     struct pass_output outputs[MAX_OUTPUTS];
     struct pass_uniform uniforms[MAX_PASS_UNIFORMS];
     const struct pass_uniform *more_uniforms; /* For lists of any length. May be NULL. */
+    /* A list that is not copied, so its values can change between submissions. May be NULL. */
+    const struct pass_uniform *live_uniforms;
     double work; /* Roughly the fetches of one fragment: sizes first tiles, and weighs progress. */
     /* Spends a few instructions on each fetch to compile once, whether the stores are whole, paged
      * or folded. For large built-in shaders that only fetch. */
@@ -100,19 +102,25 @@ struct host_call {
     void *outputs[MAX_HOST_STORES];
 };
 
-/* Host code between passes, for a small last level or a table that depends on a result. It may run
- * again after a reset. `data` must last as long as the job: take it from op_allocate(). */
+/* Host code. Without outputs it may run after later passes have been issued, so it never holds up
+ * the device: that suits a last level that ends in the caller's memory, or a check that can only
+ * fail the job. With outputs it makes the job wait, and fragma_job_submit() refuses it by `name`.
+ * It may run again after a reset, and does for each submission. `data` must last as long as the
+ * job: take it from op_allocate(). */
 struct host_desc {
     fragma_status (*function)(const struct host_call *call);
     void *data;
     struct store *inputs[MAX_HOST_STORES];
     struct store *outputs[MAX_HOST_STORES];
+    const char *name; /* Static. Such as "a heat map". */
 };
 
 /* What an operation may choose its passes by. */
 struct op_limits {
     bool software;
-    int max_outputs; /* Output locations of a pass: 4 to 8. */
+    int max_outputs; /* Output locations that a built-in pass should keep to: 4 to 8. */
+    int max_texture;
+    uint64_t max_memory;
     /* Cells that one fragment may read from one input and still be paged: 256 at the least. */
     int max_footprint;
     int64_t max_window; /* Cells of one input that fit the device at once, with room to spare. */
@@ -137,6 +145,7 @@ struct op {
     bool blocking;
     struct op_mark {
         size_t tasks, stores;
+        struct argument *arguments;
     } mark;
     struct loop *loop;
     struct op_result {
@@ -204,6 +213,9 @@ int op_pass_count(const struct op *op);
  * by the passes that follow, is computed a page at a time and never exists whole. */
 struct store *op_scratch(struct op *op, struct shape shape);
 
+/* A constant that takes no memory on the host. */
+struct store *op_zeros(struct op *op, struct shape shape);
+
 /* A constant that `fill` writes into zeroed rows without padding, at once. The context keeps recent
  * tables by `fill` and the bytes of `key`, so the key must have no padding. */
 struct store *op_table(struct op *op, struct shape shape, void (*fill)(const void *key, void *rows),
@@ -246,6 +258,20 @@ bool op_prefers_pixels(const struct op *op, const struct store *store);
 
 /* Copies a store into another of the same shape. */
 void op_copy(struct op *op, struct store *from, struct store *to);
+
+/* As op_copy(), leaving `to` in LAYOUT_PIXELS. The two may differ in what a texture converts. */
+void op_copy_to_pixels(struct op *op, struct store *from, struct store *to);
+
+/* Whether a store is the caller's own memory, stream or texture. */
+bool store_is_external(const struct store *store);
+
+/* How a shader reads the input of this name. */
+enum input_use shader_input_use(const struct shader *shader, const char *name);
+const struct source *shader_source(const struct shader *shader);
+const char *shader_name(const struct shader *shader);
+
+/* The device memory that a store takes as one plain texture, or UINT64_MAX where none holds it. */
+uint64_t op_texture_bytes(const struct op *op, const struct store *store);
 
 /* A 64-bit store as f32, with a notice that names `operation`. Any other store as it is. */
 struct store *op_narrow(struct op *op, struct store *store, const char *operation);

@@ -12,6 +12,8 @@
 /* Keeps every index into a folded texture inside an int. */
 enum { LONGEST_TEXTURE_SIDE = 32768 };
 
+static const double longest_reset_ms = 20000;
+
 static const char *get_string(const struct device *device, GLenum name)
 {
     const char *string = (const char *)device->gl.GetString(name);
@@ -82,7 +84,7 @@ static fragma_status load_functions(struct device *device, fragma_gl_loader load
 {
     GladGLContext *gl = &device->gl;
     gl->GetString = (PFNGLGETSTRINGPROC)loader("glGetString");
-    if (!gl->GetString || !device_is_current(device))
+    if (!gl->GetString || !device_answers(device))
         return FAIL(FRAGMA_ERROR_NO_DEVICE, "no GL context is current on this thread");
     const char *version = get_string(device, GL_VERSION);
     const bool es = device->can.es = !strncmp(version, "OpenGL ES", 9);
@@ -134,6 +136,14 @@ static bool has_timestamps(const struct device *device)
     return bits > 0;
 }
 
+/* Mesa, NVIDIA and AMD keep compiled shaders on disk by themselves. */
+static bool has_shader_cache(const struct device *device)
+{
+    const char *vendor = get_string(device, GL_VENDOR);
+    return strstr(get_string(device, GL_VERSION), "Mesa") || !strncmp(vendor, "NVIDIA", 6) ||
+           !strncmp(vendor, "ATI", 3);
+}
+
 static void find_abilities(struct device *device)
 {
     const GladGLContext *gl = &device->gl;
@@ -142,6 +152,14 @@ static void find_abilities(struct device *device)
     can->software = is_software(get_string(device, GL_RENDERER));
     /* llvmpipe's timestamps are wrong by a factor of a thousand. */
     can->has_clock = !can->software && has_timestamps(device);
+    can->counts_fragments = can->software && !can->es;
+    can->tells_resets =
+        gl->GetGraphicsResetStatus &&
+        get_integer(device, GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET;
+    can->compiles_in_background =
+        gl->KHR_parallel_shader_compile || gl->ARB_parallel_shader_compile;
+    can->gives_binaries = gl->ProgramBinary && get_integer(device, GL_NUM_PROGRAM_BINARY_FORMATS);
+    can->caches_programs = has_shader_cache(device);
     const int texture = get_integer(device, GL_MAX_TEXTURE_SIZE);
     const int viewport = get_integer(device, GL_MAX_VIEWPORT_DIMS);
     can->max_texture = MIN(MIN(texture, viewport), LONGEST_TEXTURE_SIDE);
@@ -167,13 +185,21 @@ static void find_abilities(struct device *device)
 
 static uint64_t memory_bytes(const struct device *device)
 {
+    /* An integrated GPU calls only its small carve-out dedicated, and uses system memory too. */
+    enum { LARGEST_CARVE_OUT_KIB = 2 << 20 };
     if (device->can.software)
         return os_memory_bytes();
-    int kibibytes = 0;
-    if (device->gl.NVX_gpu_memory_info)
-        kibibytes = get_integer(device, GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
-    else if (device->gl.ATI_meminfo)
-        kibibytes = get_integer(device, GL_TEXTURE_FREE_MEMORY_ATI);
+    int64_t dedicated = 0, all = 0;
+    if (device->gl.NVX_gpu_memory_info) {
+        dedicated = get_integer(device, GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
+        all = get_integer(device, GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
+    } else if (device->gl.ATI_meminfo) {
+        GLint pools[4] = {0};
+        device->gl.GetIntegerv(GL_TEXTURE_FREE_MEMORY_ATI, pools);
+        dedicated = pools[0];
+        all = dedicated + pools[2];
+    }
+    const int64_t kibibytes = dedicated <= LARGEST_CARVE_OUT_KIB ? MAX(dedicated, all) : dedicated;
     return (uint64_t)MAX(kibibytes, 0) * 1024;
 }
 
@@ -182,6 +208,7 @@ fragma_status device_open(struct device *device, fragma_gl_loader loader, fragma
     TRY(load_functions(device, loader));
     TRY(list_extensions(device));
     find_abilities(device);
+    device_restart(device);
     info->kind = device->can.software ? FRAGMA_DEVICE_SOFTWARE : FRAGMA_DEVICE_GPU;
     info->api = device->can.es ? FRAGMA_API_GLES : FRAGMA_API_GL;
     info->max_texture = device->can.max_texture;
@@ -189,36 +216,57 @@ fragma_status device_open(struct device *device, fragma_gl_loader loader, fragma
     (void)snprintf(info->name, sizeof info->name, "%s", get_string(device, GL_RENDERER));
     (void)snprintf(info->gl_version, sizeof info->gl_version, "%s", get_string(device, GL_VERSION));
     (void)snprintf(device->vendor, sizeof device->vendor, "%s", get_string(device, GL_VENDOR));
+    (void)snprintf(device->identity, sizeof device->identity, "%s\n%s\n%s", device->vendor,
+                   info->name, info->gl_version);
     return FRAGMA_OK;
+}
+
+void device_restart(struct device *device)
+{
+    device->lost = device->innocent = false;
+    state_open(&device->state, &device->gl, device->can.es, device->can.compatibility);
 }
 
 void device_delete_objects(struct device *device)
 {
-    const GladGLContext *gl = &device->gl;
-    gl->DeleteVertexArrays(1, &device->vertex_array);
-    gl->DeleteFramebuffers(1, &device->shared_framebuffer);
+    state_delete(&device->state, OBJECT_VERTEX_ARRAY, &device->vertex_array);
+    state_delete(&device->state, OBJECT_FRAMEBUFFER, &device->shared_framebuffer);
     for (size_t i = 0; i < COUNT_OF(device->samplers); i++)
-        gl->DeleteSamplers(COUNT_OF(device->samplers[i]), device->samplers[i]);
-    device->vertex_array = device->shared_framebuffer = 0;
-    memset(device->samplers, 0, sizeof device->samplers);
+        for (size_t j = 0; j < COUNT_OF(device->samplers[i]); j++)
+            state_delete(&device->state, OBJECT_SAMPLER, &device->samplers[i][j]);
 }
 
 void device_close(struct device *device)
 {
     free(device->extensions);
-    device->extensions = NULL;
+    free(device->cache_folder);
+    device->extensions = device->cache_folder = NULL;
 }
 
-bool device_is_current(const struct device *device)
+bool device_answers(const struct device *device)
 {
     return device->gl.GetString(GL_VERSION) != NULL;
 }
 
+static GLenum reset_status(const struct device *device)
+{
+    return device->gl.GetGraphicsResetStatus ? device->gl.GetGraphicsResetStatus() : GL_NO_ERROR;
+}
+
 bool device_is_lost(struct device *device)
 {
-    if (device->gl.GetGraphicsResetStatus && device->gl.GetGraphicsResetStatus() != GL_NO_ERROR)
-        device->lost = true;
+    const GLenum status = reset_status(device);
+    device->lost |= status != GL_NO_ERROR;
+    device->innocent |= status == GL_INNOCENT_CONTEXT_RESET;
     return device->lost;
+}
+
+bool device_await_reset(struct device *device)
+{
+    for (const double start_ms = os_now_ms(); reset_status(device) != GL_NO_ERROR; os_sleep_ms(2))
+        if (os_now_ms() - start_ms > longest_reset_ms)
+            return false;
+    return true;
 }
 
 fragma_status device_take_error(struct device *device)
@@ -233,10 +281,17 @@ fragma_status device_take_error(struct device *device)
         if (first == GL_NO_ERROR || error == GL_OUT_OF_MEMORY)
             first = error;
     }
+    if (first != GL_NO_ERROR)
+        state_distrust(&device->state);
+    device->ran_out |= first == GL_OUT_OF_MEMORY;
     if (first == GL_NO_ERROR ? device->lost : device_is_lost(device))
         return FAIL(FRAGMA_ERROR_DEVICE_LOST, "the driver has reset the device");
     if (first == GL_OUT_OF_MEMORY)
         return FAIL(FRAGMA_ERROR_MEMORY, "the device is out of memory");
+    if (first == GL_INVALID_FRAMEBUFFER_OPERATION)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "the driver cannot render to so many outputs of these "
+                    "types at once: use fewer, or smaller types");
     if (first != GL_NO_ERROR)
         return FAIL(FRAGMA_ERROR_DRIVER, "the driver reported GL error 0x%04X", first);
     return FRAGMA_OK;

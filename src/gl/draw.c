@@ -1,7 +1,6 @@
 #include "gl/draw.h"
 
 #include "base/numbers.h"
-#include "gl/state.h"
 
 static GLuint find_sampler(struct device *device, bool linear, fragma_border border)
 {
@@ -37,63 +36,80 @@ static bool is_one_texture(const struct draw_bindings *bindings)
     return first;
 }
 
+static int count_locations(const struct draw_bindings *bindings)
+{
+    int count = MAX_OUTPUTS;
+    while (!bindings->outputs[count - 1].texture)
+        count--;
+    return count;
+}
+
+static struct shape target_shape(const struct draw_bindings *bindings)
+{
+    return bindings->outputs[count_locations(bindings) - 1].texture->spec.shape;
+}
+
 static void bind_shared_framebuffer(struct device *device, const struct draw_bindings *bindings)
 {
     const GladGLContext *gl = &device->gl;
-    if (!device->shared_framebuffer)
+    if (!device->shared_framebuffer) {
         gl->GenFramebuffers(1, &device->shared_framebuffer);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, device->shared_framebuffer);
-    const int count = MIN(device->can.max_draw_buffers, MAX_OUTPUTS);
+        device->shared_attachments = 0;
+    }
+    state_bind_framebuffer(&device->state, GL_DRAW_FRAMEBUFFER, device->shared_framebuffer);
+    const int used = count_locations(bindings), count = MAX(used, device->shared_attachments);
     GLenum buffers[MAX_OUTPUTS];
     for (int i = 0; i < count; i++) {
         struct texture *texture = bindings->outputs[i].texture;
-        const GLenum attachment = GL_COLOR_ATTACHMENT0 + (GLenum)i;
-        buffers[i] = texture ? attachment : GL_NONE;
-        if (texture && texture->spec.target == GL_TEXTURE_2D_ARRAY)
-            gl->FramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, attachment, texture->name, 0,
-                                        bindings->outputs[i].layer);
-        else
-            gl->FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachment, GL_TEXTURE_2D,
-                                     texture ? texture->name : 0, 0);
+        buffers[i] = texture ? GL_COLOR_ATTACHMENT0 + (GLenum)i : GL_NONE;
+        texture_attach(device, texture, bindings->outputs[i].layer, GL_DRAW_FRAMEBUFFER, i);
         if (texture)
             texture->attached_to_shared = true;
     }
+    device->shared_attachments = used;
     gl->DrawBuffers(count, buffers);
 }
 
 void draw_bind(struct device *device, const struct program *program,
                const struct draw_bindings *bindings)
 {
-    const GladGLContext *gl = &device->gl;
+    struct state *state = &device->state;
+    state_prepare_draw(state, count_locations(bindings));
     if (!device->vertex_array)
-        gl->GenVertexArrays(1, &device->vertex_array);
-    gl->BindVertexArray(device->vertex_array);
-    gl->UseProgram(program->name);
-    for (GLuint i = 0; i < MAX_INPUTS; i++) {
+        device->gl.GenVertexArrays(1, &device->vertex_array);
+    state_bind_vertex_array(state, device->vertex_array);
+    state_use_program(state, program->name);
+    for (int i = 0; i < MAX_INPUTS; i++) {
         const struct texture *texture = bindings->inputs[i].texture;
         if (!texture)
             continue;
-        gl->ActiveTexture(GL_TEXTURE0 + i);
-        gl->BindTexture(texture->spec.target, texture->name);
-        gl->BindSampler(
-            i, find_sampler(device, bindings->inputs[i].linear, bindings->inputs[i].border));
+        state_bind_texture(state, i, texture->spec.target, texture->name);
+        state_bind_sampler(
+            state, i, find_sampler(device, bindings->inputs[i].linear, bindings->inputs[i].border));
     }
     if (is_one_texture(bindings))
         texture_bind_framebuffer(device, bindings->outputs[0].texture, GL_DRAW_FRAMEBUFFER);
     else
         bind_shared_framebuffer(device, bindings);
-    for (int i = 0; i < MAX_OUTPUTS; i++)
-        if (bindings->outputs[i].texture) {
-            const struct shape shape = bindings->outputs[i].texture->spec.shape;
-            state_set_viewport(device, shape.width, shape.height);
-            break;
-        }
+    state_set_viewport(state, target_shape(bindings).width, target_shape(bindings).height);
+}
+
+void draw_invalidate(struct device *device, const struct draw_bindings *bindings)
+{
+    if (!device->can.es || device->can.software)
+        return;
+    GLenum attachments[MAX_OUTPUTS];
+    GLsizei count = 0;
+    for (GLenum i = 0; i < MAX_OUTPUTS; i++)
+        if (bindings->outputs[i].texture)
+            attachments[count++] = GL_COLOR_ATTACHMENT0 + i;
+    device->gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, attachments);
 }
 
 void draw_clear(struct device *device, const struct draw_bindings *bindings, struct rect texels)
 {
     const GladGLContext *gl = &device->gl;
-    state_set_scissor(device, texels.x, texels.y, texels.width, texels.height);
+    state_set_scissor(&device->state, texels);
     for (int i = 0; i < MAX_OUTPUTS; i++) {
         if (!bindings->outputs[i].texture)
             continue;
@@ -107,88 +123,25 @@ void draw_clear(struct device *device, const struct draw_bindings *bindings, str
     }
 }
 
-void draw_cover(struct device *device, struct rect texels)
+void draw_cover(struct device *device, const struct draw_bindings *bindings, struct rect texels)
 {
-    state_set_scissor(device, texels.x, texels.y, texels.width, texels.height);
+    /* One box serves all draws over a whole target. */
+    const struct shape target = target_shape(bindings);
+    if (texels.width == target.width && texels.height == target.height &&
+        !bindings->outputs[count_locations(bindings) - 1].texture->spec.uneven)
+        texels.width = texels.height = device->can.max_texture;
+    state_set_scissor(&device->state, texels);
     device->gl.DrawArrays(GL_TRIANGLES, 0, 3);
 }
 
 void draw_points(struct device *device, struct rect texels, int count)
 {
-    state_set_scissor(device, texels.x, texels.y, texels.width, texels.height);
+    state_set_scissor(&device->state, texels);
+    state_prepare_points(&device->state);
     device->gl.DrawArrays(GL_POINTS, 0, count);
 }
 
 void draw_flush(struct device *device)
 {
     device->gl.Flush();
-}
-
-GLsync fence_insert(struct device *device)
-{
-    GLsync fence = device->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    device->gl.Flush();
-    return fence;
-}
-
-bool fence_wait(struct device *device, GLsync fence, double timeout_ms)
-{
-    const GLuint64 nanoseconds = (GLuint64)(MAX(timeout_ms, 0) * 1e6);
-    const GLenum result =
-        fence ? device->gl.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, nanoseconds)
-              : GL_WAIT_FAILED;
-    if (result == GL_WAIT_FAILED)
-        device->gl.Finish();
-    return result != GL_TIMEOUT_EXPIRED;
-}
-
-void fence_destroy(struct device *device, GLsync fence)
-{
-    device->gl.DeleteSync(fence);
-}
-
-static GLenum tally_target(const struct device *device)
-{
-    return device->can.es ? GL_ANY_SAMPLES_PASSED : GL_SAMPLES_PASSED;
-}
-
-void tally_begin(struct device *device, GLuint *query)
-{
-    if (!*query)
-        device->gl.GenQueries(1, query);
-    device->gl.BeginQuery(tally_target(device), *query);
-}
-
-void tally_end(struct device *device)
-{
-    device->gl.EndQuery(tally_target(device));
-}
-
-uint32_t tally_read(struct device *device, GLuint query)
-{
-    GLuint count = 0;
-    device->gl.GetQueryObjectuiv(query, GL_QUERY_RESULT, &count);
-    return count;
-}
-
-void stamp_take(struct device *device, GLuint *query)
-{
-    if (!*query)
-        device->gl.GenQueries(1, query);
-    device->gl.QueryCounter(*query, GL_TIMESTAMP);
-}
-
-double stamps_apart_ms(struct device *device, GLuint earlier, GLuint later)
-{
-    GLuint64 start = 0, end = 0;
-    device->gl.GetQueryObjectui64v(earlier, GL_QUERY_RESULT, &start);
-    device->gl.GetQueryObjectui64v(later, GL_QUERY_RESULT, &end);
-    return (double)(end - start) / 1e6;
-}
-
-void query_destroy(struct device *device, GLuint *query)
-{
-    if (*query)
-        device->gl.DeleteQueries(1, query);
-    *query = 0;
 }

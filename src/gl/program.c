@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "gl/binary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,34 +47,52 @@ static const struct uniform_type *find_type(GLenum gl_type)
     return NULL;
 }
 
-static fragma_status attach(struct device *device, const struct source *source, GLuint program,
-                            GLenum stage, const char *text)
+static GLuint attach(const GladGLContext *gl, GLuint program, GLenum stage, const char *text)
 {
-    const GladGLContext *gl = &device->gl;
     const GLuint shader = gl->CreateShader(stage);
-    GLint compiled = GL_FALSE;
-    char log[LONGEST_LOG] = "";
     gl->ShaderSource(shader, 1, &text, NULL);
     gl->CompileShader(shader);
-    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled)
-        gl->AttachShader(program, shader);
-    else
-        gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
-    gl->DeleteShader(shader);
-    TRY(device_check(device));
-    return compiled ? FRAGMA_OK : source_fail_with_log(source, log);
+    gl->AttachShader(program, shader);
+    return shader;
 }
 
-static fragma_status link_stages(struct device *device, const struct source *source, GLuint program)
+void program_start(struct device *device, const char *vertex, const char *main,
+                   struct program *program)
 {
     const GladGLContext *gl = &device->gl;
-    GLint linked = GL_FALSE;
+    *program = (struct program){gl->CreateProgram(), .key = binary_key(device, vertex, main)};
+    if (program->key && binary_load(device, program->name, program->key))
+        return;
+    program->shaders[0] =
+        attach(gl, program->name, vertex ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, main);
+    if (vertex)
+        program->shaders[1] = attach(gl, program->name, GL_VERTEX_SHADER, vertex);
+    gl->LinkProgram(program->name);
+}
+
+bool program_is_busy(const struct device *device, const struct program *program)
+{
+    GLint complete = GL_TRUE;
+    if (device->can.compiles_in_background && !program->ready)
+        device->gl.GetProgramiv(program->name, GL_COMPLETION_STATUS_KHR, &complete);
+    return !complete;
+}
+
+static fragma_status check_link(struct device *device, const struct source *source,
+                                const struct program *program)
+{
+    const GladGLContext *gl = &device->gl;
+    GLint linked = GL_FALSE, compiled = GL_TRUE;
     char log[LONGEST_LOG] = "";
-    gl->LinkProgram(program);
-    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (!linked)
-        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+    gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    for (size_t i = 0; i < COUNT_OF(program->shaders) && !linked && compiled; i++) {
+        if (program->shaders[i])
+            gl->GetShaderiv(program->shaders[i], GL_COMPILE_STATUS, &compiled);
+        if (!compiled)
+            gl->GetShaderInfoLog(program->shaders[i], sizeof log, NULL, log);
+    }
+    if (!linked && compiled)
+        gl->GetProgramInfoLog(program->name, sizeof log, NULL, log);
     TRY(device_check(device));
     return linked ? FRAGMA_OK : source_fail_with_log(source, log);
 }
@@ -150,28 +169,40 @@ static fragma_status add_uniform(struct device *device, const struct source *sou
     return FRAGMA_OK;
 }
 
-static fragma_status build(struct device *device, const struct source *source, const char *vertex,
-                           const char *fragment, struct program *program)
+static fragma_status build(struct device *device, const struct source *source,
+                           struct program *program)
 {
-    TRY(attach(device, source, program->name, GL_FRAGMENT_SHADER, fragment));
-    TRY(attach(device, source, program->name, GL_VERTEX_SHADER, vertex));
-    TRY(link_stages(device, source, program->name));
+    TRY(check_link(device, source, program));
+    if (program->key && program->shaders[0])
+        binary_store(device, program->name, program->key);
     GLint count = 0;
     device->gl.GetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
     program->uniforms = calloc((size_t)count + 1, sizeof *program->uniforms);
     if (!program->uniforms)
         return FAIL_MEMORY();
-    device->gl.UseProgram(program->name);
+    state_use_program(&device->state, program->name);
     for (GLuint i = 0; i < (GLuint)count; i++)
         TRY(add_uniform(device, source, program, i));
     return device_check(device);
 }
 
-fragma_status program_create(struct device *device, const struct source *source, const char *vertex,
-                             const char *fragment, struct program *program)
+static void drop_shaders(struct device *device, struct program *program)
 {
-    *program = (struct program){.name = device->gl.CreateProgram()};
-    const fragma_status status = build(device, source, vertex, fragment, program);
+    for (size_t i = 0; i < COUNT_OF(program->shaders); i++) {
+        if (device && program->shaders[i])
+            device->gl.DeleteShader(program->shaders[i]);
+        program->shaders[i] = 0;
+    }
+    free(program->key);
+    program->key = NULL;
+}
+
+fragma_status program_finish(struct device *device, const struct source *source,
+                             struct program *program)
+{
+    const fragma_status status = build(device, source, program);
+    drop_shaders(device, program);
+    program->ready = !status;
     if (status)
         program_destroy(device, program);
     return status && device_is_lost(device) ? device_check(device) : status;
@@ -179,10 +210,9 @@ fragma_status program_create(struct device *device, const struct source *source,
 
 void program_destroy(struct device *device, struct program *program)
 {
-    if (device) {
-        device->gl.UseProgram(0);
-        device->gl.DeleteProgram(program->name);
-    }
+    drop_shaders(device, program);
+    if (device)
+        state_delete(&device->state, OBJECT_PROGRAM, &program->name);
     for (int i = 0; i < program->uniform_count; i++) {
         free(program->uniforms[i].name);
         free(program->uniforms[i].initial);

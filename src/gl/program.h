@@ -22,14 +22,27 @@ struct uniform {
 
 struct program {
     GLuint name;
+    bool ready;
     struct uniform *uniforms;
     int uniform_count;
+
+    /* Until it is ready. */
+    GLuint shaders[2];
+    char *key; /* Under which its binary is to be kept, or NULL. */
 };
 
-/* Compiles and links. Errors are mapped to the lines of `source`, whose input number i reads
- * texture unit i. Needs no program_destroy() after a failure. */
-fragma_status program_create(struct device *device, const struct source *source, const char *vertex,
-                             const char *fragment, struct program *program);
+/* Starts to compile and link, which some drivers do in the background. Without `vertex`, `main` is
+ * a compute shader. */
+void program_start(struct device *device, const char *vertex, const char *main,
+                   struct program *program);
+
+/* Whether program_finish() would have to wait for the driver's threads. */
+bool program_is_busy(const struct device *device, const struct program *program);
+
+/* Makes the program ready, or destroys it. Errors are mapped to the lines of `source`, whose input
+ * number i reads texture unit i. */
+fragma_status program_finish(struct device *device, const struct source *source,
+                             struct program *program);
 
 /* With a NULL device, frees only what is on the host. */
 void program_destroy(struct device *device, struct program *program);

@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+#include <string.h>
+
 /* The contexts that have a piece of state. */
 enum scope {
     ANY,
@@ -9,81 +11,208 @@ enum scope {
     COMPATIBILITY,
     SAMPLE_MASKS,
     SAMPLE_SHADING,
+    CLIP_CONTROL,
     QUERY_BUFFERS,
     MESA_INVERT
 };
 
-struct setting {
+enum group { DRAW = 1, POINTS = 2, TRANSFER = 4, QUERY = 8 };
+
+enum { FLOAT_ONE = 0x3F800000, MOST_CLIP_DISTANCES = 32 };
+
+static const struct neutral {
+    enum group group;
+    enum scope scope;
+    enum setting_kind kind;
     GLenum name;
-    enum scope scope;
-    int neutral;
+    struct setting_value value;
+} neutrals[] = {
+    {DRAW, ANY, SETTING_SCISSOR_TEST, GL_SCISSOR_TEST, {{true}}},
+    {DRAW, ANY, SETTING_SWITCH, GL_CULL_FACE},
+    {DRAW, ANY, SETTING_SWITCH, GL_DEPTH_TEST},
+    {DRAW, ANY, SETTING_SWITCH, GL_STENCIL_TEST},
+    {DRAW, ANY, SETTING_SWITCH, GL_DITHER},
+    {DRAW, ANY, SETTING_SWITCH, GL_RASTERIZER_DISCARD},
+    {DRAW, ANY, SETTING_SWITCH, GL_POLYGON_OFFSET_FILL},
+    {DRAW, ANY, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_COVERAGE},
+    {DRAW, ANY, SETTING_SWITCH, GL_SAMPLE_COVERAGE},
+    {DRAW, SAMPLE_MASKS, SETTING_SWITCH, GL_SAMPLE_MASK},
+    {DRAW, SAMPLE_SHADING, SETTING_SWITCH, GL_SAMPLE_SHADING},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_ONE},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_MULTISAMPLE},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_COLOR_LOGIC_OP},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_FRAMEBUFFER_SRGB},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_POLYGON_SMOOTH},
+    {DRAW, DESKTOP, SETTING_POLYGON_MODE, GL_POLYGON_MODE, {{GL_FILL, GL_FILL}}},
+    {DRAW, CLIP_CONTROL, SETTING_CLIP_CONTROL, 0, {{GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE}}},
+    {DRAW, COMPATIBILITY, SETTING_SWITCH, GL_ALPHA_TEST},
+    {DRAW, COMPATIBILITY, SETTING_SWITCH, GL_POLYGON_STIPPLE},
+    {DRAW, COMPATIBILITY, SETTING_CLAMP, GL_CLAMP_FRAGMENT_COLOR},
+    {POINTS, DESKTOP, SETTING_SWITCH, GL_PROGRAM_POINT_SIZE, {{true}}},
+    {POINTS, COMPATIBILITY, SETTING_SWITCH, GL_POINT_SMOOTH},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_PACK_ALIGNMENT, {{1}}},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_PACK_SKIP_ROWS},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_PACK_SKIP_PIXELS},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_PACK_IMAGE_HEIGHT},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_PACK_SKIP_IMAGES},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_PACK_SWAP_BYTES},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_PACK_LSB_FIRST},
+    {TRANSFER, MESA_INVERT, SETTING_PIXEL_STORE, GL_PACK_INVERT_MESA},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_UNPACK_ALIGNMENT, {{1}}},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_UNPACK_SKIP_ROWS},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_UNPACK_SKIP_PIXELS},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_UNPACK_IMAGE_HEIGHT},
+    {TRANSFER, ANY, SETTING_PIXEL_STORE, GL_UNPACK_SKIP_IMAGES},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_UNPACK_SWAP_BYTES},
+    {TRANSFER, DESKTOP, SETTING_PIXEL_STORE, GL_UNPACK_LSB_FIRST},
+    {TRANSFER, DESKTOP, SETTING_CLAMP, GL_CLAMP_READ_COLOR, {{GL_FIXED_ONLY}}},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_RED_SCALE, {{FLOAT_ONE}}},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_GREEN_SCALE, {{FLOAT_ONE}}},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_BLUE_SCALE, {{FLOAT_ONE}}},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_ALPHA_SCALE, {{FLOAT_ONE}}},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_RED_BIAS},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_GREEN_BIAS},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_BLUE_BIAS},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_ALPHA_BIAS},
+    {TRANSFER, COMPATIBILITY, SETTING_PIXEL_TRANSFER, GL_MAP_COLOR},
+    {QUERY, QUERY_BUFFERS, SETTING_BUFFER, GL_QUERY_BUFFER},
 };
 
-static const struct setting switches[] = {
-    {GL_CULL_FACE, ANY, false},
-    {GL_DEPTH_TEST, ANY, false},
-    {GL_STENCIL_TEST, ANY, false},
-    {GL_DITHER, ANY, false},
-    {GL_RASTERIZER_DISCARD, ANY, false},
-    {GL_POLYGON_OFFSET_FILL, ANY, false},
-    {GL_SAMPLE_ALPHA_TO_COVERAGE, ANY, false},
-    {GL_SAMPLE_COVERAGE, ANY, false},
-    {GL_SAMPLE_MASK, SAMPLE_MASKS, false},
-    {GL_SAMPLE_SHADING, SAMPLE_SHADING, false},
-    {GL_SAMPLE_ALPHA_TO_ONE, DESKTOP, false},
-    {GL_MULTISAMPLE, DESKTOP, false},
-    {GL_COLOR_LOGIC_OP, DESKTOP, false},
-    {GL_FRAMEBUFFER_SRGB, DESKTOP, false},
-    {GL_POLYGON_SMOOTH, DESKTOP, false},
-    {GL_PROGRAM_POINT_SIZE, DESKTOP, true},
-    {GL_ALPHA_TEST, COMPATIBILITY, false},
-    {GL_POLYGON_STIPPLE, COMPATIBILITY, false},
-    {GL_POINT_SMOOTH, COMPATIBILITY, false},
+static const GLenum buffer_targets[] = {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER,
+                                        GL_SHADER_STORAGE_BUFFER};
+static const GLenum texture_targets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BUFFER,
+                                         GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D};
+
+enum slot {
+    SLOT_ACTIVE_UNIT,
+    SLOT_PROGRAM,
+    SLOT_VERTEX_ARRAY,
+    SLOT_DRAW_FRAMEBUFFER,
+    SLOT_READ_FRAMEBUFFER,
+    SLOT_VIEWPORT,
+    SLOT_SCISSOR_BOX,
+    SLOT_PACK_ROW_LENGTH,
+    SLOT_UNPACK_ROW_LENGTH,
+    SLOT_BUFFERS,
+    SLOT_BLENDS = SLOT_BUFFERS + COUNT_OF(buffer_targets),
+    SLOT_COLOR_MASKS = SLOT_BLENDS + STATE_OUTPUTS,
+    SLOT_IMAGES = SLOT_COLOR_MASKS + STATE_OUTPUTS,
+    SLOT_STORAGE = SLOT_IMAGES + STATE_OUTPUTS,
+    SLOT_CLIP_DISTANCES = SLOT_STORAGE + STATE_STORAGE_BUFFERS,
+    SLOT_SAMPLERS = SLOT_CLIP_DISTANCES + MOST_CLIP_DISTANCES,
+    SLOT_TEXTURES = SLOT_SAMPLERS + STATE_UNITS,
+    SLOT_NEUTRALS = SLOT_TEXTURES + STATE_UNITS * COUNT_OF(texture_targets),
+    SLOT_COUNT = SLOT_NEUTRALS + COUNT_OF(neutrals)
 };
 
-static const struct setting stores[] = {
-    {GL_PACK_ALIGNMENT, ANY, 1},           {GL_UNPACK_ALIGNMENT, ANY, 1},
-    {GL_PACK_ROW_LENGTH, ANY, 0},          {GL_UNPACK_ROW_LENGTH, ANY, 0},
-    {GL_PACK_SKIP_ROWS, ANY, 0},           {GL_UNPACK_SKIP_ROWS, ANY, 0},
-    {GL_PACK_SKIP_PIXELS, ANY, 0},         {GL_UNPACK_SKIP_PIXELS, ANY, 0},
-    {GL_PACK_IMAGE_HEIGHT, DESKTOP, 0},    {GL_UNPACK_IMAGE_HEIGHT, ANY, 0},
-    {GL_PACK_SKIP_IMAGES, DESKTOP, 0},     {GL_UNPACK_SKIP_IMAGES, ANY, 0},
-    {GL_PACK_SWAP_BYTES, DESKTOP, 0},      {GL_UNPACK_SWAP_BYTES, DESKTOP, 0},
-    {GL_PACK_LSB_FIRST, DESKTOP, 0},       {GL_UNPACK_LSB_FIRST, DESKTOP, 0},
-    {GL_PACK_INVERT_MESA, MESA_INVERT, 0},
-};
+_Static_assert((int)SLOT_COUNT <= (int)STATE_SLOTS, "no room");
 
-static const struct setting transfers[] = {
-    {GL_RED_SCALE, COMPATIBILITY, 1},   {GL_RED_BIAS, COMPATIBILITY, 0},
-    {GL_GREEN_SCALE, COMPATIBILITY, 1}, {GL_GREEN_BIAS, COMPATIBILITY, 0},
-    {GL_BLUE_SCALE, COMPATIBILITY, 1},  {GL_BLUE_BIAS, COMPATIBILITY, 0},
-    {GL_ALPHA_SCALE, COMPATIBILITY, 1}, {GL_ALPHA_BIAS, COMPATIBILITY, 0},
-    {GL_MAP_COLOR, COMPATIBILITY, 0},
-};
-
-static const struct {
-    GLenum target, binding;
-    enum scope scope;
-} buffers[] = {
-    {GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, ANY},
-    {GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, ANY},
-    {GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, QUERY_BUFFERS},
-};
-
-_Static_assert(COUNT_OF(switches) <= MAX_SWITCHES && COUNT_OF(stores) <= MAX_SETTINGS, "no room");
-
-static bool has(const struct device *device, enum scope scope)
+void state_open(struct state *state, const GladGLContext *gl, bool es, bool compatibility)
 {
-    const GladGLContext *gl = &device->gl;
+    GLint clip_distances = 0;
+    if (!es || gl->EXT_clip_cull_distance)
+        gl->GetIntegerv(GL_MAX_CLIP_DISTANCES, &clip_distances);
+    *state = (struct state){gl, es, compatibility,
+                            (GLuint)CLAMP(clip_distances, 0, MOST_CLIP_DISTANCES)};
+}
+
+static struct setting_value number(GLuint value)
+{
+    return (struct setting_value){{(GLint)value}};
+}
+
+/* Starts to track a slot, and says whether it has yet to be given this value. */
+static bool differs(struct state *state, int at, struct setting setting, struct setting_value value)
+{
+    struct state_slot *slot = &state->slots[at];
+    if (!slot->touched) {
+        *slot = (struct state_slot){setting, .touched = true, .known = state->restores};
+        if (state->restores)
+            slot->now = slot->host = setting_read(state->gl, setting);
+        state->touched[state->touched_count++] = (uint8_t)at;
+    }
+    return !slot->known || memcmp(&slot->now, &value, sizeof value) != 0;
+}
+
+static void change(struct state *state, int at, struct setting setting, struct setting_value value)
+{
+    if (!differs(state, at, setting, value))
+        return;
+    setting_write(state->gl, setting, value);
+    state->slots[at].now = value;
+    state->slots[at].known = true;
+}
+
+static void select_unit(struct state *state, GLuint unit)
+{
+    change(state, SLOT_ACTIVE_UNIT, (struct setting){SETTING_ACTIVE_UNIT, GL_ACTIVE_TEXTURE},
+           number(GL_TEXTURE0 + unit));
+}
+
+static int place_of(const GLenum *targets, GLenum target)
+{
+    int place = 0;
+    while (targets[place] != target)
+        place++;
+    return place;
+}
+
+/* As change(), for settings that GL reaches through another. */
+static void change_through(struct state *state, int at, struct setting setting,
+                           struct setting_value value)
+{
+    const bool unread = state->restores && !state->slots[at].touched;
+    if (setting.kind == SETTING_STORAGE) /* Binding to an index binds to the target too. */
+        state_bind_buffer(state, GL_SHADER_STORAGE_BUFFER, (GLuint)value.numbers[0]);
+    else if ((setting.kind == SETTING_SAMPLER && unread) ||
+             (setting.kind == SETTING_TEXTURE && (unread || differs(state, at, setting, value))))
+        select_unit(state, setting.index);
+    change(state, at, setting, value);
+}
+
+void state_begin(struct state *state, bool restores)
+{
+    while (state->touched_count)
+        state->slots[state->touched[--state->touched_count]].touched = false;
+    state->restores = restores;
+    state->neutral = 0;
+}
+
+/* Backwards, so that a setting comes before the one that it is reached through. */
+void state_end(struct state *state)
+{
+    for (int i = state->restores ? state->touched_count : 0; i--;) {
+        struct state_slot *slot = &state->slots[state->touched[i]];
+        /* A program that the host deleted while it was in use is gone once another has been used.
+         */
+        if (slot->setting.kind == SETTING_PROGRAM && slot->host.numbers[0] &&
+            !state->gl->IsProgram((GLuint)slot->host.numbers[0]))
+            slot->host = number(0);
+        change_through(state, state->touched[i], slot->setting, slot->host);
+    }
+}
+
+void state_distrust(struct state *state)
+{
+    for (int i = 0; i < state->touched_count; i++)
+        state->slots[state->touched[i]].known = false;
+    state->neutral = 0;
+}
+
+static bool has(const struct state *state, enum scope scope)
+{
+    const GladGLContext *gl = state->gl;
     switch (scope) {
     case DESKTOP:
-        return !device->can.es;
+        return !state->es;
     case COMPATIBILITY:
-        return device->can.compatibility;
+        return state->compatibility;
     case SAMPLE_MASKS:
-        return !device->can.es || gl->ES_VERSION_3_1;
+        return !state->es || gl->ES_VERSION_3_1;
     case SAMPLE_SHADING:
         return gl->VERSION_4_0 || gl->ES_VERSION_3_2;
+    case CLIP_CONTROL:
+        return gl->ClipControl;
     case QUERY_BUFFERS:
         return gl->VERSION_4_4 || gl->ARB_query_buffer_object;
     case MESA_INVERT:
@@ -93,229 +222,160 @@ static bool has(const struct device *device, enum scope scope)
     }
 }
 
-static void set_switch(const GladGLContext *gl, GLenum name, bool on)
+static void neutralize(struct state *state, enum group group)
 {
-    (on ? gl->Enable : gl->Disable)(name);
+    if (state->neutral & group)
+        return;
+    for (int i = 0; i < (int)COUNT_OF(neutrals); i++)
+        if (neutrals[i].group == group && has(state, neutrals[i].scope))
+            change(state, SLOT_NEUTRALS + i, (struct setting){neutrals[i].kind, neutrals[i].name},
+                   neutrals[i].value);
+    for (GLuint i = 0; group == DRAW && i < state->clip_distances; i++)
+        change(state, SLOT_CLIP_DISTANCES + (int)i,
+               (struct setting){SETTING_SWITCH, GL_CLIP_DISTANCE0 + i}, number(false));
+    state->neutral |= group;
 }
 
-static GLuint clip_distance_count(const struct device *device)
+void state_prepare_draw(struct state *state, int outputs)
 {
-    GLint count = 0;
-    if (!device->can.es || device->gl.EXT_clip_cull_distance)
-        device->gl.GetIntegerv(GL_MAX_CLIP_DISTANCES, &count);
-    return (GLuint)CLAMP(count, 0, 32);
-}
-
-/* 1 where blending and masks are the same for every draw buffer. */
-static GLuint draw_buffer_count(const struct device *device)
-{
-    return device->gl.Enablei ? (GLuint)MIN(device->can.max_draw_buffers, MAX_SAVED_BUFFERS) : 1;
-}
-
-static void save_tables(const struct device *device, struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (has(device, switches[i].scope))
-            state->switches[i] = gl->IsEnabled(switches[i].name);
-    for (size_t i = 0; i < COUNT_OF(stores); i++)
-        if (has(device, stores[i].scope))
-            gl->GetIntegerv(stores[i].name, &state->stores[i]);
-    for (size_t i = 0; i < COUNT_OF(transfers); i++)
-        if (has(device, transfers[i].scope))
-            gl->GetFloatv(transfers[i].name, &state->transfers[i]);
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        if (has(device, buffers[i].scope))
-            gl->GetIntegerv(buffers[i].binding, &state->buffers[i]);
-}
-
-static void save_pipeline(const struct device *device, struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    for (GLuint i = 0, count = clip_distance_count(device); i < count; i++)
-        state->clip_distances |= (uint32_t)(gl->IsEnabled(GL_CLIP_DISTANCE0 + i) != 0) << i;
-    state->blend[0] = gl->IsEnabled(GL_BLEND);
-    gl->GetBooleanv(GL_COLOR_WRITEMASK, state->color_masks[0]);
-    for (GLuint i = 1; i < draw_buffer_count(device); i++) {
-        GLint mask[4] = {0};
-        state->blend[i] = gl->IsEnabledi(GL_BLEND, i);
-        gl->GetIntegeri_v(GL_COLOR_WRITEMASK, i, mask);
-        for (int channel = 0; channel < 4; channel++)
-            state->color_masks[i][channel] = mask[channel] != 0;
-    }
-    state->scissor_test = gl->IsEnabled(GL_SCISSOR_TEST);
-    if (!device->can.es) {
-        state->polygon_modes[1] = 0; /* Core profiles may give one value. */
-        gl->GetIntegerv(GL_POLYGON_MODE, state->polygon_modes);
-        gl->GetIntegerv(GL_CLAMP_READ_COLOR, &state->clamp_read);
-    }
-    if (device->can.compatibility)
-        gl->GetIntegerv(GL_CLAMP_FRAGMENT_COLOR, &state->clamp_fragment);
-    if (gl->ClipControl) {
-        gl->GetIntegerv(GL_CLIP_ORIGIN, &state->clip_origin);
-        gl->GetIntegerv(GL_CLIP_DEPTH_MODE, &state->clip_depth);
+    neutralize(state, DRAW);
+    /* Without glEnablei, all draw buffers have the settings of the first. */
+    for (int i = 0; i < (state->gl->Enablei ? outputs : 1); i++) {
+        change(state, SLOT_BLENDS + i, (struct setting){SETTING_BLEND, GL_BLEND, (GLuint)i},
+               number(false));
+        change(state, SLOT_COLOR_MASKS + i, (struct setting){SETTING_COLOR_MASK, 0, (GLuint)i},
+               (struct setting_value){{true, true, true, true}});
     }
 }
 
-static void save_bindings(const struct device *device, struct saved_state *state)
+void state_prepare_points(struct state *state)
 {
-    const GladGLContext *gl = &device->gl;
-    gl->GetIntegerv(GL_CURRENT_PROGRAM, &state->program);
-    gl->GetIntegerv(GL_VERTEX_ARRAY_BINDING, &state->vertex_array);
-    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &state->draw_framebuffer);
-    gl->GetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &state->read_framebuffer);
-    gl->GetIntegerv(GL_ACTIVE_TEXTURE, &state->active_unit);
-    gl->GetFloatv(GL_VIEWPORT, state->viewport);
-    gl->GetIntegerv(GL_SCISSOR_BOX, state->scissor);
-    for (GLuint i = 0; i < MAX_INPUTS; i++) {
-        gl->ActiveTexture(GL_TEXTURE0 + i);
-        gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &state->units[i].plane);
-        gl->GetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->units[i].layers);
-        gl->GetIntegerv(GL_SAMPLER_BINDING, &state->units[i].sampler);
-        if (device->can.max_buffer_texels)
-            gl->GetIntegerv(GL_TEXTURE_BINDING_BUFFER, &state->units[i].buffer);
+    neutralize(state, POINTS);
+}
+
+void state_prepare_transfer(struct state *state)
+{
+    neutralize(state, TRANSFER);
+}
+
+void state_prepare_query(struct state *state)
+{
+    neutralize(state, QUERY);
+}
+
+void state_use_program(struct state *state, GLuint program)
+{
+    change(state, SLOT_PROGRAM, (struct setting){SETTING_PROGRAM, GL_CURRENT_PROGRAM},
+           number(program));
+}
+
+void state_bind_vertex_array(struct state *state, GLuint array)
+{
+    change(state, SLOT_VERTEX_ARRAY,
+           (struct setting){SETTING_VERTEX_ARRAY, GL_VERTEX_ARRAY_BINDING}, number(array));
+}
+
+void state_bind_framebuffer(struct state *state, GLenum target, GLuint framebuffer)
+{
+    if (target != GL_READ_FRAMEBUFFER)
+        change(state, SLOT_DRAW_FRAMEBUFFER,
+               (struct setting){SETTING_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER}, number(framebuffer));
+    if (target != GL_DRAW_FRAMEBUFFER)
+        change(state, SLOT_READ_FRAMEBUFFER,
+               (struct setting){SETTING_FRAMEBUFFER, GL_READ_FRAMEBUFFER}, number(framebuffer));
+}
+
+void state_bind_buffer(struct state *state, GLenum target, GLuint buffer)
+{
+    change(state, SLOT_BUFFERS + place_of(buffer_targets, target),
+           (struct setting){SETTING_BUFFER, target}, number(buffer));
+}
+
+void state_bind_texture(struct state *state, int unit, GLenum target, GLuint texture)
+{
+    change_through(state, SLOT_TEXTURES + place_of(texture_targets, target) * STATE_UNITS + unit,
+                   (struct setting){SETTING_TEXTURE, target, (GLuint)unit}, number(texture));
+}
+
+void state_bind_sampler(struct state *state, int unit, GLuint sampler)
+{
+    change_through(state, SLOT_SAMPLERS + unit,
+                   (struct setting){SETTING_SAMPLER, GL_SAMPLER_BINDING, (GLuint)unit},
+                   number(sampler));
+}
+
+void state_edit_texture(struct state *state, GLenum target, GLuint texture)
+{
+    select_unit(state, 0);
+    state_bind_texture(state, 0, target, texture);
+}
+
+void state_bind_storage(struct state *state, int index, GLuint buffer, int64_t offset, int64_t size)
+{
+    change_through(state, SLOT_STORAGE + index, (struct setting){SETTING_STORAGE, 0, (GLuint)index},
+                   setting_of_range(buffer, offset, size));
+}
+
+void state_bind_image(struct state *state, int unit, GLuint texture, int layer, GLenum format)
+{
+    change(state, SLOT_IMAGES + unit, (struct setting){SETTING_IMAGE, 0, (GLuint)unit},
+           (struct setting_value){{(GLint)texture, 0, false, layer, GL_WRITE_ONLY, (GLint)format}});
+}
+
+void state_set_row_length(struct state *state, GLenum name, int texels)
+{
+    change(state, name == GL_PACK_ROW_LENGTH ? SLOT_PACK_ROW_LENGTH : SLOT_UNPACK_ROW_LENGTH,
+           (struct setting){SETTING_PIXEL_STORE, name}, number((GLuint)texels));
+}
+
+void state_set_viewport(struct state *state, int width, int height)
+{
+    change(state, SLOT_VIEWPORT, (struct setting){SETTING_VIEWPORT, GL_VIEWPORT},
+           setting_of_floats((GLfloat[]){0, 0, (GLfloat)width, (GLfloat)height}, 4));
+}
+
+void state_set_scissor(struct state *state, struct rect box)
+{
+    change(state, SLOT_SCISSOR_BOX, (struct setting){SETTING_SCISSOR_BOX, GL_SCISSOR_BOX},
+           (struct setting_value){{box.x, box.y, box.width, box.height}});
+}
+
+static bool binds(enum setting_kind kind, enum object object)
+{
+    static const enum setting_kind kinds[][2] = {
+        [OBJECT_BUFFER] = {SETTING_BUFFER, SETTING_STORAGE},
+        [OBJECT_FRAMEBUFFER] = {SETTING_FRAMEBUFFER, SETTING_FRAMEBUFFER},
+        [OBJECT_PROGRAM] = {SETTING_PROGRAM, SETTING_PROGRAM},
+        [OBJECT_SAMPLER] = {SETTING_SAMPLER, SETTING_SAMPLER},
+        [OBJECT_TEXTURE] = {SETTING_TEXTURE, SETTING_IMAGE},
+        [OBJECT_VERTEX_ARRAY] = {SETTING_VERTEX_ARRAY, SETTING_VERTEX_ARRAY}};
+    return kind == kinds[object][0] || kind == kinds[object][1];
+}
+
+void state_delete(struct state *state, enum object object, GLuint *name)
+{
+    const GladGLContext *gl = state->gl;
+    if (!*name)
+        return;
+    if (object == OBJECT_PROGRAM) {
+        state_use_program(state, 0); /* One that is in use would live on. */
+        gl->DeleteProgram(*name);
+    } else {
+        const PFNGLDELETEBUFFERSPROC deleters[] = {[OBJECT_BUFFER] = gl->DeleteBuffers,
+                                                   [OBJECT_FRAMEBUFFER] = gl->DeleteFramebuffers,
+                                                   [OBJECT_SAMPLER] = gl->DeleteSamplers,
+                                                   [OBJECT_TEXTURE] = gl->DeleteTextures,
+                                                   [OBJECT_VERTEX_ARRAY] = gl->DeleteVertexArrays};
+        deleters[object](1, name);
     }
-}
-
-void state_save(const struct device *device, struct saved_state *state)
-{
-    *state = (struct saved_state){0};
-    save_tables(device, state);
-    save_pipeline(device, state);
-    save_bindings(device, state);
-}
-
-static void apply_tables(const struct device *device, const struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (has(device, switches[i].scope))
-            set_switch(gl, switches[i].name, state->switches[i]);
-    for (size_t i = 0; i < COUNT_OF(stores); i++)
-        if (has(device, stores[i].scope))
-            gl->PixelStorei(stores[i].name, state->stores[i]);
-    for (size_t i = 0; i < COUNT_OF(transfers); i++)
-        if (has(device, transfers[i].scope))
-            gl->PixelTransferf(transfers[i].name, state->transfers[i]);
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        if (has(device, buffers[i].scope))
-            gl->BindBuffer(buffers[i].target, (GLuint)state->buffers[i]);
-}
-
-static void apply_draw_buffers(const struct device *device, const struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    for (GLuint i = 0; i < draw_buffer_count(device); i++) {
-        const GLboolean *mask = state->color_masks[i];
-        if (gl->Enablei) {
-            (state->blend[i] ? gl->Enablei : gl->Disablei)(GL_BLEND, i);
-            gl->ColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
-        } else {
-            set_switch(gl, GL_BLEND, state->blend[i]);
-            gl->ColorMask(mask[0], mask[1], mask[2], mask[3]);
-        }
+    for (int i = 0; i < state->touched_count; i++) {
+        struct state_slot *slot = &state->slots[state->touched[i]];
+        if (!binds(slot->setting.kind, object))
+            continue;
+        slot->known &= slot->now.numbers[0] != (GLint)*name;
+        /* The host may have bound a texture that fragma lent it. */
+        if (slot->host.numbers[0] == (GLint)*name)
+            slot->host.numbers[0] = 0;
     }
-}
-
-static void apply_pipeline(const struct device *device, const struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    for (GLuint i = 0, count = clip_distance_count(device); i < count; i++)
-        set_switch(gl, GL_CLIP_DISTANCE0 + i, state->clip_distances >> i & 1);
-    apply_draw_buffers(device, state);
-    if (gl->ScissorIndexed)
-        (state->scissor_test ? gl->Enablei : gl->Disablei)(GL_SCISSOR_TEST, 0);
-    else
-        set_switch(gl, GL_SCISSOR_TEST, state->scissor_test);
-    if (!device->can.es) {
-        gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)state->polygon_modes[0]);
-        gl->ClampColor(GL_CLAMP_READ_COLOR, (GLenum)state->clamp_read);
-    }
-    if (device->can.compatibility) {
-        gl->PolygonMode(GL_BACK, (GLenum)state->polygon_modes[1]);
-        gl->ClampColor(GL_CLAMP_FRAGMENT_COLOR, (GLenum)state->clamp_fragment);
-    }
-    if (gl->ClipControl)
-        gl->ClipControl((GLenum)state->clip_origin, (GLenum)state->clip_depth);
-}
-
-void state_neutralize(const struct device *device)
-{
-    struct saved_state neutral = {
-        .scissor_test = true,
-        .polygon_modes = {GL_FILL, GL_FILL},
-        .clip_origin = GL_LOWER_LEFT,
-        .clip_depth = GL_NEGATIVE_ONE_TO_ONE,
-        .clamp_read = GL_FIXED_ONLY,
-        .clamp_fragment = GL_FALSE,
-    };
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        neutral.switches[i] = switches[i].neutral;
-    for (size_t i = 0; i < COUNT_OF(stores); i++)
-        neutral.stores[i] = stores[i].neutral;
-    for (size_t i = 0; i < COUNT_OF(transfers); i++)
-        neutral.transfers[i] = (GLfloat)transfers[i].neutral;
-    for (size_t i = 0; i < MAX_SAVED_BUFFERS; i++)
-        for (int channel = 0; channel < 4; channel++)
-            neutral.color_masks[i][channel] = GL_TRUE;
-    apply_tables(device, &neutral);
-    apply_pipeline(device, &neutral);
-    device->gl.ActiveTexture(GL_TEXTURE0);
-}
-
-static void set_viewport(const GladGLContext *gl, const GLfloat box[4])
-{
-    if (gl->ViewportIndexedfv)
-        gl->ViewportIndexedfv(0, box);
-    else
-        gl->Viewport((GLint)box[0], (GLint)box[1], (GLint)box[2], (GLint)box[3]);
-}
-
-void state_set_viewport(const struct device *device, int width, int height)
-{
-    set_viewport(&device->gl, (GLfloat[]){0, 0, (GLfloat)width, (GLfloat)height});
-}
-
-void state_set_scissor(const struct device *device, int x, int y, int width, int height)
-{
-    if (device->gl.ScissorIndexed)
-        device->gl.ScissorIndexed(0, x, y, width, height);
-    else
-        device->gl.Scissor(x, y, width, height);
-}
-
-/* The host may have had a texture bound that fragma lent it and has now deleted. */
-static void bind_if_alive(const GladGLContext *gl, GLenum target, GLint texture)
-{
-    gl->BindTexture(target, texture && gl->IsTexture((GLuint)texture) ? (GLuint)texture : 0);
-}
-
-static void restore_bindings(const struct device *device, const struct saved_state *state)
-{
-    const GladGLContext *gl = &device->gl;
-    /* A program that the host deleted while it was in use is gone once another has been used. */
-    const GLuint program = (GLuint)state->program;
-    gl->UseProgram(program && gl->IsProgram(program) ? program : 0);
-    gl->BindVertexArray((GLuint)state->vertex_array);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)state->draw_framebuffer);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)state->read_framebuffer);
-    set_viewport(gl, state->viewport);
-    const GLint *box = state->scissor;
-    state_set_scissor(device, box[0], box[1], box[2], box[3]);
-    for (GLuint i = 0; i < MAX_INPUTS; i++) {
-        gl->ActiveTexture(GL_TEXTURE0 + i);
-        bind_if_alive(gl, GL_TEXTURE_2D, state->units[i].plane);
-        bind_if_alive(gl, GL_TEXTURE_2D_ARRAY, state->units[i].layers);
-        gl->BindSampler(i, (GLuint)state->units[i].sampler);
-        if (device->can.max_buffer_texels)
-            bind_if_alive(gl, GL_TEXTURE_BUFFER, state->units[i].buffer);
-    }
-    gl->ActiveTexture((GLenum)state->active_unit);
-}
-
-void state_restore(const struct device *device, const struct saved_state *state)
-{
-    apply_tables(device, state);
-    apply_pipeline(device, state);
-    restore_bindings(device, state);
+    *name = 0;
 }

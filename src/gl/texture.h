@@ -32,7 +32,7 @@ struct texture {
 
 uint64_t texture_spec_bytes(const struct abilities *can, struct texture_spec spec);
 
-/* Its contents are undefined. Needs no texture_destroy() after a failure, nor do the next two. */
+/* Its contents are undefined. Needs no texture_destroy() after a failure, nor does the next. */
 fragma_status texture_create(struct device *device, struct texture_spec spec,
                              struct texture *texture);
 
@@ -40,34 +40,27 @@ fragma_status texture_create(struct device *device, struct texture_spec spec,
 fragma_status texture_view_memory(struct device *device, const void *memory, int texels,
                                   struct texture *texture);
 
-/* The host's own texture. What `shape` leaves zero is asked of the driver. */
-fragma_status texture_wrap(struct device *device, GLuint name, struct shape shape,
-                           struct texture *texture);
+/* Takes the pending errors, and destroys the texture if there is one. */
+fragma_status texture_keep_if_sound(struct device *device, struct texture *texture);
 
 void texture_destroy(struct device *device, struct texture *texture);
 
 /* Binds the framebuffer that has each layer at the attachment of its number. */
 void texture_bind_framebuffer(struct device *device, struct texture *texture, GLenum target);
 
+/* Attaches a layer to the framebuffer that is bound to `target`. A NULL texture detaches. */
+void texture_attach(struct device *device, const struct texture *texture, int layer, GLenum target,
+                    int location);
+
+/* Comes before uploads (GL_PIXEL_UNPACK_BUFFER) or downloads (GL_PIXEL_PACK_BUFFER). With a buffer
+ * other than 0 they do not wait, and their pointers are offsets into it. */
+fragma_status texture_bind_transfer(struct device *device, struct texture *texture, GLenum target,
+                                    GLuint buffer);
+
 /* `row_length` is the distance between rows in texels. */
 void texture_upload(struct device *device, const struct texture *texture, struct rect rect,
                     const void *texels, int row_length);
-void texture_download(struct device *device, struct texture *texture, int layer, struct rect rect,
-                      void *texels, int row_length);
-
-/* A pack buffer: downloads between begin and end go into it, at the offsets given as pointers, and
- * do not wait. Starts as {0}. */
-struct readback {
-    GLuint name;
-    size_t capacity;
-};
-
-void readback_begin(struct device *device, struct readback *readback, size_t size);
-void readback_end(struct device *device);
-
-/* NULL where the driver fails. Unmapping gives false where the contents were lost meanwhile. */
-const void *readback_map(struct device *device, const struct readback *readback, size_t size);
-bool readback_unmap(struct device *device);
-void readback_destroy(struct device *device, struct readback *readback);
+void texture_download(struct device *device, const struct texture *texture, int layer,
+                      struct rect rect, void *texels, int row_length);
 
 #endif

@@ -17,13 +17,13 @@ fragma_status fragma_kernel_convert_input(const fragma_kernel *kernel, const cha
     if (index < 0)
         return kernels_fail_unknown(&kernel, 1, FRAGMA_ROLE_INPUT, input);
     const fragma_type from = array_shape(array).type;
-    const fragma_type to = kernel->shader->source->inputs[index].type;
+    const fragma_type to = shader_source(kernel->shader)->inputs[index].type;
     if (type_is_float(from) || type_in_shader(from) == to)
         return FRAGMA_OK;
     if (to == FRAGMA_F32 && fragma_type_size(from) == 4)
         context_log(kernel->context, FRAGMA_LOG_WARNING,
                     "%s: input %s is a sampler2D, which narrows %s data to f32",
-                    kernel->shader->name, input, fragma_type_name(from));
+                    shader_name(kernel->shader), input, fragma_type_name(from));
     fragma_convert_report report = {.size = sizeof report};
     TRY(fragma_convert(array, FRAGMA_DESC(convert, .type = to, .report = &report), result));
     if (!report.clipped)

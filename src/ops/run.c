@@ -3,8 +3,6 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "engine/api/kernel.h"
-#include "engine/data/array.h"
-#include "engine/recording/record.h"
 #include "ops/finite.h"
 
 #include <string.h>
@@ -77,7 +75,7 @@ static int count_read_inputs(const struct source *source, const char **last)
 /* NULL where it has none, and the first kernel has no only input. */
 static const char *input_name(const struct run *run, int index)
 {
-    const struct source *source = run->kernels[0]->shader->source;
+    const struct source *source = shader_source(run->kernels[0]->shader);
     const char *only = NULL;
     if (run->desc.inputs[index].name)
         return run->desc.inputs[index].name;
@@ -120,8 +118,8 @@ static fragma_status check_names(struct run *run)
         const char *name = input_name(run, run->input_count);
         if (!name)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has %d inputs, so each must be given by name",
-                        run->kernels[0]->shader->name,
-                        run->kernels[0]->shader->source->input_count);
+                        shader_name(run->kernels[0]->shader),
+                        shader_source(run->kernels[0]->shader)->input_count);
         TRY(check_input_name(run, name));
         if (!at->array || find_input(run, run->input_count++, name) >= 0)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "input %s %s", name,
@@ -135,8 +133,8 @@ static fragma_status check_names(struct run *run)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "input %s is fed back twice", at->input);
     }
     for (int k = 1; k < run->kernel_count; k++)
-        for (int i = 0; i < run->kernels[k]->shader->source->input_count; i++) {
-            place = find_output(run, k, run->kernels[k]->shader->source->inputs[i].name);
+        for (int i = 0; i < shader_source(run->kernels[k]->shader)->input_count; i++) {
+            place = find_output(run, k, shader_source(run->kernels[k]->shader)->inputs[i].name);
             if (place.kernel >= 0)
                 run->wanted[place.kernel] = true;
         }
@@ -188,8 +186,8 @@ static fragma_alpha alpha_of(const struct run *run, const fragma_array *into, in
 static bool draws_directly(const struct run *run, struct place place, const struct store *result)
 {
     const bool once = run->desc.steps <= 1;
-    if (shape_equal(result->shape, shape_at(run, place)))
-        return once || !result->fixed;
+    if (shape_equal(store_shape(result), shape_at(run, place)))
+        return once || !store_is_external(result);
     return once && !run->desc.feedback && place.kernel == run->kernel_count - 1;
 }
 
@@ -238,17 +236,6 @@ static struct store *drawn_at(const struct run *run, struct place place)
     return run->outputs[place.kernel][place.output].drawn;
 }
 
-static struct store *make_zeros(struct op *op, struct shape shape)
-{
-    struct store *zeros = record_new_store(op, shape);
-    if (zeros) {
-        zeros->backing =
-            (struct backing){.kind = BACKING_ZEROS, .row_bytes = shape_row_bytes(shape)};
-        zeros->on_host = true;
-    }
-    return zeros;
-}
-
 /* Leaves the store NULL where no name binds the input. */
 static void bind_by_name(struct run *run, int k, struct pass_input *input)
 {
@@ -265,14 +252,14 @@ static void bind_by_name(struct run *run, int k, struct pass_input *input)
         struct store *output = drawn_at(run, find_output(run, run->kernel_count, feedback->output));
         input->carry = op_carry(&run->op, output);
         if (given < 0)
-            input->store = make_zeros(&run->op, output->shape);
+            input->store = op_zeros(&run->op, store_shape(output));
     }
 }
 
 static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
 {
     const fragma_kernel *kernel = run->kernels[k];
-    const struct source *source = kernel->shader->source;
+    const struct source *source = shader_source(kernel->shader);
     struct pass_input *input = pass->inputs, *unbound = NULL;
     int unbound_count = 0;
     for (int i = 0; i < source->input_count; i++) {
@@ -299,25 +286,10 @@ static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
     pass->work = (double)(input - pass->inputs);
 }
 
-static const struct pass_uniform *list_uniforms(struct op *op, fragma_kernel *kernel)
-{
-    struct pass_uniform *list = op_allocate(op, (size_t)(kernel->uniform_count + 1) * sizeof *list);
-    for (int i = 0, count = 0; list && i < kernel->uniform_count; i++) {
-        struct kernel_uniform *uniform = &kernel->uniforms[i];
-        if (uniform->count)
-            list[count++] = (struct pass_uniform){uniform->name, uniform->values, uniform->count};
-        if (uniform->needs_value)
-            op_log(op, FRAGMA_LOG_WARNING, "%s: uniform %s is not set, and reads as 0",
-                   kernel->shader->name, uniform->name);
-        uniform->needs_value = false;
-    }
-    return list;
-}
-
 /* U8 and U16 would hide NaN and infinity from a check, so it sees them as F32 first. */
 static struct store *checkable(struct op *op, struct store *store)
 {
-    struct shape shape = store->shape;
+    struct shape shape = store_shape(store);
     if (type_unit(shape.type) == 1)
         return store;
     shape.type = FRAGMA_F32;
@@ -328,16 +300,17 @@ static void add_kernel(struct run *run, int k)
 {
     struct op *op = &run->op;
     fragma_kernel *kernel = run->kernels[k];
-    struct pass_desc pass = {.shader = record_shader(op, kernel->shader)};
+    struct pass_desc pass = {0};
     bind_inputs(run, k, &pass);
     for (int i = 0; i < kernel->output_count; i++) {
         struct store *drawn = run->outputs[k][i].drawn;
         pass.outputs[i].store = run->desc.check_finite ? checkable(op, drawn) : drawn;
     }
-    pass.more_uniforms = list_uniforms(op, kernel);
+    kernel_fill_pass(op, kernel, &pass);
     op_pass(op, &pass);
     for (int i = 0; i < kernel->output_count && run->desc.check_finite; i++) {
-        op_require_finite(op, pass.outputs[i].store, kernel->shader->name, kernel->outputs[i].name);
+        op_require_finite(op, pass.outputs[i].store, shader_name(kernel->shader),
+                          kernel->outputs[i].name);
         if (pass.outputs[i].store != run->outputs[k][i].drawn)
             op_copy_to_pixels(op, pass.outputs[i].store, run->outputs[k][i].drawn);
     }

@@ -40,7 +40,7 @@ static void polled_jobs_take_turns_and_read_back_by_themselves(void **state)
     struct work works[2];
     uint32_t *got[2];
     for (int i = 0; i < 2; i++) {
-        works[i] = plan_work(*state, (uint64_t)i, 5 + i);
+        works[i] = plan_work(*state, (uint64_t)i, 400 + i);
         got[i] = malloc(shape_bytes(shape));
         assert_ok(
             fragma_array_read(works[i].result, FRAGMA_DESC(transfer, .job = works[i].job), got[i]));
@@ -77,7 +77,7 @@ static void jobs_that_evict_each_other_stay_right(void **state)
         NULL};
     struct work works[JOBS];
     for (int i = 0; i < JOBS; i++)
-        works[i] = plan_chain(context, (uint64_t)i, 12, later);
+        works[i] = plan_chain(context, (uint64_t)i, 40, later);
     uint64_t seed = 3;
     int done[JOBS] = {0};
     for (int left = JOBS; left;) {
@@ -100,7 +100,7 @@ static void a_cancelled_or_destroyed_job_leaves_no_result(void **state)
     uint32_t value;
     const fragma_transfer_desc *corner = FRAGMA_DESC(transfer, .width = 1, .height = 1);
     for (int polls = 0; polls < 8; polls++) {
-        const struct work work = plan_work(*state, 1, 50);
+        const struct work work = plan_work(*state, 1, 1000);
         int done;
         for (int i = 0; i < polls; i++)
             assert_ok(fragma_job_step(work.job, 0, &done));

@@ -28,7 +28,7 @@ static fragma_status adopt_window(const fragma_context_desc *desc, fragma_contex
 /* Makes the operations choose the passes and the storage that they would on a GPU. */
 static void pose_as_gpu(fragma_context *context)
 {
-    context->device.can.software = false;
+    context->device.can.software = context->device.can.counts_fragments = false;
     context->device.can.max_buffer_texels = 0;
     context->limits.max_buffer_texels = 0;
     context->info.kind = FRAGMA_DEVICE_GPU;

@@ -13,7 +13,7 @@ static struct {
     bool lost, told, quiet;
     uint64_t resets_before;
     GLenum error;
-    uint64_t scissor_area;
+    uint64_t scissor_area, viewport_area;
 } state;
 
 static void reset(bool quiet)
@@ -62,7 +62,7 @@ static bool admit(const char *name)
             reset(seen.fault == FAULT_QUIET_RESET);
     }
     if (!interception_is_lost() && draw && seen.longest_draw &&
-        state.scissor_area > seen.longest_draw)
+        MIN(state.scissor_area, state.viewport_area) > seen.longest_draw)
         reset(false);
     if (starts_with_any(name, outlive_resets, COUNT_OF(outlive_resets)))
         return true;
@@ -123,6 +123,18 @@ static void scissor_indexed(GLuint index, GLint x, GLint y, GLsizei width, GLsiz
     driver.ScissorIndexed(index, x, y, width, height);
 }
 
+static void viewport(GLint x, GLint y, GLsizei width, GLsizei height)
+{
+    state.viewport_area = (uint64_t)width * (uint64_t)height;
+    driver.Viewport(x, y, width, height);
+}
+
+static void viewport_indexed(GLuint index, const GLfloat *box)
+{
+    state.viewport_area = (uint64_t)box[2] * (uint64_t)box[3];
+    driver.ViewportIndexedfv(index, box);
+}
+
 static void allocate_image(GLenum target, GLint level, GLint internal, GLsizei width,
                            GLsizei height, GLint border, GLenum format, GLenum type,
                            const void *texels)
@@ -171,6 +183,8 @@ static void simulate(void)
     simulated.ClientWaitSync = wait_for_fence;
     simulated.Scissor = scissor;
     simulated.ScissorIndexed = driver.ScissorIndexed ? scissor_indexed : NULL;
+    simulated.Viewport = viewport;
+    simulated.ViewportIndexedfv = driver.ViewportIndexedfv ? viewport_indexed : NULL;
     simulated.TexImage2D = allocate_image;
 #define INSTALL(kind)                                                                              \
     simulated.Gen##kind = generate_##kind;                                                         \

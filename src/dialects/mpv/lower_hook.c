@@ -4,8 +4,6 @@
 #include "base/numbers.h"
 #include "dialects/mpv/automatic.h"
 #include "dialects/mpv/generate.h"
-#include "engine/data/surface.h"
-#include "engine/programs/shader.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -36,13 +34,13 @@ static struct shader *compile(struct op *op, struct file_snapshot *snapshot,
     const struct mpv_place place = step->hook.pass->place;
     struct text name = {0}, text = {0};
     text_format(&name, "%s:%d", place.path, place.line);
-    if (op_check(op, mpv_generate(step, op->context->limits.max_texture, &text)))
+    if (op_check(op, mpv_generate(step, op->limits.max_texture, &text)))
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
     struct shader *shader = op_user_shader(
         op, &(struct source_desc){.path = name.data, .text = text.data, .snapshot = snapshot});
-    if (shader && op->limits.glsl->es && shader->source->default_count)
+    if (shader && op->limits.glsl->es && shader_source(shader)->default_count)
         op_check(op, MPV_FAIL(place, "GLES has no initializers for uniforms: make %s a const",
-                              shader->source->defaults[0].name));
+                              shader_source(shader)->defaults[0].name));
     free(name.data);
     free(text.data);
     return shader;
@@ -56,7 +54,7 @@ static void fill_table(const void *key, void *rows)
 
 static struct pass_input table_input(struct op *op, const struct mpv_table *table, int input)
 {
-    const int side = op->context->limits.max_texture;
+    const int side = op->limits.max_texture;
     const bool folded = mpv_is_folded(table, side);
     if (!op->status && (int64_t)table->shape.width * table->shape.height > (int64_t)side * side)
         op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
@@ -92,37 +90,26 @@ static struct pass_input texture_input(struct op *op, const struct mpv_step *ste
     return result;
 }
 
-static enum input_use use_of(const struct shader *shader, const char *name)
-{
-    for (int i = 0; i < shader->source->input_count; i++)
-        if (strcmp(shader->source->inputs[i].name, name) == 0)
-            return shader->source->inputs[i].use;
-    return INPUT_UNUSED;
-}
-
 /* Refuses textures that are needed whole and do not fit, before any work and in the format's own
  * terms. A sixteenth of the memory is left for a page of the result. */
 static fragma_status check_room(const struct op *op, const struct mpv_step *step,
                                 const struct pass_desc *pass, int reach)
 {
-    const struct page_limits *limits = &op->context->limits;
+    const struct op_limits *limits = &op->limits;
     uint64_t total = 0;
     for (int i = 0; i < step->input_count; i++) {
-        const enum input_use use = use_of(pass->shader, pass->inputs[i].name);
+        const enum input_use use = shader_input_use(pass->shader, pass->inputs[i].name);
         if (!step->inputs[i] || use == INPUT_UNUSED || (reach && use != INPUT_DIRECT))
             continue;
         const struct shape shape = store_shape(pass->inputs[i].store);
-        const uint64_t bytes = (uint64_t)shape.width * (uint64_t)shape.height *
-                               layout_device_bytes(op->context, shape, LAYOUT_PIXELS);
-        total += bytes;
-        if (MAX(shape.width, shape.height) <= limits->max_texture &&
-            bytes <= limits->max_texture_bytes && total <= limits->bytes - limits->bytes / 16)
+        const uint64_t bytes = op_texture_bytes(op, pass->inputs[i].store);
+        if (bytes != UINT64_MAX && (total += bytes) <= limits->max_memory - limits->max_memory / 16)
             continue;
         return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                     "%s: the image is too large: %s is %dx%d, and what the pass reads must fit "
                     "textures of %dx%d and %" PRIu64 " bytes of memory. %s",
-                    pass->shader->name, step->hook.bindings[i].names[0], shape.width, shape.height,
-                    limits->max_texture, limits->max_texture, limits->bytes,
+                    shader_name(pass->shader), step->hook.bindings[i].names[0], shape.width,
+                    shape.height, limits->max_texture, limits->max_texture, limits->max_memory,
                     use == INPUT_DIRECT
                         ? "The pass hands the sampler to code that cannot be paged"
                         : "To have it paged, state how far the shaders read (`reach`)");

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "dialects/test/failure.h"
 #include "engine/api/kernel.h"
+#include "engine/programs/shader.h"
 
 #include <fragma/test.h>
 

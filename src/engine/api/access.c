@@ -3,6 +3,8 @@
 
 #include "base/sized.h"
 #include "base/status.h"
+#include "engine/api/submit.h"
+#include "engine/recording/hazards.h"
 #include "engine/recording/record.h"
 
 /* Fills in the descriptor's defaults. */
@@ -45,7 +47,7 @@ fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc 
     fragma_transfer_desc options;
     struct strip strip;
     TRY(read_desc(array, desc, &options, &strip));
-    if (!options.job && array->store->on_host && !array->store->writer)
+    if (!options.job && array->store->on_host && !array->store->writer && !array->store->arriving)
         return backing_read(&array->store->backing, strip, to, options.stride);
 
     struct op op;
@@ -75,7 +77,8 @@ static fragma_status copy_to_host(fragma_array *array, bool overwritten, struct 
         return FAIL_MEMORY();
     struct backing *backing = &(*copy)->backing;
     TRY(backing_allocate(backing, (*copy)->shape, true));
-    (*copy)->on_host = (*copy)->given = true;
+    (*copy)->kind = STORE_GIVEN;
+    (*copy)->on_host = true;
     return overwritten ? FRAGMA_OK
                        : fragma_array_read(array, FRAGMA_DESC(transfer, .stride = backing->stride),
                                            backing->data);
@@ -107,9 +110,12 @@ fragma_status fragma_array_write(fragma_array *array, const fragma_transfer_desc
     struct store *store = array->store;
     if (options.job)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a write cannot be added to a job");
-    if (store->writer || (store->fixed && store->references > 1))
+    if ((store->writer && !store->live) || store->arriving)
         return FAIL(FRAGMA_ERROR_NOT_READY, "the array is in use by a job that has not finished");
-    if (store->on_host && store->references == 1 && store->backing.kind != BACKING_ZEROS) {
+    if (store->kind == STORE_BORROWED && store->references > 1)
+        TRY(hazards_clear_for_write(store, NULL));
+    if (store->kind == STORE_BORROWED ||
+        (store->on_host && store->references == 1 && store->backing.kind != BACKING_ZEROS)) {
         store_drop_surfaces(store);
         surface_release(&array->texture);
         return backing_write(&store->backing, strip, from, options.stride);
@@ -129,10 +135,6 @@ fragma_status fragma_array_write(fragma_array *array, const fragma_transfer_desc
 static fragma_status make_texture(fragma_array *array)
 {
     const struct shape shape = array_shape(array);
-    const int side = array->store->context->limits.max_texture;
-    if (type_is_wide(shape.type) || shape.width > side || shape.height > side)
-        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s does not fit a texture, of at most %dx%d",
-                    shape_name(shape).text, side, side);
     struct op op;
     TRY(op_begin(&op, array->store->context, NULL));
     struct store *from = op_input(&op, array), *copy = record_new_store(&op, shape);
@@ -161,7 +163,14 @@ fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture)
     if (!array->store->context->adopted)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "only an adopted context can give out a texture");
     TRY(array_check_ready(array, NULL));
-    const bool borrowed = array->store->fixed && array->store->on_host;
+    const struct shape shape = array_shape(array);
+    const int side = array->store->context->limits.max_texture;
+    if (type_is_wide(shape.type) || shape.width > side || shape.height > side)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s does not fit a texture, of at most %dx%d",
+                    shape_name(shape).text, side, side);
+    if (array->store->live && !store_is_external(array->store) && !array->texture)
+        TRY(submit_lend_result(array));
+    const bool borrowed = array->store->kind == STORE_BORROWED;
     struct surface *own = array->store->resident[LAYOUT_PIXELS];
     if (borrowed || (!array->texture && (!own || own->form.fold_shift))) {
         TRY(make_texture(array));

@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/weak.h"
 #include "engine/running/recovery.h"
 
 #include <stdlib.h>
@@ -89,7 +90,7 @@ static fragma_status build(fragma_kernel *kernel, const struct source_desc *desc
 {
     struct compiled *compiled;
     TRY(shader_get(kernel->context, desc, true, &kernel->shader));
-    TRY(compile_with_recovery(kernel->context, kernel->shader, &compiled));
+    TRY(compile_with_recovery(kernel->context, kernel->shader, true, &compiled));
     for (int i = 0; i < kernel->shader->source->input_count; i++)
         kernel->samplings[i].linear = kernel->shader->source->inputs[i].linear;
     TRY(list_outputs(kernel));
@@ -103,6 +104,7 @@ fragma_status kernel_create(fragma_context *context, const struct source_desc *d
     if (!made)
         return FAIL_MEMORY();
     made->context = context;
+    list_start(&made->referrers);
     list_append(&context->kernels, &made->node);
     const fragma_status status = build(made, desc);
     if (status)
@@ -142,6 +144,7 @@ fragma_status kernel_copy(const fragma_kernel *original, fragma_kernel **kernel)
     if (!made)
         return FAIL_MEMORY();
     made->context = original->context;
+    list_start(&made->referrers);
     made->shader = original->shader;
     made->shader->references++;
     list_append(&made->context->kernels, &made->node);
@@ -153,22 +156,45 @@ fragma_status kernel_copy(const fragma_kernel *original, fragma_kernel **kernel)
     return status;
 }
 
+static fragma_status read_desc(const fragma_kernel_desc *given, struct source_desc *desc)
+{
+    fragma_kernel_desc options;
+    TRY(READ_DESC(options, given));
+    if (!options.path && !options.source)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a kernel needs a path or a source");
+    *desc = (struct source_desc){.path = options.path,
+                                 .text = options.source,
+                                 .defines = options.defines,
+                                 .include_dirs = options.include_dirs};
+    return FRAGMA_OK;
+}
+
 fragma_status fragma_kernel_create(fragma_context *context, const fragma_kernel_desc *desc,
                                    fragma_kernel **kernel)
 {
     REQUIRE(kernel);
     *kernel = NULL;
     REQUIRE(context);
-    fragma_kernel_desc options;
-    TRY(READ_DESC(options, desc));
-    if (!options.path && !options.source)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "a kernel needs a path or a source");
-    return kernel_create(context,
-                         &(struct source_desc){.path = options.path,
-                                               .text = options.source,
-                                               .defines = options.defines,
-                                               .include_dirs = options.include_dirs},
-                         kernel);
+    struct source_desc source;
+    TRY(read_desc(desc, &source));
+    return kernel_create(context, &source, kernel);
+}
+
+fragma_status fragma_kernel_precompile(fragma_context *context, const fragma_kernel_desc *desc,
+                                       int *ready)
+{
+    REQUIRE(ready);
+    *ready = 0;
+    REQUIRE(context);
+    struct source_desc source;
+    struct shader *shader;
+    struct compiled *compiled;
+    TRY(read_desc(desc, &source));
+    TRY(shader_get(context, &source, true, &shader));
+    const fragma_status status = compile_with_recovery(context, shader, false, &compiled);
+    *ready = !status && compiled->program.ready;
+    shader_release(shader);
+    return status;
 }
 
 void fragma_kernel_destroy(fragma_kernel *kernel)
@@ -183,6 +209,7 @@ void fragma_kernel_destroy(fragma_kernel *kernel)
         free(kernel->outputs[i].name);
     free(kernel->uniforms);
     shader_release(kernel->shader);
+    weak_clear_all(&kernel->referrers);
     list_remove(&kernel->node);
     free(kernel);
 }

@@ -2,7 +2,8 @@
 #ifndef ENGINE_KERNEL_H
 #define ENGINE_KERNEL_H
 
-#include "engine/programs/shader.h"
+#include "base/list.h"
+#include "engine/op.h"
 
 struct kernel_uniform {
     char *name;
@@ -12,6 +13,7 @@ struct kernel_uniform {
     int elements; /* As declared. 0 where that is not known. */
     int count;    /* Of the components that have been set. */
     uint32_t *values;
+    uint64_t changed; /* The context's stamp when it was last set. */
     bool needs_value; /* It would read as 0, and nobody has been told. */
 };
 
@@ -25,6 +27,8 @@ struct kernel_output {
 struct fragma_kernel {
     struct node node;
     fragma_context *context;
+    struct node referrers; /* Weak references of jobs. */
+    uint64_t recorded;     /* The context's stamp when it was last added to a job. */
     struct shader *shader;
     struct kernel_uniform *uniforms;
     struct kernel_output outputs[MAX_OUTPUTS];
@@ -41,6 +45,12 @@ fragma_status kernel_create(fragma_context *context, const struct source_desc *d
 
 /* A new kernel of the same shader, with the settings as they are now. */
 fragma_status kernel_copy(const fragma_kernel *original, fragma_kernel **kernel);
+/* Gives a pass the kernel's shader and the present values of its uniforms. */
+void kernel_fill_pass(struct op *op, fragma_kernel *kernel, struct pass_desc *pass);
+
+/* Brings such a pass's values up to date for a submission. `*updated` is a stamp of the context. */
+void kernel_update_uniforms(const fragma_kernel *kernel, struct pass_uniform *uniforms,
+                            uint64_t *updated);
 
 /* The index of a variable, or -1. */
 int kernel_find(const fragma_kernel *kernel, fragma_role role, const char *name);

@@ -1,11 +1,13 @@
 /* Finding devices, and creating, adopting and destroying contexts. */
 #include "engine/data/array.h"
 
+#include "base/cache.h"
 #include "base/numbers.h"
 #include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "engine/data/staging.h"
 #include "engine/recording/record.h"
 #include "platform/gpus.h"
 #include "platform/headless.h"
@@ -48,8 +50,9 @@ static fragma_status allocate(const fragma_context_desc *given, fragma_context *
         return FAIL_MEMORY();
     made->desc = desc;
     made->created_ms = os_now_ms();
-    struct node *lists[] = {&made->arrays,  &made->kernels, &made->jobs, &made->stores,
-                            &made->shaders, &made->tables,  &made->pool};
+    struct node *lists[] = {&made->arrays, &made->kernels,  &made->jobs,
+                            &made->stores, &made->shaders,  &made->tables,
+                            &made->pool,   &made->stagings, &made->submissions};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         list_start(lists[i]);
     return FRAGMA_OK;
@@ -84,14 +87,14 @@ static void set_limits(fragma_context *context, const char *drm_node)
         .max_texture = side,
         .max_buffer_texels = MIN((uint64_t)can->max_buffer_texels, (uint64_t)side * (uint64_t)side),
         .max_texture_bytes = (UINT64_C(1) << 31) - (1 << 24), /* Drivers count them in an int. */
-        .bytes =
-            desc->max_memory ? MIN(desc->max_memory, usable_memory(info)) : usable_memory(info),
+        .bytes = desc->max_memory ? desc->max_memory : usable_memory(info),
     };
 }
 
 static void close_device(fragma_context *context)
 {
     device_close(&context->device);
+    current_forget(&context->host);
     headless_destroy(context->headless);
     context->headless = NULL;
 }
@@ -104,10 +107,8 @@ static fragma_status open_with(fragma_context *context, int index, bool es)
     fragma_status status = headless_enter(context->headless);
     if (!status) {
         status = device_open(&context->device, headless_load_function, &context->info);
-        if (!status) {
-            state_neutralize(&context->device);
+        if (!status)
             status = device_check(&context->device);
-        }
         headless_leave(context->headless);
     }
     if (!status) {
@@ -208,6 +209,18 @@ static fragma_status open_chosen(fragma_context *context)
                               : open_by_index(context, index, count);
 }
 
+static void choose_cache(fragma_context *context)
+{
+    struct device *device = &context->device;
+    const char *folder = context->desc.cache_folder;
+    context->desc.cache_folder = NULL;
+    if (!folder)
+        folder = getenv("FRAGMA_CACHE_DIR"); /* NOLINT(concurrency-mt-unsafe) */
+    if (!folder || *folder)
+        device->cache_folder = folder ? string_copy(folder) : cache_default_folder();
+    device->can.gives_binaries &= folder || !device->can.caches_programs;
+}
+
 static fragma_status keep_or_free(fragma_status status, fragma_context **context)
 {
     if (status) {
@@ -223,7 +236,9 @@ fragma_status fragma_context_create(const fragma_context_desc *desc, fragma_cont
     REQUIRE(context);
     *context = NULL;
     TRY(allocate(desc, context));
-    return keep_or_free(open_chosen(*context), context);
+    TRY(keep_or_free(open_chosen(*context), context));
+    choose_cache(*context);
+    return FRAGMA_OK;
 }
 
 fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_context_desc *desc,
@@ -241,6 +256,8 @@ fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_
     made->info.index = -1;
     TRY(keep_or_free(device_open(&made->device, options.loader, &made->info), context));
     set_limits(made, NULL);
+    choose_cache(made);
+    current_find(&made->host);
     return FRAGMA_OK;
 }
 
@@ -270,9 +287,11 @@ static void trim(fragma_context *context)
     tables_trim(context, true);
     shaders_trim(context, true);
     pool_trim(context, true);
-    free(context->staged_texels.bytes);
-    free(context->staged_rows.bytes);
-    context->staged_texels = context->staged_rows = (struct staging){0};
+    stagings_destroy(context, &context->stagings);
+    submissions_trim(context);
+    free(context->bounced_texels.bytes);
+    free(context->bounced_rows.bytes);
+    context->bounced_texels = context->bounced_rows = (struct bounce){0};
 }
 
 void fragma_context_trim(fragma_context *context)

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "engine/recording/record.h"
 
 #include <float.h>
 #include <math.h>
@@ -43,10 +44,11 @@ static fragma_status find_uniform(fragma_kernel *kernel, const char *name, size_
     return FRAGMA_OK;
 }
 
-static void mark_set(struct kernel_uniform *uniform, size_t count)
+static void mark_set(const fragma_kernel *kernel, struct kernel_uniform *uniform, size_t count)
 {
     uniform->count = MAX(uniform->count, (int)count);
     uniform->needs_value = false;
+    uniform->changed = ++kernel->context->stamp;
 }
 
 static fragma_status set_bits(fragma_kernel *kernel, const char *name, size_t count,
@@ -60,7 +62,7 @@ static fragma_status set_bits(fragma_kernel *kernel, const char *name, size_t co
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: uniform %s is of type %s, and takes no %s values",
                     kernel->shader->name, name, uniform->type->name, fragma_type_name(type));
     memcpy(uniform->values, values, count * sizeof *uniform->values);
-    mark_set(uniform, count);
+    mark_set(kernel, uniform, count);
     return FRAGMA_OK;
 }
 
@@ -111,8 +113,48 @@ fragma_status fragma_kernel_set_numbers(fragma_kernel *kernel, const char *name,
         else
             uniform->values[i] = (uint32_t)(int64_t)values[i];
     }
-    mark_set(uniform, count);
+    mark_set(kernel, uniform, count);
     return FRAGMA_OK;
+}
+
+static void copy_values(const struct kernel_uniform *from, struct pass_uniform *to)
+{
+    to->count = from->count;
+    if (from->count)
+        memcpy((void *)to->values, from->values, (size_t)from->count * sizeof *from->values);
+}
+
+void kernel_fill_pass(struct op *op, fragma_kernel *kernel, struct pass_desc *pass)
+{
+    struct pass_uniform *list = op_allocate(op, (size_t)(kernel->uniform_count + 1) * sizeof *list);
+    for (int i = 0; list && i < kernel->uniform_count; i++) {
+        struct kernel_uniform *uniform = &kernel->uniforms[i];
+        const size_t size = (size_t)uniform->components * sizeof *uniform->values;
+        const size_t length = strlen(uniform->name) + 1;
+        char *memory = op_allocate(op, size + length);
+        if (!memory)
+            return;
+        list[i] = (struct pass_uniform){memcpy(memory + size, uniform->name, length), memory};
+        copy_values(uniform, &list[i]);
+        if (uniform->needs_value)
+            op_log(op, FRAGMA_LOG_WARNING, "%s: uniform %s is not set, and reads as 0",
+                   kernel->shader->name, uniform->name);
+        uniform->needs_value = false;
+    }
+    pass->shader = record_shader(op, kernel->shader);
+    pass->live_uniforms = list;
+    if (record_argument(op, (struct argument){.kind = ARGUMENT_KERNEL, .uniforms = list},
+                        &kernel->referrers, kernel))
+        kernel->recorded = op->context->stamp;
+}
+
+void kernel_update_uniforms(const fragma_kernel *kernel, struct pass_uniform *uniforms,
+                            uint64_t *updated)
+{
+    for (int i = 0; i < kernel->uniform_count; i++)
+        if (kernel->uniforms[i].changed > MAX(kernel->recorded, *updated))
+            copy_values(&kernel->uniforms[i], &uniforms[i]);
+    *updated = kernel->context->stamp;
 }
 
 fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *input,

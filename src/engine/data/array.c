@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "base/status.h"
+#include "base/weak.h"
 
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ fragma_array *array_create(struct store *store, const struct array_spec *spec)
     fragma_array *array = malloc(sizeof *array);
     if (array) {
         *array = (fragma_array){.store = store_retain(store), .spec = *spec};
+        list_start(&array->referrers);
         list_append(&store->context->arrays, &array->node);
     }
     return array;
@@ -30,6 +32,7 @@ void array_assign(fragma_array *array, struct store *store)
 {
     struct store *old = array->store;
     array->store = store_retain(store);
+    array->written = ++store->context->stamp;
     surface_release(&array->texture);
     let_go(old);
 }
@@ -38,6 +41,7 @@ void array_abandon(fragma_array *array)
 {
     if (array->store) {
         list_remove(&array->node);
+        weak_clear_all(&array->referrers);
         surface_release(&array->texture);
         let_go(array->store);
     }
@@ -69,7 +73,7 @@ void array_release(fragma_array *array)
 fragma_status array_check_ready(const fragma_array *array, const fragma_job *job)
 {
     const struct store *store = array->store;
-    if (store->writer && store->writer != job)
+    if (store->writer && store->writer != job && !store->live)
         return FAIL(FRAGMA_ERROR_NOT_READY, "the array waits on a job that has not finished");
     if (store->writer || store->on_host || store_any_surface(store))
         return FRAGMA_OK;
@@ -124,8 +128,10 @@ static fragma_status fill_store(const fragma_array_desc *desc, struct store *sto
 {
     const uint64_t row = shape_row_bytes(store->shape);
     const size_t stride = desc->stride ? desc->stride : (size_t)row;
-    store->on_host = store->given = true;
-    store->fixed = desc->storage == FRAGMA_STORAGE_BORROW || desc->storage == FRAGMA_STORAGE_STREAM;
+    const bool borrowed =
+        desc->storage == FRAGMA_STORAGE_BORROW || desc->storage == FRAGMA_STORAGE_STREAM;
+    store->kind = borrowed ? STORE_BORROWED : STORE_GIVEN;
+    store->on_host = true;
     if (desc->storage != FRAGMA_STORAGE_COPY) {
         store->backing = (struct backing){
             .kind = desc->storage == FRAGMA_STORAGE_STREAM ? BACKING_STREAM : BACKING_MEMORY,
@@ -209,7 +215,7 @@ static fragma_status wrap(fragma_context *context, const fragma_texture_desc *de
         surface_release(&surface);
         return FAIL_MEMORY();
     }
-    (*store)->fixed = true;
+    (*store)->kind = STORE_WRAPPED;
     (*store)->resident[LAYOUT_PIXELS] = surface;
     if (shape.width > context->limits.max_texture || shape.height > context->limits.max_texture)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u is %dx%d, and the limit is %d a side",

@@ -12,6 +12,8 @@ struct fragma_array {
     /* It lasts while the caller or a hold wants it. Its store, then NULL, goes with the context. */
     bool destroyed;
     size_t holds;
+    struct node referrers; /* Weak references of jobs. */
+    uint64_t written;      /* The context's stamp when it got its store. */
 };
 
 /* Takes a reference to the store. NULL where memory ran out. */

@@ -48,9 +48,9 @@ void store_release(struct store **store)
     }
 }
 
-bool store_is_wrapped(const struct store *store)
+bool store_is_external(const struct store *store)
 {
-    return store->fixed && store->backing.kind == BACKING_NONE;
+    return store->kind == STORE_BORROWED || store->kind == STORE_WRAPPED;
 }
 
 struct surface *store_any_surface(const struct store *store)
@@ -69,26 +69,27 @@ void store_drop_surfaces(struct store *store)
 void store_clear(struct store *store)
 {
     store_drop_surfaces(store);
-    if (!store->fixed)
+    if (!store_is_external(store))
         release_backing(store);
 }
 
-struct store *store_take(struct store *store)
+void store_move_backing(struct store *to, struct store *from)
 {
-    struct store *taker = store_create(store->context, store->shape);
-    if (!taker)
-        return NULL;
-    taker->backing = store->backing;
-    taker->on_host = store->on_host;
-    taker->spilled_bytes = store->spilled_bytes;
-    store->backing = (struct backing){0};
-    store->on_host = false;
-    store->spilled_bytes = 0;
+    to->backing = from->backing;
+    to->on_host = from->on_host;
+    to->spilled_bytes = from->spilled_bytes;
+    from->backing = (struct backing){0};
+    from->on_host = false;
+    from->spilled_bytes = 0;
+}
+
+void store_move(struct store *to, struct store *from)
+{
+    store_move_backing(to, from);
     for (int layout = 0; layout < 2; layout++) {
-        taker->resident[layout] = store->resident[layout];
-        store->resident[layout] = NULL;
+        to->resident[layout] = from->resident[layout];
+        from->resident[layout] = NULL;
     }
-    return taker;
 }
 
 fragma_status store_provide_backing(struct store *store)

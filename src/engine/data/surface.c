@@ -1,8 +1,9 @@
 #include "engine/data/surface.h"
 
+#include "base/grow.h"
 #include "base/numbers.h"
 #include "base/os.h"
-#include "base/status.h"
+#include "gl/wrap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,29 +129,66 @@ static fragma_status hold(fragma_context *context, struct texture *texture, cons
     return FRAGMA_OK;
 }
 
+static bool suits(const struct surface *surface, struct texture_spec spec)
+{
+    const struct texture_spec *has = &surface->texture.spec;
+    return is_reusable(surface) && has->target == spec.target && has->layers == spec.layers &&
+           has->uneven == spec.uneven && shape_equal(has->shape, spec.shape);
+}
+
+static struct surface *reuse(struct surface *surface, const struct form *form)
+{
+    surface->form = *form;
+    surface->pitch = form_texels(form).width;
+    return surface_retain(surface);
+}
+
 fragma_status surface_acquire(fragma_context *context, const struct form *form,
                               struct surface **surface)
 {
     const struct texture_spec spec = spec_of(context, form);
-    const int pitch = form_texels(form).width;
     /* The latest first, as it may still be in a cache. */
     for (struct node *node = context->pool.previous; node != &context->pool;
          node = node->previous) {
         struct surface *found = (struct surface *)node;
-        const struct texture_spec *has = &found->texture.spec;
-        if (is_reusable(found) && has->target == spec.target && has->layers == spec.layers &&
-            has->uneven == spec.uneven && shape_equal(has->shape, spec.shape)) {
+        if (suits(found, spec)) {
             leave_pool(context, found);
-            found->form = *form;
-            found->pitch = pitch;
-            *surface = surface_retain(found);
+            *surface = reuse(found, form);
             return FRAGMA_OK;
         }
     }
     make_room(context, texture_spec_bytes(&context->device.can, spec), false);
     struct texture texture;
     TRY(texture_create(&context->device, spec, &texture));
-    return hold(context, &texture, form, pitch, surface);
+    return hold(context, &texture, form, form_texels(form).width, surface);
+}
+
+fragma_status private_pool_acquire(fragma_context *context, struct private_pool *pool,
+                                   const struct form *form, struct surface **surface)
+{
+    const struct texture_spec spec = spec_of(context, form);
+    for (size_t i = 0; i < pool->count; i++)
+        if (pool->surfaces[i]->references == 1 && suits(pool->surfaces[i], spec)) {
+            *surface = reuse(pool->surfaces[i], form);
+            return FRAGMA_OK;
+        }
+    TRY(RESERVE(pool->surfaces, pool->capacity, pool->count + 1));
+    TRY(surface_acquire(context, form, surface));
+    pool->surfaces[pool->count++] = surface_retain(*surface);
+    return FRAGMA_OK;
+}
+
+void private_pool_release(struct private_pool *pool, bool everything)
+{
+    for (size_t i = pool->count; i--;)
+        if (everything || pool->surfaces[i]->references == 1) {
+            surface_release(&pool->surfaces[i]);
+            pool->surfaces[i] = pool->surfaces[--pool->count];
+        }
+    if (everything) {
+        free((void *)pool->surfaces);
+        *pool = (struct private_pool){0};
+    }
 }
 
 static uint64_t view_texels(const struct backing *backing, struct shape shape)

@@ -38,11 +38,28 @@ size_t layout_device_bytes(const fragma_context *context, struct shape shape, en
 fragma_status surface_acquire(fragma_context *context, const struct form *form,
                               struct surface **surface);
 
+/* Surfaces that one job keeps for itself from one submission to the next. Starts as {0}. */
+struct private_pool {
+    struct surface **surfaces; /* Each is a reference, so one with no other is free. */
+    size_t count, capacity;
+};
+
+fragma_status private_pool_acquire(fragma_context *context, struct private_pool *pool,
+                                   const struct form *form, struct surface **surface);
+
+/* Hands its surfaces to the context's pool: all, or those that are free. */
+void private_pool_release(struct private_pool *pool, bool everything);
+
 /* Whether the device can read a backing in place as LAYOUT_WORDS, and a surface that does. */
 bool surface_can_view(const fragma_context *context, const struct backing *backing,
                       struct shape shape);
 fragma_status surface_view(fragma_context *context, const struct backing *backing,
                            struct shape shape, struct surface **surface);
+
+static inline bool surface_is_view(const struct surface *surface)
+{
+    return surface->form.buffer && surface->texture.foreign;
+}
 
 fragma_status surface_wrap(fragma_context *context, GLuint texture, struct shape shape,
                            struct surface **surface);

@@ -128,6 +128,24 @@ void shader_release(struct shader *shader)
         shader->references--;
 }
 
+const struct source *shader_source(const struct shader *shader)
+{
+    return shader->source;
+}
+
+const char *shader_name(const struct shader *shader)
+{
+    return shader->name;
+}
+
+enum input_use shader_input_use(const struct shader *shader, const char *name)
+{
+    for (int i = 0; i < shader->source->input_count; i++)
+        if (!strcmp(shader->source->inputs[i].name, name))
+            return shader->source->inputs[i].use;
+    return INPUT_UNUSED;
+}
+
 enum cost shader_cost(const struct shader *shader)
 {
     enum { MOST_EVEN_ITERATIONS = 128 };
@@ -189,20 +207,36 @@ static void forget_program(fragma_context *context, struct compiled *compiled)
     compiled->warm_count = 0;
 }
 
+fragma_status shader_start(fragma_context *context, struct shader *shader,
+                           struct compiled *compiled, bool *busy)
+{
+    *busy = false;
+    if (!compiled->program.name) {
+        char *vertex = assemble_vertex(shader->source, "tile.vert.glsl");
+        char *fragment = assemble_fragment(shader->source, &compiled->variant);
+        const bool written = vertex && fragment;
+        if (written)
+            program_start(&context->device, vertex, fragment, &compiled->program);
+        free(vertex);
+        free(fragment);
+        if (!written)
+            return FAIL_MEMORY();
+    }
+    *busy = compiled->program.name && program_is_busy(&context->device, &compiled->program);
+    const fragma_status status = device_check(&context->device);
+    if (status)
+        program_destroy(&context->device, &compiled->program);
+    return status;
+}
+
 fragma_status shader_compile(fragma_context *context, struct shader *shader,
                              struct compiled *compiled)
 {
     struct program *program = &compiled->program;
     const double start_ms = os_now_ms();
-    char *vertex = assemble_vertex(shader->source, "tile.vert.glsl");
-    char *fragment = assemble_fragment(shader->source, &compiled->variant);
-    const fragma_status status =
-        vertex && fragment
-            ? program_create(&context->device, shader->source, vertex, fragment, program)
-            : FAIL_MEMORY();
-    free(vertex);
-    free(fragment);
-    TRY(status);
+    bool busy;
+    TRY(shader_start(context, shader, compiled, &busy));
+    TRY(program_finish(&context->device, shader->source, program));
     compiled->suppliers = calloc((size_t)program->uniform_count + 1, sizeof *compiled->suppliers);
     if (!compiled->suppliers) {
         forget_program(context, compiled);

@@ -30,7 +30,7 @@ enum supply {
 struct compiled {
     struct compiled *next;
     struct variant variant;
-    struct program program; /* Its name is 0 until it is compiled, and after a reset. */
+    struct program program; /* Not ready until it is compiled, nor after a reset. */
     struct supplier {
         enum supply supply;
         int input;
@@ -67,6 +67,13 @@ struct variant shader_plain_variant(const fragma_context *context, const struct 
 /* Finds or adds a variant, which lasts as long as the shader. It may have yet to be compiled. */
 fragma_status shader_find_variant(struct shader *shader, const struct variant *variant,
                                   struct compiled **compiled);
+
+/* Starts to compile a variant, unless that has begun, and says whether the driver is still at it.
+ */
+fragma_status shader_start(fragma_context *context, struct shader *shader,
+                           struct compiled *compiled, bool *busy);
+
+/* Makes a variant ready, from wherever it has got to. */
 fragma_status shader_compile(fragma_context *context, struct shader *shader,
                              struct compiled *compiled);
 

@@ -5,8 +5,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 
-#include <string.h>
-
 static struct shader *layout_shader(struct op *op, const char *file, struct shape shape)
 {
     return op_shader(op, file,
@@ -46,6 +44,16 @@ static bool can_be_read_as(const struct store *store, enum layout layout)
         return true;
     const struct surface *surface = store_any_surface(store);
     return layout == (surface ? surface->form.layout : store->layout);
+}
+
+uint64_t op_texture_bytes(const struct op *op, const struct store *store)
+{
+    const struct page_grid grid = {
+        .block_x = 1,
+        .block_y = 1,
+        .cell_bytes = (int)layout_device_bytes(op->context, store->shape, LAYOUT_PIXELS)};
+    const struct rect all = layout_grid(store->shape, LAYOUT_PIXELS);
+    return window_fits(&grid, all, &op->context->limits) ? window_bytes(&grid, all) : UINT64_MAX;
 }
 
 bool op_prefers_pixels(const struct op *op, const struct store *store)
@@ -112,14 +120,6 @@ struct store *op_copy_by_sampling(struct op *op, struct store *from)
     return op->status ? NULL : twin;
 }
 
-static bool is_read(const struct source *source, const char *name)
-{
-    for (int i = 0; i < source->input_count; i++)
-        if (!strcmp(source->inputs[i].name, name))
-            return source->inputs[i].use != INPUT_UNUSED;
-    return false;
-}
-
 void op_pass(struct op *op, const struct pass_desc *desc)
 {
     if (op->status)
@@ -127,7 +127,7 @@ void op_pass(struct op *op, const struct pass_desc *desc)
     struct pass_desc plain = *desc;
     for (struct pass_input *input = plain.inputs; input < plain.inputs + MAX_INPUTS && input->name;
          input++)
-        if (input->store && is_read(desc->shader->source, input->name))
+        if (input->store && shader_input_use(desc->shader, input->name) != INPUT_UNUSED)
             input->store = op_in_layout(op, input->store, input->layout);
     for (struct pass_output *output = plain.outputs;
          output < plain.outputs + MAX_OUTPUTS && output->store; output++) {

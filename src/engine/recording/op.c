@@ -4,8 +4,36 @@
 #include "base/grow.h"
 #include "base/numbers.h"
 #include "engine/data/array.h"
+#include "engine/recording/hazards.h"
 
 #include <stdarg.h>
+
+static void start(struct op *op, fragma_context *context, fragma_job *job)
+{
+    const struct device *device = &context->device;
+    const int side = context->limits.max_texture;
+    const uint64_t cells = MIN((uint64_t)side * (uint64_t)side / 2, context->limits.bytes / 256);
+    /* A tile-based GPU limits the bytes of a pixel over all its outputs. */
+    const int outputs = device->can.es && !device->can.software ? 4 : MAX_OUTPUTS;
+    *op = (struct op){.context = context,
+                      .limits = {.software = device->can.software,
+                                 .max_outputs = MIN(device->can.max_draw_buffers, outputs),
+                                 .max_texture = side,
+                                 .max_memory = context->limits.bytes,
+                                 .max_footprint = (int)CLAMP(cells, 256, 1 << 20),
+                                 .max_window = (int64_t)MAX(cells, 256),
+                                 .filters_f32 = device->can.filters_f32,
+                                 .glsl = &device->glsl},
+                      .job = job,
+                      .blocking = !job};
+    if (job)
+        op->mark = (struct op_mark){job->task_count, job->store_count, job->arguments};
+}
+
+void record_reopen(struct op *op, fragma_job *job)
+{
+    start(op, job->context, job);
+}
 
 fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job)
 {
@@ -15,22 +43,8 @@ fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the job belongs to another context");
     if (job && job->state != JOB_RECORDING)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "work cannot be added to a job that has been stepped");
-    const struct device *device = &context->device;
-    const int side = context->limits.max_texture;
-    const uint64_t cells = MIN((uint64_t)side * (uint64_t)side / 2, context->limits.bytes / 256);
-    *op = (struct op){.context = context,
-                      .limits = {.software = device->can.software,
-                                 .max_outputs = MIN(device->can.max_draw_buffers, MAX_OUTPUTS),
-                                 .max_footprint = (int)CLAMP(cells, 256, 1 << 20),
-                                 .max_window = (int64_t)MAX(cells, 256),
-                                 .filters_f32 = device->can.filters_f32,
-                                 .glsl = &device->glsl},
-                      .job = job,
-                      .blocking = !job};
-    if (!job)
-        return fragma_job_create(context, &op->job);
-    op->mark = (struct op_mark){job->task_count, job->store_count};
-    return FRAGMA_OK;
+    start(op, context, job);
+    return job ? FRAGMA_OK : fragma_job_create(context, &op->job);
 }
 
 bool op_check(struct op *op, fragma_status status)
@@ -85,7 +99,7 @@ struct store *op_scratch(struct op *op, struct shape shape)
 {
     struct store *store = record_new_store(op, shape);
     if (store)
-        store->scratch = true;
+        store->kind = STORE_SCRATCH;
     return store;
 }
 
@@ -119,6 +133,9 @@ struct store *op_input_nd(struct op *op, fragma_array *array)
         !op_check(op, array_check_ready(array, op->job)))
         return NULL;
     struct store *store = record_store(op, array->store);
+    if (store && store->writer != op->job && !store_is_external(store))
+        record_argument(op, (struct argument){.kind = ARGUMENT_INPUT, op->job->store_count - 1},
+                        &array->referrers, array);
     if (!store || !store_is_wrapped(store))
         return store;
     if (store->resident[LAYOUT_PIXELS]->texture.srgb)
@@ -129,51 +146,6 @@ struct store *op_input_nd(struct op *op, fragma_array *array)
     struct store *twin = op_scratch(op, store->shape);
     op_copy_to_pixels(op, store, twin);
     return op->status ? NULL : twin;
-}
-
-/* Views that lie side by side in one picture share no byte, though their rows alternate. */
-static bool memory_overlaps(const struct store *a, const struct store *b)
-{
-    const uintptr_t start = (uintptr_t)b->backing.data, end = start + (size_t)b->backing.row_bytes;
-    const size_t stride = b->backing.stride;
-    for (int y = 0; y < a->shape.height; y++) {
-        const uintptr_t left = (uintptr_t)a->backing.data + (size_t)y * a->backing.stride;
-        const size_t row = left < end ? 0 : (left - end) / stride + 1; /* The first to end later. */
-        if (row >= (size_t)b->shape.height)
-            return false;
-        if (start + row * stride < left + a->backing.row_bytes)
-            return true;
-    }
-    return false;
-}
-
-/* Whether writing the caller's storage behind `fixed` would change another store. */
-static bool is_alias(const struct store *fixed, const struct store *other)
-{
-    if (other == fixed || other->parent)
-        return false;
-    const struct surface *surface = other->resident[LAYOUT_PIXELS];
-    if (store_is_wrapped(fixed))
-        return surface && surface->texture.name == fixed->resident[LAYOUT_PIXELS]->texture.name;
-    return fixed->backing.kind == BACKING_MEMORY && other->backing.kind == BACKING_MEMORY &&
-           other->given && memory_overlaps(fixed, other);
-}
-
-/* A job keeps copies of what it has read, and reads again after a reset. It knows of a write only
- * through the array that was written. */
-static fragma_status check_unshared(const struct op *op, const struct store *fixed)
-{
-    FOR_EACH (fragma_job, job, &op->context->jobs)
-        for (size_t i = 0; i < job->store_count; i++) {
-            const bool alias = is_alias(fixed, job->stores[i]);
-            if (job == op->job && alias)
-                return FAIL(FRAGMA_ERROR_ARGUMENT, "the output shares its memory or texture with "
-                                                   "an input or another output");
-            if (job != op->job && (alias || job->stores[i] == fixed))
-                return FAIL(FRAGMA_ERROR_NOT_READY,
-                            "the array is in use by a job that has not finished");
-        }
-    return FRAGMA_OK;
 }
 
 static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape,
@@ -198,12 +170,12 @@ static fragma_status check_into(const struct op *op, const fragma_array *into, s
     for (size_t i = op->mark.stores; i < op->job->store_count; i++)
         if (op->job->stores[i] == store)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "an input cannot also be the output");
-    if (store->fixed)
-        TRY(check_unshared(op, store));
+    if (store_is_external(store))
+        TRY(hazards_clear_for_write(store, op->job));
     if (store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "the driver cannot render to texture %u, which is %s",
                     store->resident[LAYOUT_PIXELS]->texture.name, shape_name(shape).text);
-    if (store->backing.kind == BACKING_STREAM && store->fixed && !store->backing.write)
+    if (store->backing.kind == BACKING_STREAM && store_is_external(store) && !store->backing.write)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the array's stream has no write callback");
     return FRAGMA_OK;
 }
@@ -226,8 +198,8 @@ static struct store *add_result(struct op *op, struct shape shape, const struct 
     if (!can_add_result(op, into, handle) ||
         (into && !op_check(op, check_into(op, into, shape, spec))))
         return NULL;
-    struct store *store =
-        into && into->store->fixed ? record_store(op, into->store) : record_new_store(op, shape);
+    struct store *store = into && store_is_external(into->store) ? record_store(op, into->store)
+                                                                 : record_new_store(op, shape);
     if (store)
         op->results[op->result_count++] = (struct op_result){store, into, handle, *spec};
     return store;
@@ -253,7 +225,7 @@ void op_hand_out(struct op *op, struct store *store, const struct array_spec *sp
                  fragma_array **handle)
 {
     if (can_add_result(op, NULL, handle)) {
-        store->scratch = false;
+        store->kind = STORE_OWN;
         op->results[op->result_count++] = (struct op_result){store, NULL, handle, *spec};
     }
 }
@@ -278,7 +250,7 @@ int op_pass_count(const struct op *op)
 
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape)
 {
-    if (op->status || !store->given || store->writer)
+    if (op->status || !store_is_callers(store) || store->writer)
         return NULL;
     const struct backing *backing = &store->backing;
     if (backing->kind == BACKING_MEMORY && store->shape.height > 1 &&
@@ -291,8 +263,9 @@ struct store *op_reshape(struct op *op, struct store *store, struct shape shape)
             return NULL;
     struct store *view = record_new_store(op, shape);
     if (view) {
-        view->parent = store_retain(store->parent ? store->parent : store);
-        view->on_host = view->given = true;
+        view->kind = STORE_VIEW;
+        view->parent = store_retain(store_root(store));
+        view->on_host = true;
         view->backing = *backing;
         view->backing.release = NULL;
         view->backing.stride = (size_t)(view->backing.row_bytes = shape_row_bytes(shape));
@@ -312,6 +285,7 @@ static void undo(struct op *op)
     }
     if (op->blocking)
         return;
+    job_drop_arguments(job, op->mark.arguments);
     job->task_count = op->mark.tasks;
     while (job->store_count > op->mark.stores)
         store_release(&job->stores[--job->store_count]);
@@ -319,14 +293,39 @@ static void undo(struct op *op)
 
 static void publish(struct op *op, const struct op_result *result)
 {
-    if (!op->blocking)
+    if (!op->blocking) {
         result->store->writer = op->job;
+        result->store->live = false;
+    }
     if (result->into) {
         array_assign(result->into, result->store);
         result->into->spec.alpha = result->spec.alpha;
         if (result->handle)
             *result->handle = result->into;
     }
+}
+
+static void record_result(struct op *op, const struct op_result *result)
+{
+    fragma_array *array = result->into ? result->into : *result->handle;
+    if (op->blocking || store_is_external(result->store))
+        return;
+    size_t entry = op->job->store_count - 1;
+    while (op->job->stores[entry] != result->store)
+        entry--;
+    record_argument(op, (struct argument){.kind = ARGUMENT_RESULT, entry}, &array->referrers,
+                    array);
+}
+
+static void close_call(const struct op *op)
+{
+    fragma_job *job = op->job;
+    for (struct argument *argument = job->arguments; argument != op->mark.arguments;
+         argument = argument->earlier)
+        argument->end_task = argument->end_task ? argument->end_task : job->task_count;
+    job->computes |=
+        op->result_count || !job->task_count || job->tasks[job->task_count - 1].kind != TASK_READ;
+    job->recorded = ++op->context->stamp;
 }
 
 fragma_status op_end(struct op *op)
@@ -337,6 +336,8 @@ fragma_status op_end(struct op *op)
         held[i] = store_retain(result->store);
         if (!result->into && !(*result->handle = array_create(result->store, &result->spec)))
             op->status = FAIL_MEMORY();
+        else
+            record_result(op, result);
     }
     if (op->blocking && !op->status)
         op->status = fragma_job_wait(op->job);
@@ -349,5 +350,7 @@ fragma_status op_end(struct op *op)
     }
     if (op->blocking)
         fragma_job_destroy(op->job);
+    else if (!op->status)
+        close_call(op);
     return op->status;
 }

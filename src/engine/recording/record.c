@@ -18,6 +18,20 @@ struct task *record_task(struct op *op, enum task_kind kind, int most_uses)
     return &job->tasks[job->task_count++];
 }
 
+struct argument *record_argument(struct op *op, struct argument argument, struct node *referrers,
+                                 void *target)
+{
+    struct argument *recorded = op->blocking ? NULL : op_allocate(op, sizeof *recorded);
+    if (recorded) {
+        *recorded = argument;
+        recorded->earlier = op->job->arguments;
+        recorded->first_task = op->job->task_count;
+        weak_set(&recorded->weak, referrers, target);
+        op->job->arguments = recorded;
+    }
+    return recorded;
+}
+
 struct shader *record_shader(struct op *op, struct shader *shader)
 {
     fragma_job *job = op->job;
@@ -60,7 +74,7 @@ struct shader *op_user_shader(struct op *op, const struct source_desc *desc)
     struct shader *shader = get_shader(op, desc, true);
     struct compiled *compiled;
     if (shader && !shader->compiles)
-        op_check(op, compile_with_recovery(op->context, shader, &compiled));
+        op_check(op, compile_with_recovery(op->context, shader, true, &compiled));
     return op->status ? NULL : shader;
 }
 
@@ -87,6 +101,7 @@ static void copy_uniforms(struct op *op, const struct pass_desc *desc, struct ta
     }
     task->pass.uniforms = copies;
     task->pass.uniform_count = count;
+    task->pass.live_uniforms = desc->live_uniforms;
 }
 
 static fragma_type type_in_layout(const struct store *store, enum layout layout)
@@ -159,9 +174,10 @@ static fragma_status add_outputs(const struct op *op, const struct pass_desc *de
     if (!locations || locations > declared)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has %d outputs, and %d are bound",
                     desc->shader->name, declared, locations);
-    if (declared > op->limits.max_outputs)
+    const int most = op->context->device.can.max_draw_buffers;
+    if (declared > most)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s has %d outputs, and the device allows %d",
-                    desc->shader->name, declared, op->limits.max_outputs);
+                    desc->shader->name, declared, most);
     return FRAGMA_OK;
 }
 
@@ -192,11 +208,14 @@ void op_host(struct op *op, const struct host_desc *desc)
         struct store *output = desc->outputs[count];
         made[count] = store_is_wrapped(output) ? op_scratch(op, output->shape) : output;
     }
+    struct backing *copies = op_allocate(op, (size_t)2 * MAX_HOST_STORES * sizeof *copies);
     struct task *task = record_task(op, TASK_HOST, 2 * MAX_HOST_STORES);
     if (!task)
         return;
     task->host.function = desc->function;
     task->host.data = desc->data;
+    task->host.name = desc->name ? desc->name : "an operation";
+    task->host.copies = copies;
     for (int i = 0; i < MAX_HOST_STORES && desc->inputs[i]; i++)
         task->uses[task->use_count++].store = desc->inputs[i];
     task->input_count = task->use_count;
@@ -226,6 +245,7 @@ struct carry *op_carry(struct op *op, struct store *output)
     if (carry) {
         *carry = (struct carry){.next = op->loop->carries, .output = output};
         op->loop->carries = carry;
+        output->carried = true;
     }
     return carry;
 }

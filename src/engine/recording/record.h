@@ -13,14 +13,20 @@ struct store *record_new_store(struct op *op, struct shape shape);
 /* Gives the job a reference to the shader, and returns it. */
 struct shader *record_shader(struct op *op, struct shader *shader);
 
+/* Notes that the call was given `target`, whose list of weak references is `referrers`. NULL for a
+ * call that blocks, since nothing can change before that runs. */
+struct argument *record_argument(struct op *op, struct argument argument, struct node *referrers,
+                                 void *target);
+
+/* As op_begin(), for a job that has been submitted. It has room for a task for each of its results.
+ */
+void record_reopen(struct op *op, fragma_job *job);
+
 /* A task with room for its uses, valid until the next is added. */
 struct task *record_task(struct op *op, enum task_kind kind, int most_uses);
 
 /* Adds a pass whose stores are already in the layouts that it wants. */
 void record_pass(struct op *op, const struct pass_desc *desc);
-
-/* As op_copy(), leaving `to` in LAYOUT_PIXELS. */
-void op_copy_to_pixels(struct op *op, struct store *from, struct store *to);
 
 /* A twin of a wrapped texture of floats, made without texelFetch. */
 struct store *op_copy_by_sampling(struct op *op, struct store *from);

@@ -62,6 +62,17 @@ struct store *op_table(struct op *op, struct shape shape, void (*fill)(const voi
     return store;
 }
 
+struct store *op_zeros(struct op *op, struct shape shape)
+{
+    struct store *store = record_new_store(op, shape);
+    if (store) {
+        store->backing =
+            (struct backing){.kind = BACKING_ZEROS, .row_bytes = shape_row_bytes(shape)};
+        store->on_host = true;
+    }
+    return store;
+}
+
 struct store *op_stream(struct op *op, struct shape shape, fragma_read_callback read, void *data)
 {
     struct store *store = record_new_store(op, shape);

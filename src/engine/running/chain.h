@@ -1,19 +1,50 @@
-/* Choosing the passes of the next stage, and how each of their stores is held. Calls no GL. */
+/* Choosing the passes that run together, and how each of their stores is held: one pass over whole
+ * arrays or, where those do not fit the device, a chain of passes that is taken a page at a time.
+ * Calls no GL. */
 #ifndef ENGINE_CHAIN_H
 #define ENGINE_CHAIN_H
 
-#include "engine/running/job.h"
+#include "engine/running/task.h"
 
-/* Fills in the stage's plan and slots, from the job's current task on. */
-fragma_status chain_plan(fragma_job *job);
+/* What stands behind a grid of the plan. */
+struct slot {
+    struct store *store;
+    enum layout layout;
+    struct surface *surface; /* A reference, for as long as the page needs it. */
+    bool internal;           /* Made and used within a page, and never whole. */
+    int last_link;
+};
 
-/* The slot's store as the device has it, if the stage can read that; or else NULL. */
-struct surface *chain_resident(const struct slot *slot, const struct page_grid *grid);
+struct chain_request {
+    fragma_context *context;
+    struct task *tasks; /* From the first pass to the job's end. */
+    size_t first, count;
+    int longest;     /* 0 is no limit. */
+    uint64_t memory; /* For all textures. */
+    bool ran_out;    /* The driver has, which is why `memory` is as it is. */
+    bool may_view;   /* The device may use the caller's memory in place. */
+};
 
-/* Whether the device will read the slot's store in place. */
-bool chain_views(const fragma_job *job, const struct slot *slot, const struct page_grid *grid);
+/* Starts as {0}. */
+struct chain {
+    struct chain_request request;
+    bool paged;
+    struct page_plan plan;
+    struct slot *slots;
+    size_t pass_capacity, link_capacity, grid_capacity, slot_capacity;
+    uint64_t whole_bytes; /* Of the grids that are whole. */
+};
 
-/* Says why the stage's first pass cannot run. */
-fragma_status chain_fail_to_fit(const fragma_job *job);
+fragma_status chain_plan(struct chain *chain, const struct chain_request *request);
+void chain_free(struct chain *chain);
+
+/* A grid's store as the device has it, if the passes can read that; or else NULL. */
+struct surface *chain_resident(const struct chain *chain, int grid);
+
+/* Whether the device will use a grid's store in place. */
+bool chain_views(const struct chain *chain, int grid);
+
+/* Says why the first pass cannot run. */
+fragma_status chain_fail_to_fit(const struct chain *chain);
 
 #endif

@@ -7,67 +7,68 @@
 
 enum { COPY_BAND = 1 << 20 };
 
-static bool is_plain_memory(const struct store *store)
+static fragma_status provide_copy(struct task *task, int use)
 {
-    const struct backing *backing = &store->backing;
-    return backing->kind == BACKING_MEMORY && backing->stride == backing->row_bytes &&
-           (uintptr_t)backing->data % fragma_type_size(store->shape.type) == 0;
+    struct backing *copy = &task->host.copies[use];
+    return copy->data ? FRAGMA_OK : backing_allocate(copy, task->uses[use].store->shape, false);
 }
 
-/* `spares` has one for each use. */
-static fragma_status call(const struct task *task, struct backing *spares)
+static struct outcome copy_input(struct task *task, struct transfer *transfer)
 {
-    struct host_call call = {.data = task->host.data, .step = task_step(task)};
-    for (int i = 0; i < task->use_count; i++) {
-        const struct store *store = use_store(&task->uses[i]);
-        if (i < task->input_count && is_plain_memory(store)) {
-            call.inputs[i] = store->backing.data;
-            continue;
-        }
-        TRY(backing_allocate(&spares[i], store->shape, false));
-        if (i < task->input_count) {
-            TRY(backing_read(&store->backing, strip_of_all(store->shape), spares[i].data,
-                             spares[i].stride));
-            call.inputs[i] = spares[i].data;
-        } else {
-            call.outputs[i - task->input_count] =
-                memset(spares[i].data, 0, (size_t)shape_bytes(store->shape));
-        }
+    struct store *store = use_store(&task->uses[task->host.copied]);
+    const struct backing *copy = &task->host.copies[task->host.copied];
+    ENSURE(transfer_check_source(store));
+    ENSURE(provide_copy(task, task->host.copied));
+    if (store->on_host) {
+        COMPLETE(transfer_await(store));
+        ENSURE(backing_read(&store->backing, strip_of_all(store->shape), copy->data, copy->stride));
+    } else {
+        transfer_start_read(transfer, task, store_any_surface(store), copy,
+                            strip_of_all(store->shape));
     }
-    TRY(task->host.function(&call));
+    task->host.copied++;
+    return AGAIN;
+}
+
+static fragma_status call_for_outputs(struct task *task)
+{
+    for (int i = task->input_count; i < task->use_count; i++) {
+        TRY(provide_copy(task, i));
+        memset(task->host.copies[i].data, 0, (size_t)shape_bytes(task->uses[i].store->shape));
+    }
+    TRY(task_call_host(task, task_step(task)));
     for (int i = task->input_count; i < task->use_count; i++) {
         struct store *store = task->uses[i].store;
+        struct backing *copy = &task->host.copies[i];
         store_clear(store);
-        if (store->fixed) {
-            TRY(backing_write(&store->backing, strip_of_all(store->shape), spares[i].data,
-                              spares[i].stride));
+        if (store_is_external(store)) {
+            TRY(backing_write(&store->backing, strip_of_all(store->shape), copy->data,
+                              copy->stride));
         } else {
-            store->backing = spares[i];
+            store->backing = *copy;
             store->on_host = true;
-            spares[i] = (struct backing){0};
+            *copy = (struct backing){0};
         }
     }
     return FRAGMA_OK;
 }
 
-fragma_status host_task_advance(fragma_job *job, struct task *task)
+struct outcome host_task_advance(struct task *task, struct transfer *transfer, struct queue *queue)
 {
-    for (int i = 0; i < task->input_count; i++)
-        if (!use_store(&task->uses[i])->on_host)
-            return transfer_start_fetch(job, use_store(&task->uses[i]));
-    if (submission_drain(job))
-        return FRAGMA_OK;
-    struct backing spares[2 * MAX_HOST_STORES] = {0};
-    const fragma_status status = call(task, spares);
-    for (int i = 0; i < task->use_count; i++)
-        backing_release(&spares[i]);
-    job->worked = true;
-    task->done = !status;
-    return status;
+    const bool has_outputs = task->use_count > task->input_count;
+    if (queue->mode == RUN_PREPARE)
+        return has_outputs ? WAIT : DONE;
+    if (task->host.copied < task->input_count)
+        return copy_input(task, transfer);
+    if (!has_outputs)
+        return outcome_of(queue_call(queue, task));
+    COMPLETE(queue_drain(queue));
+    queue->worked = true;
+    return outcome_of(call_for_outputs(task));
 }
 
 /* Copies the next rows of a store that is on the host. */
-static fragma_status copy_band(fragma_job *job, struct task *task, const struct store *store)
+static fragma_status copy_band(struct task *task, const struct store *store)
 {
     struct strip band = task->read.strip;
     const int first = task->read.rows_done;
@@ -77,22 +78,23 @@ static fragma_status copy_band(fragma_job *job, struct task *task, const struct 
                      task->read.to.data + (size_t)first * task->read.to.stride,
                      task->read.to.stride));
     task->read.rows_done += band.rows;
-    job->worked = true;
     return FRAGMA_OK;
 }
 
-fragma_status read_task_advance(fragma_job *job, struct task *task)
+struct outcome read_task_advance(struct task *task, struct transfer *transfer, struct queue *queue)
 {
     struct store *store = task->uses->store;
-    if (task->read.rows_done == task->read.strip.rows) {
-        task->done = true;
-        return FRAGMA_OK;
+    struct surface *surface = store_any_surface(store);
+    if (task->read.rows_done == task->read.strip.rows || queue->mode == RUN_PREPARE)
+        return DONE;
+    ENSURE(transfer_check_source(store));
+    if (store->on_host && !(surface && store->arriving)) {
+        COMPLETE(transfer_await(store));
+        queue->worked = true;
+        ENSURE(copy_band(task, store));
+    } else {
+        transfer_start_read(transfer, task, surface, &task->read.to, task->read.strip);
+        task->read.rows_done = task->read.strip.rows;
     }
-    if (store->on_host)
-        return copy_band(job, task, store);
-    if (!store_any_surface(store))
-        return transfer_start_fetch(job, store); /* Which says why not. */
-    transfer_start_download(job, store_any_surface(store), &task->read.to, task->read.strip);
-    task->read.rows_done = task->read.strip.rows;
-    return FRAGMA_OK;
+    return AGAIN;
 }

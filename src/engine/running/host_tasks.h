@@ -1,10 +1,10 @@
-/* The tasks that end on the host. Each performs its next action, and is done after the last. */
+/* The tasks that end on the host. Each performs its next action, and may start a transfer. */
 #ifndef ENGINE_HOST_TASKS_H
 #define ENGINE_HOST_TASKS_H
 
-#include "engine/running/job.h"
+#include "engine/running/transfer.h"
 
-fragma_status host_task_advance(fragma_job *job, struct task *task);
-fragma_status read_task_advance(fragma_job *job, struct task *task);
+struct outcome host_task_advance(struct task *task, struct transfer *transfer, struct queue *queue);
+struct outcome read_task_advance(struct task *task, struct transfer *transfer, struct queue *queue);
 
 #endif

@@ -8,39 +8,50 @@
 /* A reset loses at most this many tiles' time, and checkpoints take at most this part of it. */
 enum { TILES_PER_CHECKPOINT = 100, TIME_PER_CHECKPOINT_COST = 50 };
 
-static fragma_status turn(struct loop *loop)
+static void drop_previous(struct carry *carry)
+{
+    if (!carry->previous)
+        return;
+    store_drop_surfaces(carry->previous);
+    if (carry->previous->references == 1 && !carry->spare) {
+        store_clear(carry->previous);
+        carry->spare = store_retain(carry->previous);
+    }
+    store_release(&carry->previous);
+}
+
+static fragma_status hand_on(struct loop *loop)
 {
     for (struct carry *carry = loop->carries; carry; carry = carry->next) {
-        if (!carry->output->on_host && !store_any_surface(carry->output))
-            continue; /* Taken already, by a turn that ran out of memory. */
-        struct store *made = store_take(carry->output);
-        if (!made)
+        drop_previous(carry);
+        carry->previous = carry->spare ? carry->spare
+                                       : store_create(carry->output->context, carry->output->shape);
+        carry->spare = NULL;
+        if (!carry->previous)
             return FAIL_MEMORY();
-        if (carry->previous)
-            store_drop_surfaces(carry->previous);
-        store_release(&carry->previous);
-        carry->previous = made;
+        store_move(carry->previous, carry->output);
     }
     loop->step++;
-    loop->turned = true;
+    loop->advanced = true;
     return FRAGMA_OK;
 }
 
-static bool checkpoint_is_due(const fragma_job *job, struct loop *loop)
+static bool checkpoint_is_due(const struct queue *queue, struct loop *loop)
 {
-    if (job->context->adopted) /* Only its host can rebuild it. */
+    /* Only its host can rebuild an adopted context, and a submission is not redone. */
+    if (queue->context->adopted || queue->mode > RUN_STEP)
         return false;
     const double now_ms = os_now_ms();
     if (loop->saved_ms == 0)
         loop->saved_ms = now_ms;
-    const double interval_ms = fmax(TILES_PER_CHECKPOINT * job->context->tile_ms,
+    const double interval_ms = fmax(TILES_PER_CHECKPOINT * queue->context->tile_ms,
                                     TIME_PER_CHECKPOINT_COST * loop->save_cost_ms);
     if (loop->saving_since_ms == 0 && now_ms - loop->saved_ms >= interval_ms)
         loop->saving_since_ms = now_ms;
     return loop->saving_since_ms != 0;
 }
 
-static void keep_checkpoint(fragma_job *job, struct loop *loop)
+static void keep_checkpoint(struct loop *loop)
 {
     for (struct carry *carry = loop->carries; carry; carry = carry->next) {
         store_release(&carry->saved);
@@ -50,48 +61,46 @@ static void keep_checkpoint(fragma_job *job, struct loop *loop)
     loop->saved_ms = os_now_ms();
     loop->save_cost_ms = loop->saved_ms - loop->saving_since_ms;
     loop->saving_since_ms = 0;
-    job->resets = 0;
 }
 
-fragma_status loop_advance(fragma_job *job, struct task *task)
+struct outcome loop_advance(struct task *task, struct transfer *transfer, struct queue *queue,
+                            bool *repeats)
 {
     struct loop *loop = task->loop;
-    if (!loop->turned && loop->step + 1 == loop->steps) {
-        for (struct carry *carry = loop->carries; carry; carry = carry->next) {
-            if (carry->previous)
-                store_drop_surfaces(carry->previous);
-            store_release(&carry->previous);
-        }
-        task->done = true;
-        return FRAGMA_OK;
+    /* By its second step a loop has met every variant. */
+    const bool prepared = queue->mode == RUN_PREPARE && loop->step;
+    *repeats = loop->advanced || (loop->step + 1 < loop->steps && !prepared);
+    if (!*repeats) {
+        for (struct carry *carry = loop->carries; carry; carry = carry->next)
+            drop_previous(carry);
+        return DONE;
     }
-    if (!loop->turned)
-        TRY(turn(loop));
-    if (checkpoint_is_due(job, loop)) {
-        if (submission_drain(job)) {
+    if (!loop->advanced)
+        ENSURE(hand_on(loop));
+    if (checkpoint_is_due(queue, loop)) {
+        if (!queue_is_idle(queue)) {
             loop->saving_since_ms = 0; /* The wait is no part of its cost. */
-            return FRAGMA_OK;
+            return WAIT;
         }
         for (struct carry *carry = loop->carries; carry; carry = carry->next)
-            if (!carry->previous->on_host)
-                return transfer_start_fetch(job, carry->previous);
-        keep_checkpoint(job, loop);
+            if (!carry->previous->on_host) {
+                ENSURE(transfer_start_fetch(transfer, task, carry->previous));
+                return AGAIN;
+            }
+        keep_checkpoint(loop);
     }
-    loop->turned = false;
-    for (size_t i = loop->first; i < loop->last; i++)
-        job->tasks[i].done = false;
-    job->current = loop->first;
-    return FRAGMA_OK;
+    loop->advanced = false;
+    return DONE;
 }
 
 void loop_restore(struct loop *loop)
 {
     for (struct carry *carry = loop->carries; carry; carry = carry->next) {
-        store_release(&carry->previous);
+        drop_previous(carry);
         carry->previous = carry->saved ? store_retain(carry->saved) : NULL;
     }
     loop->step = loop->saved_step;
-    loop->turned = false;
+    loop->advanced = false;
     loop->saving_since_ms = 0;
 }
 
@@ -100,5 +109,6 @@ void loop_release(struct loop *loop)
     for (struct carry *carry = loop->carries; carry; carry = carry->next) {
         store_release(&carry->previous);
         store_release(&carry->saved);
+        store_release(&carry->spare);
     }
 }

@@ -1,51 +1,73 @@
-/* The draws that the device has been given and is not yet known to have finished. One submission is
- * in flight at a time, so that the wall clock times it: timer queries cannot be trusted alone.
- * Cheap draws share one. */
+/* The commands before one fence, and what is left to do once the device has passed it. */
 #ifndef ENGINE_SUBMISSION_H
 #define ENGINE_SUBMISSION_H
 
+#include "engine/data/band.h"
 #include "engine/running/task.h"
+#include "engine/running/timing.h"
 
-enum { MOST_BATCHED = 64 };
+enum { MOST_DRAWS = 64 };
 
-struct submitted {
+struct draw {
     const struct task *task;
     struct compiled *compiled;
     uint64_t area;
-    int points; /* Nonzero for a probe. */
+    int points;   /* Nonzero for a probe. */
+    bool *passed; /* Receives a probe's verdict. */
     double ms_per_unit;
-    bool tallied;
-    uint32_t sound_tally; /* What the count of fragments is where none has a fault. */
+    bool guarded;
+    uint32_t sound_count; /* What its occlusion query gives where no fragment has a fault. */
+};
+
+/* A band that is on its way to the host. */
+struct download {
+    struct task *task; /* NULL for none. */
+    struct band band;
+    const struct buffer *buffer;   /* Where it is, or else: */
+    const struct surface *surface; /* A buffer texture that the submission holds. */
+    struct store *store;           /* Counts it as arriving. May be NULL. */
 };
 
 struct submission {
-    struct submitted draws[MOST_BATCHED];
-    GLuint queries[MOST_BATCHED];
-    GLuint stamps[2]; /* Of the device's clock, before and after the draws. */
-    int count, most;
-    bool closed, stamped;
+    struct node node;
+    uint64_t run; /* Which run of its job it belongs to. */
     GLsync fence;
-    double start_ms, predicted_ms, target_ms;
-    double left_ms; /* When a step returned with it in flight, or 0. */
+
+    struct draw draws[MOST_DRAWS];
+    int draw_count;
+    GLuint queries[MOST_DRAWS]; /* By draw. */
+    GLuint timestamps[2];       /* Before and after the draws. */
+    struct timing timing;
+
+    struct node stagings;
+    size_t staged_bytes;
+    struct surface **held; /* Buffer textures, whose host memory the device is using. */
+    size_t held_count, held_capacity;
+
+    struct download download;
+    struct task *call; /* A host task to call last, or NULL. */
+    int call_step;
 };
 
-/* Whether a draw that will take this long may join the draws so far. */
-bool submission_has_room(const fragma_job *job, double predicted_ms);
+/* An empty one, from the context's spares. NULL where memory ran out. */
+struct submission *submission_acquire(fragma_context *context);
 
-/* Comes just before the draw, which may use the query of the same number as its entry. */
-struct submitted *submission_add(fragma_job *job, struct submitted draw);
+/* Makes spares, with their queries, so that the next frames create nothing. */
+void submissions_stock(fragma_context *context, int count);
 
-/* Sends off a fence, for submission_settle() to wait on. */
-void submission_close(fragma_job *job);
+/* Frees the spares. Works without a current context too, and then frees only what is on the host.
+ */
+void submissions_trim(fragma_context *context);
 
-/* Closes the submission if it has draws, and says whether there is anything to wait for. */
-bool submission_drain(fragma_job *job);
+/* These three are for a submission whose fence has been passed, in this order. The second gives the
+ * first draw whose guard found a fault, or NULL. */
+void submission_learn(fragma_context *context, const struct submission *submission,
+                      double elapsed_ms);
+const struct draw *submission_find_fault(fragma_context *context,
+                                         const struct submission *submission);
+fragma_status submission_deliver(fragma_context *context, const struct submission *submission);
 
-/* Waits until the job's deadline at most. Once the fence is passed it checks the device and the
- * guards, learns from the time, and leaves the submission open and empty. */
-fragma_status submission_settle(fragma_job *job);
-
-/* Waits for the device, and forgets the draws. */
-void submission_abandon(fragma_job *job);
+/* Gives it back to the spares. Unless it has been `delivered`, its tasks count as interrupted. */
+void submission_release(fragma_context *context, struct submission *submission, bool delivered);
 
 #endif

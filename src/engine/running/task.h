@@ -11,6 +11,7 @@ struct carry {
     struct store *output;
     struct store *previous; /* What the step before gave, or NULL at the first. */
     struct store *saved;    /* `previous` at the checkpoint, kept on the host. */
+    struct store *spare;    /* Empty, so that a step allocates nothing. */
 };
 
 /* Tasks [first, last] repeat, of which the last is the TASK_REPEAT. */
@@ -19,7 +20,7 @@ struct loop {
     int first_step, steps;
     int step, saved_step; /* From 0. */
     struct carry *carries;
-    bool turned;                   /* The step has ended, and only its checkpoint is left. */
+    bool advanced;                 /* The step has ended, and only its checkpoint is left. */
     double saved_ms, save_cost_ms; /* When the checkpoint was made, and how long that took. */
     double saving_since_ms;
 };
@@ -50,13 +51,15 @@ struct task {
     struct use *uses; /* The inputs, and then the outputs. */
     int input_count, use_count;
     struct loop *loop;
-    double weight; /* Its part in the job's progress, for one step. */
-    bool done;
+    double weight;    /* Its part in the job's progress, for one step. */
+    bool done;        /* All of it has been issued. */
+    bool interrupted; /* What it had yet to bring to the host was dropped. */
     union {
         struct {
             struct shader *shader;
             struct pass_uniform *uniforms;
             int uniform_count;
+            const struct pass_uniform *live_uniforms;
             int width, height;
             double work;
             bool any_storage;
@@ -64,6 +67,10 @@ struct task {
         struct {
             fragma_status (*function)(const struct host_call *call);
             void *data;
+            const char *name;
+            struct backing
+                *copies; /* For each use, rows without padding, made when first needed. */
+            int copied;  /* The inputs that are there, or on their way. */
         } host;
         struct {
             struct backing to;
@@ -72,6 +79,12 @@ struct task {
         } read;
     };
 };
+
+/* Calls a host task's function with its copies. */
+fragma_status task_call_host(const struct task *task, int step);
+
+/* Makes a task one that has not begun. */
+void task_restart(struct task *task);
 
 static inline struct store *use_store(const struct use *use)
 {

@@ -1,176 +1,117 @@
-#include "engine/running/job.h"
+#include "engine/running/tiler.h"
 
 #include "base/numbers.h"
 #include "base/os.h"
 #include "base/status.h"
 #include "engine/running/uniforms.h"
+#include "gl/sync.h"
 
 /* A pass's first probe is small: its uniforms may have made every fragment far slower. */
 enum { FIRST_POINTS = 16, POINT_GROWTH = 32 };
 
-static struct input_form describe_input(struct tiler *tiler, const struct abilities *can,
-                                        const struct use *use, const struct surface *surface)
-{
-    const struct form *form = &surface->form;
-    const struct rect grid = layout_grid(form->shape, form->layout);
-    const fragma_type stored = surface->texture.format.upload.type;
-    const bool linear = use->linear && type_in_shader(stored) == FRAGMA_F32;
-    const bool by_hand = linear && stored == FRAGMA_F32 && !can->filters_f32;
-    const bool windowed = form->window.width < grid.width || form->window.height < grid.height;
-    /* Each state of a sampler is another compilation for llvmpipe, and a fetch needs none. */
-    const bool sampled = tiler->task->pass.shader->source->inputs[use->input].use != INPUT_FETCHED;
-    tiler->inputs[use->input] = surface;
-    tiler->bindings.inputs[use->input].texture = &surface->texture;
-    tiler->bindings.inputs[use->input].linear = sampled && linear && !by_hand;
-    tiler->bindings.inputs[use->input].border = sampled ? use->border : FRAGMA_BORDER_CLAMP;
-    return (struct input_form){
-        .windowed = windowed || tiler->task->pass.any_storage,
-        .folded = form->fold_shift != 0 || (tiler->task->pass.any_storage && !form->buffer),
-        .buffer = form->buffer,
-        .padded = form->layout == LAYOUT_WORDS,
-        .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
-        .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
-        .border = (uint8_t)use->border,
-        .filter_by_hand = sampled && by_hand,
-        .linear = sampled && linear,
-    };
-}
+/* A submitted job cannot wait to learn a new program's pace, so it starts with tiles of this many
+ * units. A shader for which those take too long is of no use in every frame. */
+enum { UNMEASURED_UNITS = 1 << 18 };
 
-/* The outputs' layers take the shader's locations in its order of declaration. */
-static void bind_outputs(struct tiler *tiler, struct surface *const *surfaces, int count)
+void tiler_start(struct tiler *tiler, struct rect fragments)
 {
-    const struct source_output *output = tiler->task->pass.shader->source->outputs;
-    int element = 0;
-    for (int i = 0; i < count; i++)
-        for (int layer = 0; layer < surfaces[i]->texture.spec.layers; layer++) {
-            tiler->bindings.outputs[output->location + element].texture = &surfaces[i]->texture;
-            tiler->bindings.outputs[output->location + element].layer = layer;
-            if (++element >= output->elements) {
-                output++;
-                element = 0;
-            }
-        }
-}
-
-fragma_status tiler_start(fragma_job *job, const struct task *task, struct surface *const *surfaces,
-                          struct rect fragments, bool guard_reach)
-{
-    struct tiler *tiler = &job->tiler;
-    struct shader *shader = task->pass.shader;
-    *tiler = (struct tiler){.task = task, .most_points = FIRST_POINTS};
-    struct variant variant = shader_plain_variant(job->context, shader);
-    for (int i = 0; i < task->input_count; i++) {
-        const struct use *use = &task->uses[i];
-        variant.inputs[use->input] =
-            describe_input(tiler, &job->context->device.can, use, surfaces[i]);
-        variant.guard_reach |=
-            guard_reach && shader->from_user && variant.inputs[use->input].windowed;
-    }
-    bind_outputs(tiler, surfaces + task->input_count, task->use_count - task->input_count);
-
-    const struct surface *target = surfaces[task->input_count];
-    tiler->window = form_texels(&target->form);
-    tiler->window.x = target->form.window.x / target->form.block_x;
-    tiler->window.y = target->form.window.y / target->form.block_y;
-    tiler->texels = layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
-    tiler->fold_shift = target->form.fold_shift;
-    /* A built-in shader has one variant for both, which saves compiling. */
-    variant.target_windowed = !shader->from_user || tiler->window.width < task->pass.width ||
-                              tiler->window.height < task->pass.height;
-    variant.target_folded = tiler->fold_shift != 0 || task->pass.any_storage;
-    fragments.x -= tiler->window.x;
-    fragments.y -= tiler->window.y;
-    const struct rect region = tiler->fold_shift ? tiler->texels : fragments;
+    const struct bound_pass *pass = &tiler->pass;
+    fragments.x -= pass->window.x;
+    fragments.y -= pass->window.y;
+    const struct rect region = pass->fold_shift ? pass->texels : fragments;
     cutter_start(&tiler->cutter, region);
     tiler->area = rect_area(region);
-    return shader_find_variant(shader, &variant, &tiler->compiled);
+    tiler->untouched = tiler->area == rect_area(pass->texels);
+    tiler->drawn = tiler->cleared_area = tiler->probe.area = 0;
+    tiler->most_points = FIRST_POINTS;
 }
 
-static bool is_guarded(const struct tiler *tiler)
+static bool is_guarded(const struct bound_pass *pass)
 {
-    return tiler->compiled->variant.guard_loops || tiler->compiled->variant.guard_reach;
+    return pass->compiled->variant.guard_loops || pass->compiled->variant.guard_reach;
 }
 
 /* Whether faults need a draw of their own, because a count of the sound fragments cannot be had. */
-static bool needs_audit(const fragma_job *job)
+static bool needs_fault_draw(const struct device *device, const struct bound_pass *pass)
 {
-    return job->context->device.can.es || job->tiler.task->pass.shader->source->has_discard;
+    return !device->can.counts_fragments || pass->task->pass.shader->source->has_discard;
 }
 
-static fragma_status bind(fragma_job *job, struct draw_values values)
+/* glGetError waits for a driver's own thread, so a submitted job asks only at its end. */
+static fragma_status take_error(struct queue *queue)
 {
-    struct device *device = &job->context->device;
-    draw_bind(device, &job->tiler.compiled->program, &job->tiler.bindings);
-    uniforms_supply(device, &job->tiler, &values);
+    return queue->mode == RUN_SUBMIT ? FRAGMA_OK : device_take_error(&queue->context->device);
+}
+
+static fragma_status bind(struct tiler *tiler, struct queue *queue, struct draw_values values)
+{
+    struct device *device = &queue->context->device;
+    const struct bound_pass *pass = &tiler->pass;
+    for (int i = 0; i < pass->task->use_count; i++)
+        if (pass->surfaces[i]->form.buffer)
+            TRY(queue_hold(queue, pass->surfaces[i]));
+    draw_bind(device, &pass->compiled->program, &pass->bindings);
+    uniforms_supply(device, pass, &values);
     /* After a failure the framebuffer might still be the host's. */
-    return device_take_error(device);
+    return take_error(queue);
 }
 
-static void cover(fragma_job *job, struct rect tile, GLuint *query)
+static void cover(struct device *device, const struct bound_pass *pass, struct rect tile,
+                  GLuint *query)
 {
-    struct device *device = &job->context->device;
-    if (!is_guarded(&job->tiler) || needs_audit(job))
-        draw_cover(device, tile);
-    if (!is_guarded(&job->tiler))
+    if (!is_guarded(pass) || needs_fault_draw(device, pass))
+        draw_cover(device, &pass->bindings, tile);
+    if (!is_guarded(pass))
         return;
-    if (needs_audit(job))
-        uniforms_supply(device, &job->tiler, &(struct draw_values){.audit = true});
-    tally_begin(device, query);
-    draw_cover(device, tile);
-    tally_end(device);
-}
-
-static uint32_t hash_bindings(const struct draw_bindings *bindings)
-{
-    uint32_t hash = 1;
-    for (int i = 0; i < MAX_INPUTS + MAX_OUTPUTS; i++) {
-        const bool input = i < MAX_INPUTS;
-        const struct texture *texture =
-            input ? bindings->inputs[i].texture : bindings->outputs[i - MAX_INPUTS].texture;
-        if (!texture)
-            continue;
-        const struct shape shape = texture->spec.shape;
-        /* llvmpipe also specialises on sides that are powers of two. */
-        const int powers =
-            !(shape.width & (shape.width - 1)) + 2 * !(shape.height & (shape.height - 1));
-        const int sampling = input ? powers * !(texture->spec.uneven || texture->buffer) +
-                                         4 * bindings->inputs[i].linear
-                                   : 0;
-        hash =
-            (hash ^ (texture->format.internal << 8 | (uint32_t)(sampling << 3 | shape.channels))) *
-            16777619U;
-    }
-    return hash;
-}
-
-static bool is_warm(const struct compiled *compiled, uint32_t hash)
-{
-    for (size_t i = 0; i < MIN(compiled->warm_count, COUNT_OF(compiled->warm)); i++)
-        if (compiled->warm[i] == hash)
-            return true;
-    return false;
+    if (needs_fault_draw(device, pass))
+        uniforms_supply(device, pass, &(struct draw_values){.keeps_faults = true});
+    occlusion_begin(device, query);
+    draw_cover(device, &pass->bindings, tile);
+    occlusion_end(device);
 }
 
 /* Drivers finish compiling at the first draw. An empty one keeps that out of the tiles' times. */
-static fragma_status warm_up(fragma_job *job, uint32_t hash)
+static fragma_status warm_up(struct tiler *tiler, struct queue *queue)
 {
-    struct tiler *tiler = &job->tiler;
-    struct device *device = &job->context->device;
+    struct device *device = &queue->context->device;
     const double start_ms = os_now_ms();
-    TRY(bind(job, (struct draw_values){0}));
-    cover(job, (struct rect){0}, &job->submission.queries[0]);
-    struct compiled *compiled = tiler->compiled;
-    compiled->warm[compiled->warm_count++ % COUNT_OF(compiled->warm)] = hash;
-    context_trace(job->context, "compile", tiler->task->pass.shader->name, start_ms,
+    GLuint query = 0;
+    TRY(bind(tiler, queue, (struct draw_values){0}));
+    cover(device, &tiler->pass, (struct rect){0}, &query);
+    query_destroy(device, &query);
+    pass_mark_warm(&tiler->pass);
+    context_trace(queue->context, "compile", tiler->pass.task->pass.shader->name, start_ms,
                   os_now_ms() - start_ms);
-    submission_close(job);
+    TRY(queue_fence(queue));
     return device_take_error(device);
+}
+
+static struct outcome make_ready(struct tiler *tiler, struct queue *queue)
+{
+    struct compiled *compiled = tiler->pass.compiled;
+    struct shader *shader = tiler->pass.task->pass.shader;
+    if (compiled->program.ready && pass_is_warm(&tiler->pass))
+        return DONE;
+    queue_flush(queue);
+    if (queue->mode == RUN_PREPARE) {
+        bool busy = queue->worked && queue_time_left_ms(queue) <= 0;
+        if (!busy)
+            ENSURE(shader_start(queue->context, shader, compiled, &busy));
+        queue->worked = true;
+        queue->unprepared |= busy;
+        if (busy)
+            return DONE;
+    }
+    queue->worked = true;
+    ENSURE(compiled->program.ready ? warm_up(tiler, queue)
+                                   : shader_compile(queue->context, shader, compiled));
+    return AGAIN;
 }
 
 static int points_to_probe(const struct tiler *tiler, uint64_t area)
 {
-    const struct shader *shader = tiler->task->pass.shader;
-    const struct loop *loop = tiler->task->loop;
+    const struct shader *shader = tiler->pass.task->pass.shader;
+    const struct loop *loop = tiler->pass.task->loop;
     /* A point has no neighbours, so it might write where the real fragment is discarded. */
     if (shader_cost(shader) != COST_UNEVEN ||
         (shader->source->has_derivatives && shader->source->has_discard))
@@ -182,90 +123,105 @@ static int points_to_probe(const struct tiler *tiler, uint64_t area)
     return MIN(pace_probe_points(area), tiler->most_points);
 }
 
-static fragma_status probe(fragma_job *job, struct rect tile, int points)
+static fragma_status probe(struct tiler *tiler, struct queue *queue, struct rect tile, int points)
 {
-    struct tiler *tiler = &job->tiler;
-    struct device *device = &job->context->device;
-    const bool counts = is_guarded(tiler) && !needs_audit(job);
-    tiler->probed_area = rect_area(tile);
-    tiler->probed_points = points;
-    TRY(bind(job, (struct draw_values){.probe = tile, .points = points}));
-    submission_add(job, (struct submitted){.task = tiler->task,
-                                           .compiled = tiler->compiled,
-                                           .area = rect_area(tile),
-                                           .points = points});
+    const struct bound_pass *pass = &tiler->pass;
+    struct device *device = &queue->context->device;
+    const bool counts = is_guarded(pass) && !needs_fault_draw(device, pass);
+    tiler->probe.area = rect_area(tile);
+    tiler->probe.points = points;
+    struct draw *draw;
+    GLuint *query;
+    TRY(bind(tiler, queue, (struct draw_values){.probe = tile, .points = points}));
+    TRY(queue_add_draw(
+        queue,
+        (struct draw){pass->task, pass->compiled, rect_area(tile), points, &tiler->probe.passed},
+        &draw, &query));
     if (counts) /* The count is not needed, but without it llvmpipe would compile again. */
-        tally_begin(device, &job->submission.queries[0]);
+        occlusion_begin(device, query);
     draw_points(device, tile, points);
     if (counts)
-        tally_end(device);
-    submission_close(job);
+        occlusion_end(device);
+    queue_flush(queue);
     return device_take_error(device);
 }
 
-void tiler_judge_probe(fragma_job *job, bool passed)
+static struct outcome judge_probe(struct tiler *tiler, struct queue *queue)
 {
-    struct tiler *tiler = &job->tiler;
-    if (passed && tiler->probed_points < pace_probe_points(tiler->probed_area))
+    COMPLETE(queue_drain(queue));
+    if (tiler->probe.passed && tiler->probe.points < pace_probe_points(tiler->probe.area))
         tiler->most_points *= POINT_GROWTH;
-    else if (passed)
-        tiler->cleared_area = tiler->probed_area;
+    else if (tiler->probe.passed)
+        tiler->cleared_area = tiler->probe.area;
+    tiler->probe.area = 0;
+    return DONE;
 }
 
-static fragma_status draw_tile(fragma_job *job, struct rect tile)
+static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct rect tile)
 {
-    struct tiler *tiler = &job->tiler;
-    struct device *device = &job->context->device;
-    TRY(bind(job, (struct draw_values){0}));
-    GLuint *query = &job->submission.queries[job->submission.count];
-    struct submitted *draw = submission_add(job, (struct submitted){.task = tiler->task,
-                                                                    .compiled = tiler->compiled,
-                                                                    .area = rect_area(tile)});
-    if (tiler->task->pass.shader->source->has_discard)
-        draw_clear(device, &tiler->bindings, tile);
-    cover(job, tile, query);
-    draw_flush(device);
-    TRY(device_take_error(device));
-    draw->tallied = is_guarded(tiler);
-    draw->sound_tally = needs_audit(job) ? 0 : (uint32_t)draw->area;
+    const struct bound_pass *pass = &tiler->pass;
+    struct device *device = &queue->context->device;
+    struct draw *draw;
+    GLuint *query;
+    TRY(bind(tiler, queue, (struct draw_values){0}));
+    TRY(queue_add_draw(queue, (struct draw){pass->task, pass->compiled, rect_area(tile)}, &draw,
+                       &query));
+    if (tiler->untouched)
+        draw_invalidate(device, &pass->bindings);
+    tiler->untouched = false;
+    if (pass->task->pass.shader->source->has_discard)
+        draw_clear(device, &pass->bindings, tile);
+    cover(device, pass, tile, query);
+    /* New uniforms or data may have made it slow, and a watchdog times what is flushed together. */
+    if (queue->mode != RUN_SUBMIT)
+        draw_flush(device);
+    TRY(take_error(queue));
+    draw->guarded = is_guarded(pass);
+    draw->sound_count = needs_fault_draw(device, pass) ? 0 : (uint32_t)draw->area;
     return FRAGMA_OK;
 }
 
-fragma_status tiler_advance(fragma_job *job)
+static enum company company_for(const struct tiler *tiler, const struct pace *pace, uint64_t area,
+                                bool is_last)
 {
-    struct tiler *tiler = &job->tiler;
-    struct compiled *compiled = tiler->compiled;
-    const uint32_t hash = hash_bindings(&tiler->bindings);
-    if (!compiled->program.name || !is_warm(compiled, hash)) {
-        if (submission_drain(job))
-            return FRAGMA_OK;
-        job->worked = true;
-        return compiled->program.name
-                   ? warm_up(job, hash)
-                   : shader_compile(job->context, tiler->task->pass.shader, compiled);
-    }
+    const struct task *task = tiler->pass.task;
+    if (is_last)
+        return COMPANY_ANY;
+    const bool growing = 2 * (double)area * task->pass.work > pace->trusted_units;
+    return growing || shader_cost(task->pass.shader) == COST_UNEVEN ? COMPANY_IDLE : COMPANY_NONE;
+}
 
-    const double work = tiler->task->pass.work;
+struct outcome tiler_advance(struct tiler *tiler, struct queue *queue)
+{
+    COMPLETE(make_ready(tiler, queue));
+    if (queue->mode == RUN_PREPARE)
+        return DONE;
+    if (tiler->probe.area)
+        COMPLETE(judge_probe(tiler, queue));
+
+    const bool can_wait = queue->mode != RUN_SUBMIT;
+    const double work = tiler->pass.task->pass.work;
+    struct pace pace = tiler->pass.compiled->pace;
+    if (!can_wait)
+        pace.trusted_units = MAX(pace.trusted_units, UNMEASURED_UNITS);
     struct tile_cutter rest = tiler->cutter;
-    const struct rect tile =
-        cutter_take(&rest, pace_area(&compiled->pace, work, job_target_ms(job)));
+    const struct rect tile = cutter_take(&rest, pace_area(&pace, work, queue_target_ms(queue)));
     const uint64_t area = rect_area(tile);
-    const int points = points_to_probe(tiler, area);
-    const bool alone = points || rest.count;
-    if ((alone || !submission_has_room(job, compiled->pace.ms_per_unit * work * (double)area)) &&
-        submission_drain(job))
-        return FRAGMA_OK;
-    job->worked = true;
-    if (points)
-        return probe(job, tile, points);
-
-    TRY(draw_tile(job, tile));
+    const int points = can_wait ? points_to_probe(tiler, area) : 0;
+    COMPLETE(queue_admit(queue,
+                         points ? COMPANY_IDLE : company_for(tiler, &pace, area, !rest.count),
+                         pace.ms_per_unit * work * (double)area));
+    queue->worked |= points || rest.count;
+    if (points) {
+        ENSURE(probe(tiler, queue, tile, points));
+        return AGAIN;
+    }
+    ENSURE(draw_tile(tiler, queue, tile));
     tiler->cutter = rest;
     tiler->drawn += area;
     tiler->cleared_area = 0;
-    if (rest.count)
-        submission_close(job);
-    else
-        tiler->task = NULL;
-    return FRAGMA_OK;
+    if (!rest.count)
+        return DONE;
+    queue_flush(queue);
+    return AGAIN;
 }

@@ -2,34 +2,29 @@
 #ifndef ENGINE_TILER_H
 #define ENGINE_TILER_H
 
-#include "engine/running/task.h"
-#include "gl/draw.h"
+#include "engine/running/binding.h"
+#include "engine/running/queue.h"
 
 struct tiler {
-    const struct task *task; /* NULL while idle. */
-    struct compiled *compiled;
-    struct draw_bindings bindings;
-    const struct surface *inputs[MAX_INPUTS];
-    struct rect window; /* Of the outputs, in fragments. */
-    struct rect texels; /* The size of their textures. */
-    int fold_shift;
-
+    struct bound_pass pass;
     struct tile_cutter cutter;
     uint64_t area, drawn;
+    bool untouched; /* All of the outputs are to be drawn, and none has been. */
+
     uint64_t cleared_area; /* A probe has passed a tile of this size. */
-    uint64_t probed_area;
-    int most_points, probed_points;
+    int most_points;
+    struct {
+        uint64_t area; /* 0 unless one is in flight. */
+        int points;
+        bool passed;
+    } probe;
 };
 
-/* `surfaces` has one for each use of the task, and must stay until the tiler is idle. `fragments`
- * is the outputs' window, or a part of it if they are not folded. */
-fragma_status tiler_start(fragma_job *job, const struct task *task, struct surface *const *surfaces,
-                          struct rect fragments, bool guard_reach);
+/* The pass must be bound. `fragments` is the outputs' window, or a part of it if they are not
+ * folded. */
+void tiler_start(struct tiler *tiler, struct rect fragments);
 
 /* Compiles, probes or draws a tile. */
-fragma_status tiler_advance(fragma_job *job);
-
-/* Tells the tiler whether its probe found the cost to be as expected. */
-void tiler_judge_probe(fragma_job *job, bool passed);
+struct outcome tiler_advance(struct tiler *tiler, struct queue *queue);
 
 #endif

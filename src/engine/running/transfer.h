@@ -1,35 +1,47 @@
-/* Moving a window between a surface and a backing, a band at a time. */
+/* Moving a window between a surface and a backing, a band at a time. On a GPU the bands go through
+ * the rings of buffers, so a download is done when it has been issued, and arrives later. */
 #ifndef ENGINE_TRANSFER_H
 #define ENGINE_TRANSFER_H
 
-#include "engine/data/store.h"
+#include "engine/running/queue.h"
 
 struct transfer {
     struct surface *surface; /* A reference, or NULL while idle. */
-    bool upload;
-    const struct backing *backing;
-    struct strip held;     /* The part of the array that the backing stands for. */
-    struct store *arrival; /* A reference to the store that is on the host afterwards, or NULL. */
-
-    struct rect texels; /* What is to move, before folding. */
-    struct rect band;   /* Whole rows of that, or a part of one. */
-    struct readback readback;
-    bool band_is_fetched; /* It is on its way to the pack buffer. */
+    struct band band;
+    bool issued;
     double start_ms;
+
+    struct task *task;   /* That wants the download. */
+    struct store *store; /* Whose backing receives it, or NULL. */
+    /* References to a store that is being brought to the host, and to one that holds its new
+     * backing meanwhile, since another job may write or free the first. */
+    struct store *fetched, *copy;
 };
 
-void transfer_start_upload(fragma_job *job, const struct store *store, struct surface *surface);
+void transfer_start_upload(struct transfer *transfer, const struct store *store,
+                           struct surface *surface);
 
-/* Downloads what the surface has of `held`. The backing must stay until the transfer is idle. */
-void transfer_start_download(fragma_job *job, struct surface *surface,
-                             const struct backing *backing, struct strip held);
+/* Download what the surface has: of a store, into its backing; or of `held`, into any other. The
+ * backing must stay until that has arrived. */
+void transfer_start_store(struct transfer *transfer, struct task *task, struct surface *surface,
+                          struct store *store);
+void transfer_start_read(struct transfer *transfer, struct task *task, struct surface *surface,
+                         const struct backing *backing, struct strip held);
 
-/* Starts to bring a store to the host. It must not be there yet. */
-fragma_status transfer_start_fetch(fragma_job *job, struct store *store);
+/* Starts to bring a store to the host, where it is once the transfer is done. */
+fragma_status transfer_start_fetch(struct transfer *transfer, struct task *task,
+                                   struct store *store);
 
-fragma_status transfer_advance(fragma_job *job);
+/* Leaves the transfer idle when it is done. */
+struct outcome transfer_advance(struct transfer *transfer, struct queue *queue);
 
 /* Makes it idle. */
-void transfer_end(fragma_job *job);
+void transfer_end(struct transfer *transfer);
+
+/* Done once no download into the store's backing is on its way. */
+struct outcome transfer_await(struct store *store);
+
+/* Fails for a store that is on neither the host nor the device. */
+fragma_status transfer_check_source(const struct store *store);
 
 #endif

@@ -32,23 +32,23 @@ static union vector of_input(const struct surface *surface, enum supply supply)
     return ints(supply == SUPPLY_PITCH ? surface->pitch : surface->form.fold_shift, 0, 0, 0);
 }
 
-static union vector of_engine(const struct tiler *tiler, const struct draw_values *values,
+static union vector of_engine(const struct bound_pass *pass, const struct draw_values *values,
                               struct supplier supplier)
 {
-    const struct rect window = tiler->window, probe = values->probe;
+    const struct rect window = pass->window, probe = values->probe;
     switch (supplier.supply) {
     case SUPPLY_TARGET:
         return ints(window.x, window.y, window.width, window.height);
     case SUPPLY_TARGET_SIZE:
-        return ints(tiler->task->pass.width, tiler->task->pass.height, 0, 0);
+        return ints(pass->task->pass.width, pass->task->pass.height, 0, 0);
     case SUPPLY_STEP:
-        return ints(task_step(tiler->task), 0, 0, 0);
+        return ints(task_step(pass->task), 0, 0, 0);
     case SUPPLY_FOLD_SHIFT:
-        return ints(tiler->fold_shift, 0, 0, 0);
+        return ints(pass->fold_shift, 0, 0, 0);
     case SUPPLY_ZERO:
         return ints(0, 0, 0, 0);
     case SUPPLY_AUDIT:
-        return ints(values->audit, 0, 0, 0);
+        return ints(values->keeps_faults, 0, 0, 0);
     case SUPPLY_PROBE_COUNT:
         return ints(values->points, 0, 0, 0);
     case SUPPLY_PROBE_TILE:
@@ -56,9 +56,9 @@ static union vector of_engine(const struct tiler *tiler, const struct draw_value
             .floats = {(float)probe.x, (float)probe.y, (float)probe.width, (float)probe.height}};
     case SUPPLY_PROBE_SCALE:
         return (union vector){
-            .floats = {2.0F / (float)tiler->texels.width, 2.0F / (float)tiler->texels.height}};
+            .floats = {2.0F / (float)pass->texels.width, 2.0F / (float)pass->texels.height}};
     default:
-        return of_input(tiler->inputs[supplier.input], supplier.supply);
+        return of_input(pass->inputs[supplier.input], supplier.supply);
     }
 }
 
@@ -67,22 +67,25 @@ static struct pass_uniform of_pass(const struct task *task, const char *name)
     for (int i = 0; i < task->pass.uniform_count; i++)
         if (!strcmp(task->pass.uniforms[i].name, name))
             return task->pass.uniforms[i];
+    for (const struct pass_uniform *live = task->pass.live_uniforms; live && live->name; live++)
+        if (!strcmp(live->name, name))
+            return *live;
     return (struct pass_uniform){0};
 }
 
-void uniforms_supply(struct device *device, const struct tiler *tiler,
+void uniforms_supply(struct device *device, const struct bound_pass *pass,
                      const struct draw_values *values)
 {
-    const struct compiled *compiled = tiler->compiled;
+    const struct compiled *compiled = pass->compiled;
     for (int i = 0; i < compiled->program.uniform_count; i++) {
         struct uniform *uniform = &compiled->program.uniforms[i];
         if (!uniform->type)
             continue;
         if (compiled->suppliers[i].supply == SUPPLY_PASS) {
-            const struct pass_uniform given = of_pass(tiler->task, uniform->name);
+            const struct pass_uniform given = of_pass(pass->task, uniform->name);
             uniform_set(device, uniform, given.values, given.count);
         } else {
-            const union vector vector = of_engine(tiler, values, compiled->suppliers[i]);
+            const union vector vector = of_engine(pass, values, compiled->suppliers[i]);
             uniform_set(device, uniform, &vector, 4);
         }
     }

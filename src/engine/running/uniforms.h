@@ -2,17 +2,17 @@
 #ifndef ENGINE_UNIFORMS_H
 #define ENGINE_UNIFORMS_H
 
-#include "engine/running/tiler.h"
+#include "engine/running/binding.h"
 
 /* What differs between the draws of one pass. */
 struct draw_values {
-    bool audit;
+    bool keeps_faults;
     int points;
     struct rect probe;
 };
 
-/* The tiler's program must be in use. */
-void uniforms_supply(struct device *device, const struct tiler *tiler,
+/* The pass's program must be in use. */
+void uniforms_supply(struct device *device, const struct bound_pass *pass,
                      const struct draw_values *values);
 
 #endif

@@ -1,0 +1,127 @@
+#include "engine/running/binding.h"
+
+#include "base/numbers.h"
+
+/* A page is filtered in the shader, with exact weights. A GPU's own weights have eight bits, and so
+ * have llvmpipe's for bytes, so whatever could be paged is never left to those. */
+static bool filters_by_hand(const struct abilities *can, const struct task *task,
+                            const struct use *use, fragma_type stored)
+{
+    const bool can_be_paged = !store_is_wrapped(use->store) &&
+                              task->pass.shader->source->inputs[use->input].use != INPUT_DIRECT;
+    return (stored == FRAGMA_F32 && !can->filters_f32) ||
+           (can_be_paged && (!can->software || stored == FRAGMA_U8));
+}
+
+static struct input_form describe_input(struct bound_pass *pass, const struct abilities *can,
+                                        const struct use *use, const struct surface *surface)
+{
+    const struct form *form = &surface->form;
+    const struct rect grid = layout_grid(form->shape, form->layout);
+    const fragma_type stored = surface->texture.format.upload.type;
+    const bool linear = use->linear && type_in_shader(stored) == FRAGMA_F32;
+    const bool by_hand = linear && filters_by_hand(can, pass->task, use, stored);
+    const bool windowed = form->window.width < grid.width || form->window.height < grid.height;
+    /* Each state of a sampler is another compilation for llvmpipe, and a fetch needs none. */
+    const bool sampled = pass->task->pass.shader->source->inputs[use->input].use != INPUT_FETCHED;
+    pass->inputs[use->input] = surface;
+    pass->bindings.inputs[use->input].texture = &surface->texture;
+    pass->bindings.inputs[use->input].linear = sampled && linear && !by_hand;
+    pass->bindings.inputs[use->input].border = sampled ? use->border : FRAGMA_BORDER_CLAMP;
+    return (struct input_form){
+        .windowed = windowed || pass->task->pass.any_storage,
+        .folded = form->fold_shift != 0 || (pass->task->pass.any_storage && !form->buffer),
+        .buffer = form->buffer,
+        .padded = form->layout == LAYOUT_WORDS,
+        .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
+        .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
+        .border = (uint8_t)use->border,
+        .filter_by_hand = sampled && by_hand,
+        .linear = sampled && linear,
+    };
+}
+
+/* The outputs' layers take the shader's locations in its order of declaration. */
+static void bind_outputs(struct bound_pass *pass, struct surface *const *surfaces, int count)
+{
+    const struct source_output *output = pass->task->pass.shader->source->outputs;
+    int element = 0;
+    for (int i = 0; i < count; i++)
+        for (int layer = 0; layer < surfaces[i]->texture.spec.layers; layer++) {
+            pass->bindings.outputs[output->location + element].texture = &surfaces[i]->texture;
+            pass->bindings.outputs[output->location + element].layer = layer;
+            if (++element >= output->elements) {
+                output++;
+                element = 0;
+            }
+        }
+}
+
+fragma_status pass_bind(fragma_context *context, const struct task *task,
+                        struct surface *const *surfaces, bool guard_reach, struct bound_pass *pass)
+{
+    struct shader *shader = task->pass.shader;
+    *pass = (struct bound_pass){.task = task};
+    struct variant variant = shader_plain_variant(context, shader);
+    for (int i = 0; i < task->use_count; i++)
+        pass->surfaces[i] = surfaces[i];
+    for (int i = 0; i < task->input_count; i++) {
+        const struct use *use = &task->uses[i];
+        variant.inputs[use->input] = describe_input(pass, &context->device.can, use, surfaces[i]);
+        variant.guard_reach |=
+            guard_reach && shader->from_user && variant.inputs[use->input].windowed;
+    }
+    bind_outputs(pass, surfaces + task->input_count, task->use_count - task->input_count);
+
+    const struct surface *target = surfaces[task->input_count];
+    pass->window = form_texels(&target->form);
+    pass->window.x = target->form.window.x / target->form.block_x;
+    pass->window.y = target->form.window.y / target->form.block_y;
+    pass->texels = layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
+    pass->fold_shift = target->form.fold_shift;
+    /* A built-in shader has one variant for both, which saves compiling. */
+    variant.target_windowed = !shader->from_user || pass->window.width < task->pass.width ||
+                              pass->window.height < task->pass.height;
+    variant.target_folded = pass->fold_shift != 0 || task->pass.any_storage;
+    return shader_find_variant(shader, &variant, &pass->compiled);
+}
+
+static uint32_t hash_bindings(const struct draw_bindings *bindings)
+{
+    uint32_t hash = 1;
+    for (int i = 0; i < MAX_INPUTS + MAX_OUTPUTS; i++) {
+        const bool input = i < MAX_INPUTS;
+        const struct texture *texture =
+            input ? bindings->inputs[i].texture : bindings->outputs[i - MAX_INPUTS].texture;
+        if (!texture)
+            continue;
+        const struct shape shape = texture->spec.shape;
+        /* llvmpipe also specialises on sides that are powers of two. */
+        const int powers =
+            !(shape.width & (shape.width - 1)) + 2 * !(shape.height & (shape.height - 1));
+        const int sampling = input ? powers * !(texture->spec.uneven || texture->buffer) +
+                                         4 * bindings->inputs[i].linear
+                                   : 0;
+        hash =
+            (hash ^ (texture->format.internal << 8 | (uint32_t)(sampling << 3 | shape.channels))) *
+            16777619U;
+    }
+    return hash;
+}
+
+bool pass_is_warm(const struct bound_pass *pass)
+{
+    const struct compiled *compiled = pass->compiled;
+    const uint32_t hash = hash_bindings(&pass->bindings);
+    for (size_t i = 0; i < MIN(compiled->warm_count, COUNT_OF(compiled->warm)); i++)
+        if (compiled->warm[i] == hash)
+            return true;
+    return false;
+}
+
+void pass_mark_warm(const struct bound_pass *pass)
+{
+    struct compiled *compiled = pass->compiled;
+    compiled->warm[compiled->warm_count++ % COUNT_OF(compiled->warm)] =
+        hash_bindings(&pass->bindings);
+}
