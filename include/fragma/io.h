@@ -43,7 +43,10 @@ typedef enum fragma_format {
     FRAGMA_FORMAT_GIF = 13,
     FRAGMA_FORMAT_HDR = 14,
     FRAGMA_FORMAT_Y4M = 15, /* Y4M and RAW are streams of frames, for <fragma/video.h>. */
-    FRAGMA_FORMAT_RAW = 16
+    FRAGMA_FORMAT_RAW = 16,
+    FRAGMA_FORMAT_TIFF = 17,
+    FRAGMA_FORMAT_WEBP = 18,
+    FRAGMA_FORMAT_AVIF = 19
 } fragma_format;
 
 /* The format that a name ("png", "JPG") or a path's extension stands for, or FRAGMA_FORMAT_AUTO.
@@ -55,7 +58,8 @@ fragma_format fragma_format_from_path(const char *path);
  * the last format. Static; any thread. */
 const char *fragma_format_name(fragma_format format);
 
-/* Nonzero where fragma_save() writes the format. Any thread. */
+/* Nonzero where fragma_save() writes the format, given its codec. A build that lacks the codec says
+ * so when a file needs it. Any thread. */
 int fragma_format_is_writable(fragma_format format);
 
 /* ---- Metadata ---- */
@@ -73,8 +77,8 @@ typedef struct fragma_metadata_info {
     fragma_format format;
     fragma_content content;
     fragma_type type;      /* Of the decoded values. */
-    int32_t rank;          /* 0 to 8: the dimensions of a .npy; 2 for other formats. */
-    int32_t width, height; /* Upright and at full scale. */
+    int32_t rank;          /* 0 to 8: the dimensions of a .npy or a stack in a TIFF; else 2. */
+    int32_t width, height; /* Upright and at full scale. 0 for what is no picture. */
     /* The part of the decoded array, in its own pixels, that the picture covers. It is all of the
      * array, unless that was decoded at a reduced scale: resize from this window. */
     double window_x, window_y, window_width, window_height;
@@ -82,7 +86,7 @@ typedef struct fragma_metadata_info {
     size_t icc_bytes;
     const void *exif; /* From the TIFF header on, with the orientation reset; or NULL. */
     size_t exif_bytes;
-    const int64_t *shape; /* `rank` sides of a .npy that is no picture, and otherwise NULL. */
+    const int64_t *shape; /* `rank` sides of what is no picture, and otherwise NULL. */
 } fragma_metadata_info;
 
 /* Fails only on a bad argument. Metadata never changes, so any threads may read it at once. */
@@ -113,7 +117,8 @@ typedef struct fragma_load_desc {
      * memory. A picture over a quarter of that goes to a scratch file where its format decodes in
      * bands, and a file that would still take more is refused from its header. */
     uint64_t max_memory;
-    /* Lets a JPEG decode at a reduced scale that keeps 1.5 times the target size or more. */
+    /* Lets a JPEG decode at a reduced scale that keeps 1.5 times the target size or more. Of a
+     * TIFF's pages, only the first is then read. */
     fragma_target_callback target;
     fragma_log_callback log; /* Receives notices, such as that a GIF has more frames. */
     void *user;
@@ -188,8 +193,8 @@ typedef struct fragma_save_desc {
     /* The fewest dimensions that a picture gets in a .npy, 1 to 3. Default: the metadata's rank,
      * unless that was loaded `as_numpy`; or else the array keeps its own shape. */
     int32_t rank;
-    int32_t quality;       /* Of a JPEG, 1 to 100. Default 90. */
-    int32_t compression;   /* Of a PNG, from 1 (fastest) to 9 (smallest). Default 2. */
+    int32_t quality;       /* 1 to 100. Default: 90 for JPEG, 80 for WebP and 60 for AVIF. */
+    int32_t compression;   /* Of a PNG or TIFF, from 1 (fastest) to 9 (smallest). Default 2. */
     int32_t keep_metadata; /* Write EXIF, XMP and comments too, not only the colour profile. */
     int32_t reserved;
     fragma_log_callback log; /* Receives a notice of each loss that the format forces. */
@@ -198,7 +203,7 @@ typedef struct fragma_save_desc {
     /* Encoding may take this much, and always 64 MiB. A PNG, JPEG or TIFF over a quarter of it
      * waits in a scratch file, and is encoded in bands. Default: the host's memory. */
     uint64_t max_memory;
-    int32_t lossless;    /* Keep every value in a WebP or an AVIF. */
+    int32_t lossless;    /* Keep every value in a WebP or an AVIF. A JPEG is refused. */
     int32_t progressive; /* Write a JPEG in several scans. */
 } fragma_save_desc;
 

@@ -20,6 +20,7 @@ struct notices {
 
 void notify(const struct notices *notices, const char *format, ...) FRAGMA_PRINTF(2, 3);
 
+#define CMYK_PROFILE_NOTICE "CMYK was converted to RGB without its colour profile"
 #define MORE_IMAGES_NOTICE "only the first of the file's images is read"
 
 /* Puts a file's name in front of the message of a codec's failure. */
@@ -73,9 +74,10 @@ struct encoding {
     struct notices notices;
     fragma_sink *sink;
     const fragma_image *image; /* Of a type and channels that the codec has. */
-    struct image_form form;    /* That the image of a .npy is to have. */
+    struct image_form form;    /* That the image is to have, in a .npy or as a volume. */
     struct band *band; /* Reads `image`, which has no `data` if the codec `encodes_bands`. */
     const fragma_metadata *metadata; /* Only what is to be written. */
+    fragma_alpha alpha; /* Of the image. */
     uint64_t budget;
 };
 
@@ -88,11 +90,15 @@ fragma_status encoding_check_memory(const struct encoding *encoding, const char 
 struct codec {
     const char *title; /* For messages. */
     const char *extensions[3];
+    const char *library; /* What this build lacks where a function is NULL that should not be. */
     fragma_content content;
     fragma_alpha alpha; /* What the last of two or four channels is. */
     bool reads_source;  /* It does without `decoding->file`. */
     bool encodes_bands;
-    bool holds_metadata; /* A profile, EXIF and XMP. */
+    bool holds_volumes; /* Arrays that are no pictures. */
+    bool holds_numbers; /* Types other than u8 and u16 are stored as they are, with no curve. */
+    unsigned notes; /* The set of BIT(note_kind) that it holds. */
+    int quality; /* The default, where the format is lossy. */
     bool holds_codes;    /* Those of cICP. */
     bool (*recognise)(struct bytes start);
     fragma_status (*decode)(struct decoding *decoding);
@@ -108,6 +114,10 @@ const struct codec *codec_of(fragma_format format);
 /* Why a source that starts with these bytes is of no format. */
 fragma_status fail_unrecognised(struct bytes start);
 
+/* Names the library that this build lacks for a format. */
+fragma_status fail_not_built(fragma_status status, const struct codec *codec);
+
+bool recognise_avif(struct bytes start);
 bool recognise_bmp(struct bytes start);
 bool recognise_exr(struct bytes start);
 bool recognise_gif(struct bytes start);
@@ -118,7 +128,10 @@ bool recognise_pfm(struct bytes start);
 bool recognise_png(struct bytes start);
 bool recognise_pnm(struct bytes start);
 bool recognise_tga(struct bytes start);
+bool recognise_tiff(struct bytes start);
+bool recognise_webp(struct bytes start);
 
+fragma_status decode_avif(struct decoding *decoding);
 fragma_status decode_bmp(struct decoding *decoding);
 fragma_status decode_csv(struct decoding *decoding);
 fragma_status decode_exr(struct decoding *decoding);
@@ -130,7 +143,10 @@ fragma_status decode_pfm(struct decoding *decoding);
 fragma_status decode_png(struct decoding *decoding);
 fragma_status decode_pnm(struct decoding *decoding);
 fragma_status decode_tga(struct decoding *decoding);
+fragma_status decode_tiff(struct decoding *decoding);
+fragma_status decode_webp(struct decoding *decoding);
 
+fragma_status encode_avif(const struct encoding *encoding);
 fragma_status encode_csv(const struct encoding *encoding);
 fragma_status encode_exr(const struct encoding *encoding);
 fragma_status encode_jpeg(const struct encoding *encoding);
@@ -138,5 +154,7 @@ fragma_status encode_npy(const struct encoding *encoding);
 fragma_status encode_pfm(const struct encoding *encoding);
 fragma_status encode_png(const struct encoding *encoding);
 fragma_status encode_pnm(const struct encoding *encoding);
+fragma_status encode_tiff(const struct encoding *encoding);
+fragma_status encode_webp(const struct encoding *encoding);
 
 #endif

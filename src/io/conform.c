@@ -30,6 +30,8 @@ static int nearest_channels(const struct codec *codec, int channels)
 {
     if (codec->channels & BIT(channels))
         return channels;
+    if (channels == 2 && (codec->channels & BIT(4)))
+        return 4;
     if (codec->channels & BIT(channels - 1))
         return channels - 1;
     return codec->channels & BIT(3) ? 3 : 1;
@@ -49,6 +51,11 @@ static bool is_level(fragma_type type)
     return type == FRAGMA_U8 || type == FRAGMA_U16;
 }
 
+fragma_content conform_content(const struct codec *codec, fragma_type type)
+{
+    return codec->holds_numbers && !is_level(type) ? FRAGMA_CONTENT_NUMBERS : codec->content;
+}
+
 fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *options,
                            fragma_type origin, struct shape shape, fragma_alpha alpha,
                            struct conformance *plan)
@@ -61,12 +68,14 @@ fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *op
     stored.type = options->type ? options->type : nearest_type(codec, shape.type, origin);
     stored.channels = nearest_channels(codec, shape.channels);
     const bool whole = !is_level(shape.type) && !type_is_float(shape.type);
+    const fragma_content content = conform_content(codec, stored.type);
+    const bool keeps_alpha = !alpha || alpha == codec->alpha || content == FRAGMA_CONTENT_NUMBERS;
     const fragma_convert_desc conversion = {
         .size = sizeof conversion,
         .type = stored.type,
         .channels = stored.channels,
-        .alpha = alpha && alpha != codec->alpha ? codec->alpha : FRAGMA_ALPHA_NONE,
-        .curve = whole ? FRAGMA_CURVE_NONE : curve_between(options->content, codec->content),
+        .alpha = keeps_alpha ? FRAGMA_ALPHA_NONE : codec->alpha,
+        .curve = whole ? FRAGMA_CURVE_NONE : curve_between(options->content, content),
         .flatten = alpha && stored.channels % 2,
         .background = {1, 1, 1},
     };
@@ -74,6 +83,7 @@ fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *op
         .given = shape,
         .stored = stored,
         .given_alpha = alpha,
+        .stored_alpha = stored.channels % 2 ? FRAGMA_ALPHA_NONE : conversion.alpha ? conversion.alpha : alpha,
         .conversion = conversion,
         .converts = !shape_equal(shape, stored) || conversion.alpha || conversion.curve,
         .may_widen =

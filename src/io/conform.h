@@ -9,7 +9,7 @@
 /* How the values of one array get into one format. */
 struct conformance {
     struct shape given, stored;
-    fragma_alpha given_alpha;
+    fragma_alpha given_alpha, stored_alpha;
     fragma_convert_desc conversion;
     bool converts;
     bool may_widen; /* Whole numbers that turn out not to fit U8 are to be stored as U16. */
@@ -17,6 +17,9 @@ struct conformance {
 
 /* Refuses a type that the format does not have. */
 fragma_status conform_check_type(const struct codec *codec, fragma_type type);
+
+/* What a format takes values of this type for. */
+fragma_content conform_content(const struct codec *codec, fragma_type type);
 
 /* `origin` is the type of the file that the array came from, if any. */
 fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *options,

@@ -9,7 +9,10 @@ enum {
     EVERY_TYPE = INT_MAX,
     LEVELS = BIT(FRAGMA_U8) | BIT(FRAGMA_U16),
     ANY_CHANNELS = BIT(1) | BIT(2) | BIT(3) | BIT(4),
-    GREY_OR_COLOUR = BIT(1) | BIT(3)
+    GREY_OR_COLOUR = BIT(1) | BIT(3),
+    COLOUR = BIT(3) | BIT(4),
+    PHOTO_NOTES = BIT(NOTE_ICC) | BIT(NOTE_EXIF) | BIT(NOTE_XMP),
+    TEXTS = BIT(NOTE_TEXT) | BIT(NOTE_LATIN1_TEXT)
 };
 
 static const struct codec codecs[] = {
@@ -19,11 +22,11 @@ static const struct codec codecs[] = {
                            .alpha = FRAGMA_ALPHA_STRAIGHT,
                            .reads_source = true,
                            .encodes_bands = true,
-                           .holds_metadata = true,
+                           .notes = PHOTO_NOTES | TEXTS,
                            .holds_codes = true,
                            .recognise = recognise_png,
-                           .decode = decode_png,
-                           .encode = encode_png,
+                           .library = "libpng and libdeflate", .decode = HAVE_PNG ? decode_png : NULL,
+                           .encode = HAVE_PNG ? encode_png : NULL,
                            .types = LEVELS,
                            .channels = ANY_CHANNELS},
     [FRAGMA_FORMAT_JPEG] = {.title = "JPEG",
@@ -31,10 +34,10 @@ static const struct codec codecs[] = {
                             .content = FRAGMA_CONTENT_PICTURE,
                             .reads_source = true,
                             .encodes_bands = true,
-                            .holds_metadata = true,
+                            .notes = PHOTO_NOTES | TEXTS | BIT(NOTE_PHOTOSHOP), .quality = 90,
                             .recognise = recognise_jpeg,
-                            .decode = decode_jpeg,
-                            .encode = encode_jpeg,
+                            .library = "libjpeg", .decode = HAVE_JPEG ? decode_jpeg : NULL,
+                            .encode = HAVE_JPEG ? encode_jpeg : NULL,
                             .types = BIT(FRAGMA_U8),
                             .channels = GREY_OR_COLOUR,
                             .longest_side = 65500},
@@ -43,14 +46,14 @@ static const struct codec codecs[] = {
                            .content = FRAGMA_CONTENT_NUMBERS,
                            .reads_source = true,
                            .recognise = recognise_npy,
-                           .decode = decode_npy,
+                           .decode = decode_npy, .holds_volumes = true,
                            .encode = encode_npy,
                            .types = EVERY_TYPE,
                            .channels = ANY_CHANNELS},
     [FRAGMA_FORMAT_CSV] = {.title = "CSV",
                            .extensions = {"csv"},
                            .content = FRAGMA_CONTENT_NUMBERS,
-                           .decode = decode_csv,
+                           .library = "libcsv", .decode = HAVE_CSV ? decode_csv : NULL,
                            .encode = encode_csv,
                            .types = EVERY_TYPE,
                            .channels = ANY_CHANNELS},
@@ -93,8 +96,8 @@ static const struct codec codecs[] = {
                            .content = FRAGMA_CONTENT_LINEAR,
                            .alpha = FRAGMA_ALPHA_PREMULTIPLIED,
                            .recognise = recognise_exr,
-                           .decode = decode_exr,
-                           .encode = encode_exr,
+                           .library = "OpenEXR", .decode = HAVE_EXR ? decode_exr : NULL,
+                           .encode = HAVE_EXR ? encode_exr : NULL,
                            .types = BIT(FRAGMA_F16) | BIT(FRAGMA_F32) | BIT(FRAGMA_U32),
                            .channels = ANY_CHANNELS,
                            .longest_side = 500000},
@@ -103,13 +106,13 @@ static const struct codec codecs[] = {
                            .content = FRAGMA_CONTENT_PICTURE,
                            .alpha = FRAGMA_ALPHA_STRAIGHT,
                            .recognise = recognise_bmp,
-                           .decode = decode_bmp},
+                           .library = "stb_image", .decode = HAVE_STB ? decode_bmp : NULL},
     [FRAGMA_FORMAT_TGA] = {.title = "TGA",
                            .extensions = {"tga"},
                            .content = FRAGMA_CONTENT_PICTURE,
                            .alpha = FRAGMA_ALPHA_STRAIGHT,
                            .recognise = recognise_tga,
-                           .decode = decode_tga},
+                           .library = "stb_image", .decode = HAVE_STB ? decode_tga : NULL},
     [FRAGMA_FORMAT_GIF] = {.title = "GIF",
                            .extensions = {"gif"},
                            .content = FRAGMA_CONTENT_PICTURE,
@@ -123,6 +126,15 @@ static const struct codec codecs[] = {
                            .decode = decode_hdr},
     [FRAGMA_FORMAT_Y4M] = {.title = "Y4M", .extensions = {"y4m"}},
     [FRAGMA_FORMAT_RAW] = {.title = "raw", .extensions = {"raw"}},
+    [FRAGMA_FORMAT_TIFF] = {.title = "TIFF", .extensions = {"tif", "tiff"}, .content = FRAGMA_CONTENT_PICTURE, .alpha = FRAGMA_ALPHA_STRAIGHT,
+ .reads_source = true, .encodes_bands = true, .holds_volumes = true, .holds_numbers = true, .notes = BIT(NOTE_ICC) | BIT(NOTE_XMP), .recognise = recognise_tiff, .library = "libtiff",
+ .decode = HAVE_TIFF ? decode_tiff : NULL, .encode = HAVE_TIFF ? encode_tiff : NULL, .types = EVERY_TYPE, .channels = ANY_CHANNELS},
+    [FRAGMA_FORMAT_WEBP] = {.title = "WebP", .extensions = {"webp"}, .content = FRAGMA_CONTENT_PICTURE, .alpha = FRAGMA_ALPHA_STRAIGHT,
+ .notes = PHOTO_NOTES, .quality = 80, .recognise = recognise_webp, .library = "libwebp",
+ .decode = HAVE_WEBP ? decode_webp : NULL, .encode = HAVE_WEBP ? encode_webp : NULL, .types = BIT(FRAGMA_U8), .channels = COLOUR, .longest_side = 16383},
+    [FRAGMA_FORMAT_AVIF] = {.title = "AVIF", .extensions = {"avif"}, .content = FRAGMA_CONTENT_PICTURE, .alpha = FRAGMA_ALPHA_STRAIGHT,
+ .notes = PHOTO_NOTES, .holds_codes = true, .quality = 60, .recognise = recognise_avif, .library = "libavif",
+ .decode = HAVE_AVIF ? decode_avif : NULL, .encode = HAVE_AVIF ? encode_avif : NULL, .types = LEVELS, .channels = COLOUR, .longest_side = 16384},
 };
 
 const struct codec *codec_of(fragma_format format)
@@ -153,5 +165,11 @@ const char *fragma_format_name(fragma_format format)
 
 int fragma_format_is_writable(fragma_format format)
 {
-    return codec_of(format) && codec_of(format)->encode;
+    return codec_of(format) && codec_of(format)->types;
+}
+
+fragma_status fail_not_built(fragma_status status, const struct codec *codec)
+{
+    return FAIL(status, "%s needs %s, which this fragma was built without", codec->title,
+                codec->library);
 }

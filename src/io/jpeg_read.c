@@ -187,7 +187,7 @@ static fragma_status read_metadata(j_decompress_ptr jpeg, struct decoding *decod
         return FRAGMA_OK;
     fragma_status status = FRAGMA_OK;
     if (jpeg->out_color_space == JCS_CMYK)
-        notify(&decoding->notices, "CMYK was converted to RGB without its colour profile");
+        notify(&decoding->notices, CMYK_PROFILE_NOTICE);
     else
         status = metadata_add(decoding->metadata, NOTE_ICC, "", (struct bytes){profile, size});
     free(profile);

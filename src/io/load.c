@@ -51,6 +51,8 @@ static fragma_status decode(struct decoding *decoding)
         TRY(source_peek(decoding->source, 0, &start));
         return fail_unrecognised(start);
     }
+    if (!codec->decode && codec->library)
+        return fail_not_built(FRAGMA_ERROR_FORMAT, codec);
     if (!codec->decode)
         return FAIL_FORMAT("this is a %s video, where a single image is needed", codec->title);
     info->content = codec->content;
@@ -65,7 +67,7 @@ static fragma_status decode(struct decoding *decoding)
     TRY(band_flush(&decoding->band));
     fragma_image *image = decoding->image;
     info->type = image->form.type ? image->form.type : image->shape.type;
-    if (image->shape.channels % 2 == 0 && info->content != FRAGMA_CONTENT_NUMBERS)
+    if (image->shape.channels % 2 == 0 && !image->alpha && info->content != FRAGMA_CONTENT_NUMBERS)
         image->alpha = codec->alpha;
     if (!form_is_picture(&image->form))
         return FRAGMA_OK;

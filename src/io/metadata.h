@@ -34,9 +34,12 @@ struct fragma_metadata {
     double dots_per_inch[2];   /* Zero where unknown. */
     bool is_mask;              /* The values were bool, and are 0 and 1. */
     bool lends_rank;           /* A .npy that is saved with it gets at least its rank. */
-    struct dims dims;          /* Of a .npy that is no picture. Otherwise the rank is 0. */
+    struct dims dims;          /* Of what is no picture. Otherwise the rank is 0. */
     struct colour_tags tags;
     const char *companion; /* Static: what lay beside the picture, such as "gain map"; or NULL. */
+    bool is_georeferenced;
+    bool has_unread_exif; /* A TIFF's own, or its description. */
+    int bands; /* Of a TIFF whose last channel is not alpha; else 0. */
     struct note *notes, *last_note;
 };
 

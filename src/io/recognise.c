@@ -13,9 +13,6 @@ static const struct {
     size_t offset;
     const char *signature, *description;
 } strangers[] = {
-    {8, "WEBP", "a WebP image"},
-    {0, "II*", "a TIFF image or a camera's raw file"},
-    {4, "ftypavif", "an AVIF image"},
     {4, "ftyphei", "a HEIC image"},
     {4, "ftypmif1", "a HEIF image"},
     {4, "ftypcrx", "a camera's raw file"},
@@ -66,6 +63,17 @@ static const struct {
     {0, "version https://git-lfs", "a Git LFS pointer"},
 };
 
+/* The first box lists the brands that the file keeps to. */
+bool recognise_avif(struct bytes start)
+{
+    const size_t end = MIN(bytes_big_number(start, 0, 4), start.size);
+    for (size_t at = 8; at < end && bytes_start_with(bytes_from(start, 4), LITERAL("ftyp")); at += 4)
+        if (bytes_start_with(bytes_from(start, at), LITERAL("avif")) ||
+            bytes_start_with(bytes_from(start, at), LITERAL("avis")))
+            return true;
+    return false;
+}
+
 bool recognise_bmp(struct bytes start)
 {
     const uint32_t header_size = bytes_number(start, 14, 4);
@@ -112,6 +120,18 @@ bool recognise_tga(struct bytes start)
            bytes_number(start, 12, 2) && bytes_number(start, 14, 2);
 }
 
+bool recognise_tiff(struct bytes start)
+{
+    return bytes_start_with(start, LITERAL("II*\0")) || bytes_start_with(start, LITERAL("MM\0*")) ||
+           bytes_start_with(start, LITERAL("II+\0")) || bytes_start_with(start, LITERAL("MM\0+"));
+}
+
+bool recognise_webp(struct bytes start)
+{
+    return bytes_start_with(start, LITERAL("RIFF")) &&
+           bytes_start_with(bytes_from(start, 8), LITERAL("WEBP"));
+}
+
 static bool recognise_csv(struct bytes start)
 {
     for (size_t i = 0; i < start.size; i++)
@@ -122,8 +142,6 @@ static bool recognise_csv(struct bytes start)
 
 static const char *describe_stranger(struct bytes start)
 {
-    if (bytes_start_with(start, LITERAL("MM\0*")))
-        return "a TIFF image or a camera's raw file";
     if (bytes_start_with(start, LITERAL("\0\0\1\0")))
         return "a Windows icon";
     for (size_t i = 0; i < COUNT_OF(strangers); i++) {
@@ -140,7 +158,7 @@ fragma_status fail_unrecognised(struct bytes start)
         return FAIL_FORMAT("the file is empty");
     const char *stranger = describe_stranger(start);
     return FAIL_FORMAT(
-        "this is %s; fragma reads PNG, JPEG, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
+        "this is %s; fragma reads PNG, JPEG, TIFF, WebP, AVIF, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
         "CSV and Y4M, and with `layout` frames without headers",
         stranger ? stranger : "in an unknown format");
 }

@@ -36,6 +36,8 @@ static fragma_status read_stage(void *user, uint64_t offset, size_t size, void *
 {
     const struct stage *stage = user;
     TRY(check_sink(stage));
+    if (!stage_is_in_output(stage))
+        return stage->image.read(stage->image.stream, offset, size, to);
     return sink_read_at(stage->sink, sizeof(struct npy_header) + offset, to, size);
 }
 
@@ -43,6 +45,8 @@ static fragma_status write_stage(void *user, uint64_t offset, size_t size, const
 {
     const struct stage *stage = user;
     TRY(check_sink(stage));
+    if (!stage_is_in_output(stage))
+        return stage->image.write(stage->image.stream, offset, size, from);
     return sink_write_at(stage->sink, sizeof(struct npy_header) + offset, from, size);
 }
 
@@ -66,8 +70,10 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
     made->sink = encoding->sink;
     const bool banded =
         encoding->options.format == FRAGMA_FORMAT_NPY && shape_bytes(shape) > BAND_BYTES;
+    const bool spilled = codec_of(encoding->options.format)->encodes_bands &&
+ exceeds_share(encoding->budget, shape_bytes(shape));
     const fragma_status status =
-        banded ? start_npy(made, encoding->options.rank) : image_allocate(&made->image, shape);
+        banded ? start_npy(made, encoding->options.rank) : spilled ? image_spill(&made->image, shape) : image_allocate(&made->image, shape);
     if (status)
         stage_disown(made);
     else
@@ -162,14 +168,24 @@ fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t
     return FRAGMA_OK;
 }
 
-void stage_whiten(struct stage *stage)
+static fragma_status whiten_rows(struct band *band)
 {
-    const fragma_image *image = &stage->image;
+    const fragma_image *image = band->image;
     const size_t size = fragma_type_size(image->shape.type), row_bytes = image_row_bytes(image);
     for (int y = 0; y < image->shape.height; y++) {
-        uint8_t *row = image_row(image, y);
+        uint8_t *row = NULL;
+        TRY(band_row(band, y, &row));
         for (size_t at = 0; at < row_bytes; at += size)
             if (row[at] || row[at + size - 1])
                 row[at] = row[at + size - 1] = UINT8_MAX;
     }
+    return band_flush(band);
+}
+
+fragma_status stage_whiten(struct stage *stage)
+{
+    struct band band = {.image = &stage->image, .writes = true, .written = stage->image.shape.height};
+    const fragma_status status = whiten_rows(&band);
+    band_clear(&band);
+    return status;
 }

@@ -1,5 +1,5 @@
-/* Where a writer's values wait for the commit: in host memory or, for a large .npy, in the output
- * itself. Arrays that lie over a stage share it, and may outlive the writer on another thread. */
+/* Where a writer's values wait for the commit: in host memory, in a scratch file or, for a large
+ * .npy, in the output itself. Arrays that lie over a stage share it, and may outlive the writer on another thread. */
 #ifndef IO_STAGE_H
 #define IO_STAGE_H
 
@@ -9,7 +9,7 @@
 
 struct stage {
     atomic_int owners;
-    fragma_image image;  /* Without data where the values are in the output. */
+    fragma_image image;  /* Without data where the values are on disk. */
     fragma_sink *sink;   /* NULL once the writer is gone. */
     fragma_array *array; /* The latest from stage_create_array(). */
 };
@@ -24,6 +24,11 @@ void stage_disown(struct stage *stage);
 fragma_status stage_create_array(struct stage *stage, fragma_context *context, fragma_alpha alpha,
                                  fragma_array **array);
 
+static inline bool stage_is_in_output(const struct stage *stage)
+{
+    return !stage->image.data && !stage->image.write;
+}
+
 /* Whether `array` lies over `stage`, which may be NULL. */
 bool stage_is_under(const struct stage *stage, const fragma_array *array);
 
@@ -31,7 +36,7 @@ bool stage_is_under(const struct stage *stage, const fragma_array *array);
 fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array);
 fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t stride);
 
-/* Makes a picture of a mask in memory: each u8 or u16 that is not 0 becomes white. */
-void stage_whiten(struct stage *stage);
+/* Makes a picture of a mask: each u8 or u16 that is not 0 becomes white. */
+fragma_status stage_whiten(struct stage *stage);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_QUALITY = 90, DEFAULT_COMPRESSION = 2, DEFAULT_RANK = 2 };
+enum { DEFAULT_COMPRESSION = 2, DEFAULT_RANK = 2 };
 
-#define WRITTEN_FORMATS "png, jpg, npy, csv, tsv, pnm, pgm, ppm, pfm or exr"
+#define WRITTEN_FORMATS "png, jpg, webp, avif, tiff, npy, csv, tsv, pnm, pgm, ppm, pfm or exr"
 
 struct fragma_writer {
     const struct codec *codec;
@@ -27,9 +27,13 @@ static fragma_status choose_format(const char *path, fragma_save_desc *options)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "cannot tell which format to write: give an extension or "
                     "`format`, one of " WRITTEN_FORMATS);
+    if (!codec->encode && codec->types)
+        return fail_not_built(FRAGMA_ERROR_ARGUMENT, codec);
+    if (options->lossless && options->format == FRAGMA_FORMAT_JPEG)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "JPEG cannot be lossless; PNG, WebP, AVIF and TIFF can");
     if (!codec->encode)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s %s: choose " WRITTEN_FORMATS, codec->title,
-                    codec->decode ? "is only read, not written" : "is for streams of frames");
+                    codec->recognise ? "is only read, not written" : "is for streams of frames");
     return conform_check_type(codec, options->type);
 }
 
@@ -49,7 +53,7 @@ static fragma_status settle_options(const char *path, fragma_save_desc *options)
     TRY(check_range("rank", options->rank, 1, 3));
     TRY(check_range("content", (int)options->content, 1, FRAGMA_CONTENT_LINEAR));
     if (!options->quality)
-        options->quality = DEFAULT_QUALITY;
+        options->quality = codec_of(options->format)->quality;
     if (!options->compression)
         options->compression = DEFAULT_COMPRESSION;
     if (!options->content && options->metadata)
@@ -117,21 +121,24 @@ static fragma_status plan_form(fragma_writer *writer, struct image_form form, fr
 {
     fragma_save_desc options = writer->encoding.options;
     const bool is_npy = options.format == FRAGMA_FORMAT_NPY, is_picture = form_is_picture(&form);
-    if (!is_picture && !is_npy)
+    if (!is_picture && !writer->codec->holds_volumes)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "%s cannot hold the shape %s, only (H, W) or (H, W, C) with 1 to 4 channels; a "
-                    ".npy can",
+                    ".npy or a TIFF can",
                     writer->codec->title, dims_name(&form.dims).text);
     if (options.type == form.type)
         options.type = form.type == FRAGMA_BOOL ? FRAGMA_TYPE_DEFAULT : form.type;
     else if (options.type && !is_picture)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "an array of the shape %s is saved in its own type, %s",
                     dims_name(&form.dims).text, fragma_type_name(form.type));
+    if (!is_picture)
+        options.content = FRAGMA_CONTENT_NUMBERS;
     struct shape shape;
     TRY(dims_storage(&form.dims, form.type, &shape));
     TRY(conform_plan(writer->codec, &options, writer->metadata.info.type, shape, alpha, plan));
     form.type = plan->converts ? plan->stored.type : form.type;
-    const bool has_form = is_npy && (!is_picture || writer->keeps_rank || form.type == FRAGMA_BOOL);
+    const bool has_form = !is_picture || (is_npy && (writer->keeps_rank || form.type == FRAGMA_BOOL));
+    writer->encoding.alpha = plan->stored_alpha;
     writer->encoding.form = has_form ? form : (struct image_form){0};
     return FRAGMA_OK;
 }
@@ -166,7 +173,7 @@ static fragma_status plan_described(fragma_writer *writer, const fragma_array_de
 static fragma_status replace_stage(fragma_writer *writer, struct shape shape)
 {
     const struct stage *old = writer->stage;
-    if (old && !old->image.data && !shape_equal(old->image.shape, shape))
+    if (old && stage_is_in_output(old) && !shape_equal(old->image.shape, shape))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the file has been started as %s",
                     writer->encoding.notices.name, shape_name(old->image.shape).text);
     stage_disown(writer->stage);
@@ -198,11 +205,8 @@ static fragma_status convert_to_stage(fragma_writer *writer, fragma_array *array
                                       const struct conformance *plan, fragma_convert_report *report)
 {
     fragma_convert_desc conversion = plan->conversion;
-    fragma_alpha alpha = conversion.alpha ? conversion.alpha : plan->given_alpha;
-    if (plan->stored.channels % 2)
-        alpha = FRAGMA_ALPHA_NONE;
     TRY(replace_stage(writer, plan->stored));
-    TRY(stage_create_array(writer->stage, fragma_array_context(array), alpha, &conversion.into));
+    TRY(stage_create_array(writer->stage, fragma_array_context(array), plan->stored_alpha, &conversion.into));
     conversion.report = report;
     const fragma_status status = fragma_convert(array, &conversion, NULL);
     fragma_array_destroy(conversion.into);
@@ -221,7 +225,7 @@ static fragma_status put_converted(fragma_writer *writer, fragma_array *array,
     }
     if (writer->metadata.is_mask && plan->given.type == FRAGMA_I8 &&
         writer->codec->content == FRAGMA_CONTENT_PICTURE)
-        stage_whiten(writer->stage);
+        TRY(stage_whiten(writer->stage));
     conform_report(&writer->encoding, plan, &report);
     return FRAGMA_OK;
 }
@@ -287,7 +291,7 @@ fragma_status fragma_writer_encode(fragma_writer *writer, fragma_sink **sink)
     encoding.band = &band;
     encoding.metadata = &kept;
     fragma_status status = conform_metadata(&encoding, &writer->metadata, &kept);
-    if (!status && encoding.image->data)
+    if (!status && !stage_is_in_output(writer->stage))
         status = writer->codec->encode(&encoding);
     band_clear(&band);
     metadata_clear(&kept);

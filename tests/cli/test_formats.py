@@ -155,7 +155,6 @@ def test_bad_files_are_refused_with_their_cause(fragma):
         "bright": (b"P5 1 1 15\n\x10", "over the maximum"),
         "rle": (bmp(1, 1, 8, 1, bytes(4), b"\1\0\0\1"), "RLE"),
         "old": (b"#?RADIANCE\n\n-Y 1 +X 9\n\x80\0\0\x80\1\1\1\x08", "old-style"),
-        "tiff": (saved(RGB, "TIFF"), "TIFF"),
         "noise": (bytes(range(7, 99)), "unknown format"),
         "ragged": (b"1,2,3\n4,5\n", "line 2"),
     }
