@@ -77,7 +77,7 @@ static bool holds_numbers(const struct item *like)
         return !fragma_layout_get_info(like->video->layout, &layout) && layout.type == FRAGMA_F32;
     }
     return !format_holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
-           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR;
+           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR || like->format == FRAGMA_FORMAT_TIFF;
 }
 
 /* What standard output gets when nothing says. */
@@ -88,7 +88,7 @@ static fragma_format format_like(const struct output *output)
         return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
     if (output->options.kind == RESULT_NUMBERS
             ? !holds_numbers(&output->like)
-            : output->options.kind == RESULT_SAMPLES && format_is_lossy(own))
+            : output->options.kind == RESULT_SAMPLES && format_is_lossy(own, session_options(output->session)))
         return FRAGMA_FORMAT_NPY;
     if (format_is_stream(own) || fragma_format_is_writable(own))
         return own;
@@ -110,7 +110,7 @@ static fragma_status choose_format(struct output *output)
         format_is_stream(output->format) && !holds_numbers(&output->like))
         print_notice("the frames keep their layout, so the numbers are rounded and clipped to its "
                      "levels; .npy keeps them");
-    if (!format_is_lossy(output->format))
+    if (!format_is_lossy(output->format, session_options(output->session)))
         return FRAGMA_OK;
     if (output->options.kind != RESULT_PICTURE)
         print_notice("the output's format is lossy, so the numbers will not read back as they "
@@ -172,7 +172,7 @@ static fragma_status open_writer(struct output *output)
                                    .compression = shared->compression,
                                    .keep_metadata = shared->keep_metadata,
                                    .log = console_log,
-                                   .temporary = interrupt_track};
+                                   .temporary = interrupt_track, .max_memory = shared->max_memory, .lossless = shared->lossless, .progressive = shared->progressive};
     fragma_status status = session_claim(output->session, output, path);
     if (!status)
         status = fragma_writer_open(path, &desc, &output->writer);

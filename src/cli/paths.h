@@ -23,7 +23,7 @@ bool paths_collide(const char *a, const char *b);
  * filled in or not. */
 void path_note_placeholders(const char *pattern, bool fills_name, bool fills_frame);
 
-bool format_is_lossy(fragma_format format);
+bool format_is_lossy(fragma_format format, const struct shared_options *options);
 
 static inline bool format_holds_pictures(fragma_format format)
 {

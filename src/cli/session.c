@@ -24,7 +24,7 @@ struct session {
     fragma_sink *profile;
     struct deferred *latest;
     enum exit_code exit_code;
-    bool wrote_lossy, wrote_png;
+    bool wrote_lossy, wrote_deflated, wrote_jpeg;
     bool used_matrix, used_range, used_rate;
 };
 
@@ -116,8 +116,9 @@ fragma_status session_claim(struct session *session, void *thing, const char *pa
 
 void session_note_format(struct session *session, fragma_format format)
 {
-    session->wrote_lossy |= format_is_lossy(format);
-    session->wrote_png |= format == FRAGMA_FORMAT_PNG;
+    session->wrote_lossy |= format_is_lossy(format, session->options);
+    session->wrote_deflated |= format == FRAGMA_FORMAT_PNG || format == FRAGMA_FORMAT_TIFF;
+    session->wrote_jpeg |= format == FRAGMA_FORMAT_JPEG;
 }
 
 void session_note_frames(struct session *session, const char *layout)
@@ -133,9 +134,11 @@ void session_note_frames(struct session *session, const char *layout)
 static void note_unused_options(const struct session *session)
 {
     if (session->options->quality && !session->wrote_lossy)
-        print_notice("--quality has no effect, since no output is a JPEG");
-    if (session->options->compression && !session->wrote_png)
-        print_notice("--compression has no effect, since no output is a PNG");
+        print_notice("--quality has no effect, since no output is a JPEG, or a lossy WebP or AVIF");
+    if (session->options->compression && !session->wrote_deflated)
+        print_notice("--compression has no effect, since no output is a PNG or a TIFF");
+    if (session->options->progressive && !session->wrote_jpeg)
+        print_notice("--progressive has no effect, since no output is a JPEG");
     if (session->options->matrix && !session->used_matrix)
         print_notice("--matrix has no effect, since no frames are YCbCr");
     if (session->options->color_range && !session->used_range)

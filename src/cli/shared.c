@@ -24,7 +24,7 @@ const struct choice output_formats[] = {{"png", FRAGMA_FORMAT_PNG},   {"jpg", FR
                                         {"csv", FRAGMA_FORMAT_CSV},   {"tsv", FRAGMA_FORMAT_TSV},
                                         {"pnm", FRAGMA_FORMAT_PNM},   {"pgm", FRAGMA_FORMAT_PGM},
                                         {"ppm", FRAGMA_FORMAT_PPM},   {"pfm", FRAGMA_FORMAT_PFM},
-                                        {"exr", FRAGMA_FORMAT_EXR},   {"y4m", FRAGMA_FORMAT_Y4M},
+                                        {"exr", FRAGMA_FORMAT_EXR}, {"tiff", FRAGMA_FORMAT_TIFF}, {"tif", FRAGMA_FORMAT_TIFF}, {"webp", FRAGMA_FORMAT_WEBP}, {"avif", FRAGMA_FORMAT_AVIF},   {"y4m", FRAGMA_FORMAT_Y4M},
                                         {"raw", FRAGMA_FORMAT_RAW},   {0}};
 
 static fragma_status check_layout(const char *name)
@@ -86,10 +86,12 @@ static const struct option video[] = {
 static const struct option writing[] = {
     {"format", 0, "FORMAT", "The output's format, in place of its extension's",
      OPTION_CHOICE(SHARED, format, output_formats)},
-    {"quality", 0, "Q", "JPEG quality, from 1 to 100 (default 90)",
+    {"quality", 0, "Q", "From 1 to 100 (default 90 for JPEG, 80 for WebP and 60 for AVIF)",
      OPTION_INTEGER(SHARED, quality, 1, 100)},
-    {"compression", 0, "N", "PNG effort, from 1 (fastest) to 9 (smallest)",
+    {"compression", 0, "N", "PNG and TIFF effort, from 1 (fastest) to 9 (smallest)",
      OPTION_INTEGER(SHARED, compression, 1, 9)},
+    {"lossless", 0, NULL, "Keep every value in a WebP or an AVIF", OPTION_FLAG(SHARED, lossless)},
+    {"progressive", 0, NULL, "Write a JPEG that sharpens as it loads", OPTION_FLAG(SHARED, progressive)},
     {"keep-metadata", 0, NULL, "Carry over EXIF, XMP and comments, not only the colour profile",
      OPTION_FLAG(SHARED, keep_metadata)},
     {0}};

@@ -33,6 +33,7 @@ struct shared_options {
     /* WRITES_FILES */
     int format; /* A fragma_format. */
     int quality, compression;
+    bool lossless, progressive;
     bool keep_metadata;
 
     /* PRINTS_JSON */

@@ -3,6 +3,7 @@
 #define IO_CSV_H
 
 #include "io/bytes.h"
+#include "io/image.h"
 
 #include <fragma/io.h>
 
@@ -14,6 +15,7 @@ struct cell {
         CELL_TEXT
     } kind;
     double value;
+    uint64_t magnitude; /* Of a whole number that `value` only comes near; else 0. */
     /* The decimal mark that the spelling proves: '.', ',' or 0 for neither. */
     char decimal;
     /* The mark in a spelling such as 1,234, or 0. `value` takes it for the decimal mark. */
@@ -22,6 +24,16 @@ struct cell {
 };
 
 struct cell csv_parse_cell(struct bytes text);
+
+/* Counted from 0. */
+struct long_integer {
+    size_t row, column;
+    uint64_t magnitude;
+};
+
+/* Turns an image of F64 into I64 or U64, with these cells exact, if either holds all its values.
+ * The cells come in order. */
+bool csv_restore_integers(fragma_image *image, const struct long_integer *exact, size_t count);
 
 /* Splits off the next line, with its LF, CR or CRLF. */
 struct bytes csv_take_line(struct bytes *text);

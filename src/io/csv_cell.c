@@ -124,6 +124,19 @@ static double evaluate(struct digits *digits)
     return strtod(digits->text, NULL);
 }
 
+/* 0 for digits that are scaled, or that 64 bits do not hold. */
+static uint64_t whole_number(const struct digits *digits)
+{
+    uint64_t whole = 0;
+    for (size_t i = 0; i < digits->count && !digits->exponent; i++) {
+        const uint64_t digit = (uint64_t)(digits->text[i] - '0');
+        if (whole > (UINT64_MAX - digit) / 10)
+            return 0;
+        whole = whole * 10 + digit;
+    }
+    return whole;
+}
+
 static struct cell parse_unsigned(const char *text)
 {
     if (strcasecmp(text, "nan") == 0)
@@ -144,7 +157,10 @@ static struct cell parse_unsigned(const char *text)
     }
     if (*text || !digits.count)
         return (struct cell){.kind = CELL_TEXT};
+    const uint64_t whole = digits.count > EXACT_DIGITS ? whole_number(&digits) : 0;
     cell.value = evaluate(&digits);
+    if (whole && (cell.value >= 0x1p64 || (uint64_t)cell.value != whole))
+        cell.magnitude = whole;
     return cell;
 }
 

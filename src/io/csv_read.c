@@ -38,6 +38,7 @@ struct table {
     bool has_empty_corner; /* The first row of numbers starts in the second column. */
     struct text values;    /* Of double. */
     struct text doubts;    /* Of struct doubt. */
+    struct text integers; /* Of struct long_integer. */
 };
 
 struct doubt {
@@ -102,6 +103,9 @@ static void on_cell(void *data, size_t size, void *user)
     row->empty += cell.kind == CELL_EMPTY || cell.kind == CELL_MISSING;
     judge_fraction(row, text);
     note_marks(table, cell, text);
+    const struct long_integer exact = {table->rows, row->cells - 1, cell.magnitude};
+    if (cell.magnitude)
+        text_append(&table->integers, (const char *)&exact, sizeof exact);
     text_append(&table->values, (const char *)&cell.value, sizeof cell.value);
 }
 
@@ -134,7 +138,7 @@ static fragma_status add_header(struct table *table)
     /* Whatever came before had no numbers, and was padding between titles. */
     table->all = (struct row){.text = table->all.text};
     table->rows = table->values.length = table->doubts.length = 0;
-    table->blank_rows = table->pending_blank_rows = 0;
+    table->blank_rows = table->pending_blank_rows = table->integers.length = 0;
     return FRAGMA_OK;
 }
 
@@ -212,7 +216,7 @@ static fragma_status read_rows(struct table *table, struct bytes text)
         table->status = FAIL_FORMAT("line %zu: the file ends inside quotes", table->line);
     csv_free(&parser);
     TRY(table->status);
-    if (table->values.failed || table->doubts.failed)
+    if (table->values.failed || table->doubts.failed || table->integers.failed)
         return FAIL_MEMORY();
     if (!table->rows && table->all.text.line)
         return fail_text(&table->all.text);
@@ -343,6 +347,15 @@ static fragma_status make_image(const struct table *table, fragma_image *image)
     image_fill(image, table->values.data + (body.top * cells + body.first - 1) * sizeof(double),
                cells * sizeof(double));
     report_omissions(table, body);
+    struct long_integer *exact = (struct long_integer *)table->integers.data;
+    const size_t count = table->integers.length / sizeof *exact;
+    for (size_t i = 0; i < count; i++) {
+        exact[i].row -= body.top;
+        exact[i].column -= body.first - 1;
+    }
+    if (count && !csv_restore_integers(image, exact, count))
+        notify(&table->decoding->notices,
+               "whole numbers beyond 2^53 were rounded, since no integer type holds all cells");
     return FRAGMA_OK;
 }
 
@@ -379,5 +392,6 @@ fragma_status decode_csv(struct decoding *decoding)
         status = make_image(&table, decoding->image);
     free(table.values.data);
     free(table.doubts.data);
+    free(table.integers.data);
     return status;
 }

@@ -25,6 +25,9 @@ static fragma_status choose_sample_type(TIFF *tiff, struct tiff_page *page)
     if (format == SAMPLEFORMAT_VOID || !format)
         format = SAMPLEFORMAT_UINT;
     page->sample_type = types[format][width];
+    if (format != SAMPLEFORMAT_IEEEFP && bits == 24)
+        return FAIL_FORMAT("TIFF with integers of 24 bits is not supported, since programs disagree "
+                           "on the order of their bytes");
     const bool packed = format == SAMPLEFORMAT_UINT && bits >= 1 && bits < 32;
     if (!page->sample_type || (bits != 8 << width && !packed))
         return FAIL_FORMAT("TIFF with %s samples of %d bits is not supported", names[format], bits);

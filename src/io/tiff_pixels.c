@@ -38,17 +38,11 @@ static void set_value(uint8_t *values, size_t size, size_t index, uint32_t value
         memcpy(values + 4 * index, &value, 4);
 }
 
-/* Samples are packed from the high bit down, except that libtiff has put those of three bytes in
- * the host's order. */
+/* Samples are packed from the high bit down. */
 static void unpack_bits(const struct reader *reader, const uint8_t *from, size_t count, uint8_t *to,
                         size_t step)
 {
     const int bits = reader->page->bits;
-    if (bits == 24 && !host_is_big_endian()) {
-        for (size_t i = 0; i < count; i++)
-            set_value(to, 4, i * step, bytes_number((struct bytes){from + 3 * i, 3}, 0, 3));
-        return;
-    }
     uint64_t pending = 0;
     int held = 0;
     for (size_t i = 0; i < count; i++) {

@@ -96,6 +96,12 @@ def test_grey_gets_a_grey_profile(fragma):
     assert np.abs(shown("a.jpg", MUTED[..., 0].copy()) - wanted).max() <= 1
 
 
+def test_a_damaged_profile_is_named(fragma):
+    Path("a").write_bytes(saved(RGB, "PNG", icc_profile=PROFILE[:200]))
+    Path("b").write_bytes(saved(RGB, "JPEG", icc_profile=PROFILE[:200]))
+    assert fragma("convert", "a", "b", "-o", "{name}.png").stderr.count("profile is damaged") == 2
+
+
 def test_pq_is_stated_by_the_profile_and_named(fragma):
     Path("a").write_bytes(tagged(b"cICP\x09\x10\0\1"))
     assert "PQ" in fragma("convert", "a", "-o", "a.jpg").stderr

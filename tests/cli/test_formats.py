@@ -66,6 +66,19 @@ def test_npy_types_orders_and_ranks(fragma):
     assert "long.in: long double" in check_reading(fragma, cases)
 
 
+def test_tables_keep_integers_that_a_double_cannot_hold(fragma):
+    notices = check_reading(fragma, {
+        "signed": (b",a,b\n0,9007199254740993,-2\n1,1e3,-9223372036854775807\n",
+                   np.int64([[2 ** 53 + 1, -2], [1000, 1 - 2 ** 63]])),
+        "unsigned": (b"18446744073709551615,0\n", np.uint64([[2 ** 64 - 1, 0]])),
+        "held": (b"1000000000000000000,1\n", np.float64([[1e18, 1]])),
+        "mixed": (b"9007199254740993,0.5\n", np.float64([[2 ** 53, 0.5]])),
+    })
+    assert np.load("signed.npy").tolist() == [[2 ** 53 + 1, -2], [1000, 1 - 2 ** 63]]
+    assert np.load("unsigned.npy").tolist() == [[2 ** 64 - 1, 0]]
+    assert notices.count("rounded") == 1 and "mixed.in: whole numbers beyond 2^53" in notices
+
+
 def test_bmp_tga_gif_and_hdr(fragma):
     frame = Image.fromarray(RGB).quantize(9)
     tga = struct.pack("<2xB9xHHBB", 2, 2, 1, 32, 0x10) + b"\1\2\3\0\4\5\6\0"

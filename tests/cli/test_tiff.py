@@ -94,10 +94,8 @@ def test_depths_from_imagemagick(fragma):
     content = piped("convert - -depth 32 -define quantum:format=floating-point -compress zip "
                     "-define tiff:predictor=3 tiff:-", source)
     check_reading(fragma, {"floats": (content, np.float32(grey / 65535))}, tolerance=1e-7)
-    for order in "lsb", "msb":
-        content = piped(f"convert - -depth 24 -compress none -define tiff:endian={order} tiff:-",
-                        source)
-        check_reading(fragma, {order: (content, np.uint32(grey / 65535 * 0xffffff))}, tolerance=1)
+    content = piped("convert - -depth 20 -compress none tiff:-", source)
+    check_reading(fragma, {"wide": (content, np.uint32(grey / 65535 * 0xfffff))}, tolerance=1)
 
 
 def test_pyramids_from_vips(fragma):
@@ -169,7 +167,8 @@ def test_bad_and_unsupported_files_are_told_apart(fragma):
         "dng": (tiff(RGB, extratags=[(50706, "B", 4, (1, 4, 0, 0))]), "raw file"),
         "volume": (tiff(DEEP.T.copy(), volumetric=True, photometric="minisblack"), "ImageDepth"),
         "float24": (with_tag(tiff(np.ones((2, 2), "f4")), 258, 24), "24 bits"),
-        "vast": (with_tag(with_tag(tiff(RGB, tile=(16, 16)), 256, 65000), 257, 65000), "pixels"),
+        "int24": (with_tag(tiff(np.ones((2, 2), "u4")), 258, 24), "24 bits"),
+        "vast": (with_tag(with_tag(with_tag(packed, 256, 65000), 257, 65000), 278, 65000), "pixels"),
     })
     assert not [line for line in unsupported.values() if "damaged" in line]
     check_refusals(fragma, {

@@ -131,9 +131,9 @@ def test_large_pictures_are_encoded_in_bands(fragma):
     values = np.tile(SMOOTH, (70, 60, 1))
     tifffile.imwrite("a.tif", values, tile=(256, 256))
     limit = "--max-memory", "64M"
+    wanted = as_pillow_reads(saved(values, "JPEG", quality=90, subsampling=0))[1]
     for kind in "png", "tif", "jpg":
         fragma("convert", "a.tif", *limit, "-o", f"b.{kind}")
-        wanted = as_pillow_reads(saved(values, "JPEG", quality=90, subsampling=0))[1]
         assert np.array_equal(Image.open(f"b.{kind}"), wanted if kind == "jpg" else values)
     np.save("a.npy", values)
     assert "TMPDIR" in fragma.fails(2, "convert", "a.npy", *limit, "-o", "c.png",

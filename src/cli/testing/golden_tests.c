@@ -130,6 +130,8 @@ static struct shared_options with_file_options(struct shared_options outer,
     outer.decimal = own->decimal;
     outer.quality = own->quality;
     outer.compression = own->compression;
+    outer.lossless = own->lossless;
+    outer.progressive = own->progressive;
     outer.keep_metadata = own->keep_metadata;
     return outer;
 }
