@@ -128,7 +128,7 @@ typedef struct fragma_load_desc {
      * By default it has to be a picture, which gets two dimensions or three, and bool is I8. */
     int32_t as_numpy;
     /* Otherwise, nonzero takes one that is neither a picture nor empty as rows of one channel, in
-     * C order. The metadata has its shape. */
+     * C order, and likewise a TIFF, which by default has its own shape. The metadata has that. */
     int32_t flatten;
 } fragma_load_desc;
 

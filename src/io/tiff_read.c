@@ -121,10 +121,15 @@ static fragma_status finish_volume(struct decoding *decoding)
     TRY(dims_storage(&image->form.dims, image->form.type, &image->shape));
     image->stride = image->data ? image_row_bytes(image) : 0;
     decoding->metadata->info.rank = image->form.dims.rank;
-    if (!form_is_picture(&image->form))
-        decoding->metadata->dims = image->form.dims;
-    else
+    /* A stack of up to four columns has a picture's shape, without being one. */
+    if (form_is_picture(&image->form))
         decoding->metadata->info.content = FRAGMA_CONTENT_NUMBERS;
+    decoding->metadata->lends_rank = false;
+    if (form_is_picture(&image->form))
+        return FRAGMA_OK;
+    decoding->metadata->dims = image->form.dims;
+    if (decoding->options.flatten && !decoding->options.as_numpy)
+        image->form = (struct image_form){0};
     return FRAGMA_OK;
 }
 

@@ -110,11 +110,15 @@ def test_pyramids_from_vips(fragma):
 
 def test_what_is_written_reads_back_in_tifffile(fragma):
     arrays = {code: (DEEP[..., :3] * 0.37 - 9).astype(code) for code in TYPES}
-    arrays |= {"grey": RGB[..., 0], "two": RGBA[..., :2], "four": DEEP, "stack": DEEP.T.copy(),
-               "both": RANDOM.random((2, 3, 35, 7), np.float32)}
+    arrays |= {"grey": RGB[..., 0], "two": RGBA[..., :2], "four": DEEP}
     for name, values in arrays.items():
         np.save(name, values)
     assert fragma("convert", *(f"{name}.npy" for name in arrays), "-o", "{name}.tif").stderr == ""
+    arrays |= {"stack": DEEP.T.copy(), "both": RANDOM.random((2, 3, 35, 7), np.float32)}
+    Path("stack").write_bytes(tiff(arrays["stack"], photometric="minisblack"))
+    Path("both").write_bytes(tiff(arrays["both"], photometric="minisblack", planarconfig="contig"))
+    assert fragma("convert", "stack", "both", "-o", "{name}.tif").stderr == ""
+    assert fragma.json("reduce", "stack")[0]["sum"] == [DEEP.sum()]
     for name, values in arrays.items():
         got = tifffile.imread(f"{name}.tif")
         assert got.dtype == values.dtype and np.array_equal(got, values), name

@@ -1,4 +1,4 @@
-/* The formats whose headers are parsed here, and whose pixels stb_image decodes. */
+/* The simple picture formats, which are parsed here, in part or whole. */
 #include "fuzz/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
