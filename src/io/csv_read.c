@@ -366,7 +366,7 @@ static uint64_t count_cells(struct bytes text, char delimiter)
     for (size_t i = 1; i < text.size; i++) {
         const uint8_t next = text.data[i];
         const bool ends_line = next == '\n' || next == '\r';
-        if (ends_line || next == delimiter)
+        if (ends_line || next == (uint8_t)delimiter)
             cells += !(ends_line || next == ' ') || text.data[i - 1] == '\t' ||
                      !is_white_space(text.data[i - 1]);
     }

@@ -156,9 +156,10 @@ static fragma_status deliver_rows(const struct reader *reader, int top, uint32_t
 static fragma_status read_blocks(const struct reader *reader, int image_top)
 {
     const struct tiff_page *page = reader->page;
+    const uint16_t planes = page->planar ? page->samples : 1;
     for (uint32_t top = 0; top < page->height; top += page->block_height) {
         const uint32_t height = MIN(page->block_height, page->height - top);
-        for (uint16_t plane = 0; plane < (page->planar ? page->samples : 1); plane++)
+        for (uint16_t plane = 0; plane < planes; plane++)
             for (uint32_t left = 0; left < page->width; left += page->block_width) {
                 TRY(decode_block(reader, left, top, height, plane));
                 gather_block(reader, left, height, plane);

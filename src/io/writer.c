@@ -188,7 +188,7 @@ fragma_status fragma_writer_create_array(fragma_writer *writer, fragma_context *
     *array = NULL;
     REQUIRE(writer);
     fragma_array_desc desc;
-    struct conformance plan;
+    struct conformance plan = {0};
     TRY(plan_described(writer, shape, &desc, &plan));
     if (plan.converts || (desc.type == FRAGMA_BOOL && !writer->encoding.form.type))
         return fragma_array_create(context,
@@ -235,7 +235,7 @@ fragma_status fragma_writer_put(fragma_writer *writer, fragma_array *array)
     REQUIRE(writer);
     fragma_array_info info = {.size = sizeof info};
     TRY(fragma_array_get_info(array, &info));
-    struct conformance plan;
+    struct conformance plan = {0};
     struct image_form form = {.type = info.type};
     TRY(dims_make(info.rank, info.shape, &form.dims));
     TRY(plan_values(writer, form, info.alpha, &plan));
@@ -258,7 +258,7 @@ fragma_status fragma_writer_put_pixels(fragma_writer *writer, const fragma_array
 {
     REQUIRE(writer);
     fragma_array_desc desc;
-    struct conformance plan;
+    struct conformance plan = {0};
     TRY(plan_described(writer, pixels, &desc, &plan));
     REQUIRE(desc.data);
     const size_t row = (size_t)shape_row_bytes(plan.given);
