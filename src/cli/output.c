@@ -77,7 +77,8 @@ static bool holds_numbers(const struct item *like)
         return !fragma_layout_get_info(like->video->layout, &layout) && layout.type == FRAGMA_F32;
     }
     return !format_holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
-           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR || like->format == FRAGMA_FORMAT_TIFF;
+           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR ||
+           like->format == FRAGMA_FORMAT_TIFF;
 }
 
 /* What standard output gets when nothing says. */
@@ -88,7 +89,8 @@ static fragma_format format_like(const struct output *output)
         return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
     if (output->options.kind == RESULT_NUMBERS
             ? !holds_numbers(&output->like)
-            : output->options.kind == RESULT_SAMPLES && format_is_lossy(own, session_options(output->session)))
+            : output->options.kind == RESULT_SAMPLES &&
+                  format_is_lossy(own, session_options(output->session)))
         return FRAGMA_FORMAT_NPY;
     if (format_is_stream(own) || fragma_format_is_writable(own))
         return own;
@@ -172,7 +174,10 @@ static fragma_status open_writer(struct output *output)
                                    .compression = shared->compression,
                                    .keep_metadata = shared->keep_metadata,
                                    .log = console_log,
-                                   .temporary = interrupt_track, .max_memory = shared->max_memory, .lossless = shared->lossless, .progressive = shared->progressive};
+                                   .temporary = interrupt_track,
+                                   .max_memory = shared->max_memory,
+                                   .lossless = shared->lossless,
+                                   .progressive = shared->progressive};
     fragma_status status = session_claim(output->session, output, path);
     if (!status)
         status = fragma_writer_open(path, &desc, &output->writer);

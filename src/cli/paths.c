@@ -126,7 +126,7 @@ void path_note_placeholders(const char *pattern, bool fills_name, bool fills_fra
 bool format_is_lossy(fragma_format format, const struct shared_options *options)
 {
     return format == FRAGMA_FORMAT_JPEG ||
- ((format == FRAGMA_FORMAT_WEBP || format == FRAGMA_FORMAT_AVIF) && !options->lossless);
+           ((format == FRAGMA_FORMAT_WEBP || format == FRAGMA_FORMAT_AVIF) && !options->lossless);
 }
 
 /* Frames without headers also go by their layout: "clip.yuv", "clip.rgba". */

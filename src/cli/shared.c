@@ -19,13 +19,13 @@ static const struct choice matrices[] = {{"bt601", FRAGMA_MATRIX_BT601},
 static const struct choice ranges[] = {
     {"limited", FRAGMA_RANGE_LIMITED}, {"full", FRAGMA_RANGE_FULL}, {0}};
 
-const struct choice output_formats[] = {{"png", FRAGMA_FORMAT_PNG},   {"jpg", FRAGMA_FORMAT_JPEG},
-                                        {"jpeg", FRAGMA_FORMAT_JPEG}, {"npy", FRAGMA_FORMAT_NPY},
-                                        {"csv", FRAGMA_FORMAT_CSV},   {"tsv", FRAGMA_FORMAT_TSV},
-                                        {"pnm", FRAGMA_FORMAT_PNM},   {"pgm", FRAGMA_FORMAT_PGM},
-                                        {"ppm", FRAGMA_FORMAT_PPM},   {"pfm", FRAGMA_FORMAT_PFM},
-                                        {"exr", FRAGMA_FORMAT_EXR}, {"tiff", FRAGMA_FORMAT_TIFF}, {"tif", FRAGMA_FORMAT_TIFF}, {"webp", FRAGMA_FORMAT_WEBP}, {"avif", FRAGMA_FORMAT_AVIF},   {"y4m", FRAGMA_FORMAT_Y4M},
-                                        {"raw", FRAGMA_FORMAT_RAW},   {0}};
+const struct choice output_formats[] = {
+    {"png", FRAGMA_FORMAT_PNG},  {"jpg", FRAGMA_FORMAT_JPEG},  {"jpeg", FRAGMA_FORMAT_JPEG},
+    {"npy", FRAGMA_FORMAT_NPY},  {"csv", FRAGMA_FORMAT_CSV},   {"tsv", FRAGMA_FORMAT_TSV},
+    {"pnm", FRAGMA_FORMAT_PNM},  {"pgm", FRAGMA_FORMAT_PGM},   {"ppm", FRAGMA_FORMAT_PPM},
+    {"pfm", FRAGMA_FORMAT_PFM},  {"exr", FRAGMA_FORMAT_EXR},   {"tiff", FRAGMA_FORMAT_TIFF},
+    {"tif", FRAGMA_FORMAT_TIFF}, {"webp", FRAGMA_FORMAT_WEBP}, {"avif", FRAGMA_FORMAT_AVIF},
+    {"y4m", FRAGMA_FORMAT_Y4M},  {"raw", FRAGMA_FORMAT_RAW},   {0}};
 
 static fragma_status check_layout(const char *name)
 {
@@ -91,7 +91,8 @@ static const struct option writing[] = {
     {"compression", 0, "N", "PNG and TIFF effort, from 1 (fastest) to 9 (smallest)",
      OPTION_INTEGER(SHARED, compression, 1, 9)},
     {"lossless", 0, NULL, "Keep every value in a WebP or an AVIF", OPTION_FLAG(SHARED, lossless)},
-    {"progressive", 0, NULL, "Write a JPEG that sharpens as it loads", OPTION_FLAG(SHARED, progressive)},
+    {"progressive", 0, NULL, "Write a JPEG that sharpens as it loads",
+     OPTION_FLAG(SHARED, progressive)},
     {"keep-metadata", 0, NULL, "Carry over EXIF, XMP and comments, not only the colour profile",
      OPTION_FLAG(SHARED, keep_metadata)},
     {0}};

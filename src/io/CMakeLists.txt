@@ -53,7 +53,7 @@ endfunction()
 
 fragma_codec(PNG FILES png MODULES libpng libdeflate)
 fragma_codec(JPEG FILES jpeg MODULES libjpeg)
-fragma_codec(TIFF FILES tiff MODULES libtiff-4>=4.5)
+fragma_codec(TIFF FILES tiff MODULES libtiff-4>=4.5 libdeflate)
 fragma_codec(WEBP FILES webp MODULES libwebp libwebpdemux libwebpmux)
 # Its five AV1 codecs would add 3 ms to every start.
 fragma_codec(AVIF FILES avif MODULES libavif>=0.11 LOADED avif)

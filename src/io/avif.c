@@ -11,12 +11,13 @@ enum { DECODER_BYTES_PER_SAMPLE = 3, ENCODER_BYTES_PER_PIXEL = 120 };
 enum { FULL_CHROMA_QUALITY = 90, SPEED = 7, MOST_THREADS = 16 };
 
 #define FUNCTIONS(EACH)                                                                            \
-    EACH(CropRectConvertCleanApertureBox) EACH(DecoderCreate) EACH(DecoderDestroy)                 \
-    EACH(DecoderNextImage) EACH(DecoderParse) EACH(DecoderSetIOMemory) EACH(EncoderCreate)         \
-    EACH(EncoderDestroy) EACH(EncoderWrite) EACH(ImageCreate) EACH(ImageDestroy)                   \
-    EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif) EACH(ImageSetMetadataXMP)                       \
-    EACH(ImageSetProfileICC) EACH(ImageYUVToRGB) EACH(RGBImageSetDefaults) EACH(RWDataFree)        \
-    EACH(ResultToString)
+    EACH(CropRectConvertCleanApertureBox)                                                          \
+    EACH(DecoderCreate)                                                                            \
+    EACH(DecoderDestroy) EACH(DecoderNextImage) EACH(DecoderParse) EACH(DecoderSetIOMemory)        \
+        EACH(EncoderCreate) EACH(EncoderDestroy) EACH(EncoderWrite) EACH(ImageCreate)              \
+            EACH(ImageDestroy) EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif)                      \
+                EACH(ImageSetMetadataXMP) EACH(ImageSetProfileICC) EACH(ImageYUVToRGB)             \
+                    EACH(RGBImageSetDefaults) EACH(RWDataFree) EACH(ResultToString)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name. */
 #define DECLARE(name) __typeof__(avif##name) *name;
@@ -57,14 +58,21 @@ static fragma_status check_decoder(const struct library *avif, const avifDecoder
         return FRAGMA_OK;
     if (result == AVIF_RESULT_OUT_OF_MEMORY)
         return FAIL_MEMORY();
-    if (result == AVIF_RESULT_TRUNCATED_DATA || strstr(cause, "Truncated") || strstr(cause, "truncated"))
+    if (result == AVIF_RESULT_TRUNCATED_DATA || strstr(cause, "Truncated") ||
+        strstr(cause, "truncated"))
         return FAIL_TRUNCATED("AVIF");
     if (strstr(cause, "dimensions are too large"))
-        return FAIL_FORMAT("AVIF of over %d pixels is not supported", AVIF_DEFAULT_IMAGE_SIZE_LIMIT);
+        return FAIL_FORMAT("AVIF of over %d pixels is not supported",
+                           AVIF_DEFAULT_IMAGE_SIZE_LIMIT);
     if (result == AVIF_RESULT_NOT_IMPLEMENTED || result == AVIF_RESULT_UNSUPPORTED_DEPTH ||
         result == AVIF_RESULT_NO_CODEC_AVAILABLE || result == AVIF_RESULT_NO_AV1_ITEMS_FOUND ||
         strstr(cause, "nsupported"))
         return FAIL_FORMAT("this variant of AVIF is not supported: %s", cause);
+    /* It rejects valid containers that are newer than itself in the same words as broken ones. */
+    if (!decoder->imageCount || result == AVIF_RESULT_INVALID_IMAGE_GRID ||
+        result == AVIF_RESULT_BMFF_PARSE_FAILED)
+        return FAIL_FORMAT("libavif %d.%d does not understand this AVIF's container: %s",
+                           AVIF_VERSION_MAJOR, AVIF_VERSION_MINOR, cause);
     return FAIL_FORMAT("the AVIF file is damaged: %s", cause);
 }
 
@@ -75,7 +83,8 @@ static int orientation_of(const avifImage *stored)
     uint8_t axis = 0; /* Releases differ in the name of this only field. */
     memcpy(&axis, &stored->imir, sizeof axis);
     const int mirror = stored->transformFlags & AVIF_TRANSFORM_IMIR ? 1 + (axis & 1) : 0;
-    return orientations[mirror][stored->transformFlags & AVIF_TRANSFORM_IROT ? stored->irot.angle & 3 : 0];
+    return orientations[mirror]
+                       [stored->transformFlags & AVIF_TRANSFORM_IROT ? stored->irot.angle & 3 : 0];
 }
 
 /* EXIF's orientation only repeats what the container says. */
@@ -83,12 +92,14 @@ static fragma_status read_metadata(const avifImage *stored, struct decoding *dec
 {
     fragma_metadata *metadata = decoding->metadata;
     if (stored->icc.size)
-        TRY(metadata_add(metadata, NOTE_ICC, "", (struct bytes){stored->icc.data, stored->icc.size}));
+        TRY(metadata_add(metadata, NOTE_ICC, "",
+                         (struct bytes){stored->icc.data, stored->icc.size}));
     if (stored->exif.size)
         TRY(metadata_take_exif(metadata, (struct bytes){stored->exif.data, stored->exif.size},
                                &decoding->orientation));
     if (stored->xmp.size)
-        TRY(metadata_add(metadata, NOTE_XMP, "", (struct bytes){stored->xmp.data, stored->xmp.size}));
+        TRY(metadata_add(metadata, NOTE_XMP, "",
+                         (struct bytes){stored->xmp.data, stored->xmp.size}));
     decoding->orientation = orientation_of(stored);
     const struct colour_tags tags = {.coded = true,
                                      .primaries = (uint8_t)stored->colorPrimaries,
@@ -119,7 +130,8 @@ static avifRGBImage describe_rgb(const struct library *avif, const avifImage *st
 static fragma_status trim(fragma_image *image, avifCropRect crop, bool grey)
 {
     const struct shape whole = image->shape;
-    const struct shape shape = {(int)crop.width, (int)crop.height, whole.channels - 2 * grey, whole.type};
+    const struct shape shape = {(int)crop.width, (int)crop.height, whole.channels - 2 * grey,
+                                whole.type};
     if (shape_equal(shape, whole))
         return FRAGMA_OK;
     fragma_image trimmed = {0};
@@ -139,12 +151,13 @@ static fragma_status read_pixels(const struct library *avif, avifDecoder *decode
 {
     const avifImage *stored = decoder->image;
     TRY(decoding_check_size(decoding, stored->width, stored->height, true));
-    const struct shape shape = {(int)stored->width, (int)stored->height, decoder->alphaPresent ? 4 : 3,
+    const struct shape shape = {(int)stored->width, (int)stored->height,
+                                decoder->alphaPresent ? 4 : 3,
                                 stored->depth > 8 ? FRAGMA_U16 : FRAGMA_U8};
     TRY(decoding_allocate(decoding, shape, shape_bytes(shape) * DECODER_BYTES_PER_SAMPLE));
     /* The AV1 stream states a size of its own. */
-    decoder->imageSizeLimit = (uint32_t)MIN(decoder->imageSizeLimit,
-                                            4 * (uint64_t)stored->width * stored->height + (1 << 20));
+    decoder->imageSizeLimit = (uint32_t)MIN(
+        decoder->imageSizeLimit, 4 * (uint64_t)stored->width * stored->height + (1 << 20));
     TRY(check_decoder(avif, decoder, avif->DecoderNextImage(decoder)));
     if (stored->width != (uint32_t)shape.width || stored->height != (uint32_t)shape.height)
         return FAIL_FORMAT("the AVIF file is damaged: it states two different sizes");
@@ -176,7 +189,8 @@ static fragma_status read_avif(const struct library *avif, avifDecoder *decoder,
     return read_metadata(decoder->image, decoding);
 }
 
-/* Whether the file ends inside one of its boxes. Sizes of 0 and 1 stand for "the rest" and "huge". */
+/* Whether the file ends inside one of its boxes. Sizes of 0 and 1 stand for "the rest" and "huge".
+ */
 static bool is_cut_short(struct bytes file)
 {
     size_t at = 0;
@@ -229,7 +243,8 @@ static fragma_status write_avif(const struct library *avif, const struct encodin
     const int loss = encoding->options.lossless ? 0 : 100 - encoding->options.quality;
     encoder->maxThreads = thread_count();
     encoder->speed = SPEED;
-    encoder->minQuantizer = encoder->maxQuantizer = (loss * AVIF_QUANTIZER_WORST_QUALITY + 50) / 100;
+    encoder->minQuantizer = encoder->maxQuantizer =
+        (loss * AVIF_QUANTIZER_WORST_QUALITY + 50) / 100;
     encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
     describe_colour(avif, encoding, stored);
     const avifRGBImage rgb = describe_rgb(avif, stored, encoding->image);
@@ -238,10 +253,9 @@ static fragma_status write_avif(const struct library *avif, const struct encodin
     if (result == AVIF_RESULT_OK)
         result = avif->EncoderWrite(encoder, stored, &written);
     const fragma_status status =
-        result == AVIF_RESULT_OK
-            ? fragma_sink_write(encoding->sink, written.data, written.size)
-            : FAIL_FORMAT("cannot encode AVIF: %s. %s", avif->ResultToString(result),
-                          encoder->diag.error);
+        result == AVIF_RESULT_OK ? fragma_sink_write(encoding->sink, written.data, written.size)
+                                 : FAIL_FORMAT("cannot encode AVIF: %s. %s",
+                                               avif->ResultToString(result), encoder->diag.error);
     avif->RWDataFree(&written);
     return status;
 }
@@ -251,17 +265,18 @@ fragma_status encode_avif(const struct encoding *encoding)
     const struct shape shape = encoding->image->shape;
     const bool lossless = encoding->options.lossless;
     TRY(encoding_check_memory(encoding, "AVIF",
-                              (uint64_t)shape.width * (uint64_t)shape.height * ENCODER_BYTES_PER_PIXEL));
+                              (uint64_t)shape.width * (uint64_t)shape.height *
+                                  ENCODER_BYTES_PER_PIXEL));
     struct library avif;
     TRY(load_library(&avif));
     const uint32_t depth = shape.type == FRAGMA_U8 ? 8 : lossless ? 12 : 10;
     if (depth > 8)
         notify(&encoding->notices, "AVIF cannot hold u16, so the values lose precision as %u bits",
                depth);
-    avifImage *stored = avif.ImageCreate((uint32_t)shape.width, (uint32_t)shape.height, depth,
-                                         lossless || encoding->options.quality >= FULL_CHROMA_QUALITY
-                                             ? AVIF_PIXEL_FORMAT_YUV444
-                                             : AVIF_PIXEL_FORMAT_YUV420);
+    avifImage *stored = avif.ImageCreate(
+        (uint32_t)shape.width, (uint32_t)shape.height, depth,
+        lossless || encoding->options.quality >= FULL_CHROMA_QUALITY ? AVIF_PIXEL_FORMAT_YUV444
+                                                                     : AVIF_PIXEL_FORMAT_YUV420);
     avifEncoder *encoder = avif.EncoderCreate();
     const fragma_status status =
         stored && encoder ? write_avif(&avif, encoding, encoder, stored) : FAIL_MEMORY();

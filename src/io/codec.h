@@ -77,7 +77,7 @@ struct encoding {
     struct image_form form;    /* That the image is to have, in a .npy or as a volume. */
     struct band *band; /* Reads `image`, which has no `data` if the codec `encodes_bands`. */
     const fragma_metadata *metadata; /* Only what is to be written. */
-    fragma_alpha alpha; /* Of the image. */
+    fragma_alpha alpha;              /* Of the image. */
     uint64_t budget;
 };
 
@@ -97,9 +97,9 @@ struct codec {
     bool encodes_bands;
     bool holds_volumes; /* Arrays that are no pictures. */
     bool holds_numbers; /* Types other than u8 and u16 are stored as they are, with no curve. */
-    unsigned notes; /* The set of BIT(note_kind) that it holds. */
-    int quality; /* The default, where the format is lossy. */
-    bool holds_codes;    /* Those of cICP. */
+    unsigned notes;     /* The set of BIT(note_kind) that it holds. */
+    int quality;        /* The default, where the format is lossy. */
+    bool holds_codes;   /* Those of cICP. */
     bool (*recognise)(struct bytes start);
     fragma_status (*decode)(struct decoding *decoding);
     fragma_status (*encode)(const struct encoding *encoding);

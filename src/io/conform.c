@@ -83,7 +83,9 @@ fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *op
         .given = shape,
         .stored = stored,
         .given_alpha = alpha,
-        .stored_alpha = stored.channels % 2 ? FRAGMA_ALPHA_NONE : conversion.alpha ? conversion.alpha : alpha,
+        .stored_alpha = stored.channels % 2 ? FRAGMA_ALPHA_NONE
+                        : conversion.alpha  ? conversion.alpha
+                                            : alpha,
         .conversion = conversion,
         .converts = !shape_equal(shape, stored) || conversion.alpha || conversion.curve,
         .may_widen =

@@ -104,8 +104,8 @@ static bool holds_note(fragma_format format, const struct note *note)
 static fragma_status keep_notes(const struct encoding *encoding, const fragma_metadata *metadata,
                                 fragma_metadata *kept)
 {
-    static const char *const names[] = {[NOTE_EXIF] = "EXIF", [NOTE_XMP] = "XMP",
-                                        [NOTE_PHOTOSHOP] = "IPTC", [NOTE_TEXT] = "text"};
+    static const char *const names[] = {
+        [NOTE_EXIF] = "EXIF", [NOTE_XMP] = "XMP", [NOTE_PHOTOSHOP] = "IPTC", [NOTE_TEXT] = "text"};
     const struct shape shape = encoding->image->shape;
     unsigned lost = 0;
     memcpy(kept->dots_per_inch, metadata->dots_per_inch, sizeof kept->dots_per_inch);

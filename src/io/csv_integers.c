@@ -22,7 +22,8 @@ static fragma_type choose_type(const fragma_image *image, const struct long_inte
             const bool is_long = next < end && next->column == (size_t)x && next->row == (size_t)y;
             if (value != floor(value) || (!is_long && value >= 0x1p64))
                 return FRAGMA_F64;
-            is_signed &= is_long ? next++->magnitude <= INT64_MAX : value >= -0x1p63 && value < 0x1p63;
+            is_signed &=
+                is_long ? next++->magnitude <= INT64_MAX : value >= -0x1p63 && value < 0x1p63;
             is_unsigned &= value >= 0;
         }
     return is_signed ? FRAGMA_I64 : is_unsigned ? FRAGMA_U64 : FRAGMA_F64;

@@ -38,7 +38,7 @@ struct table {
     bool has_empty_corner; /* The first row of numbers starts in the second column. */
     struct text values;    /* Of double. */
     struct text doubts;    /* Of struct doubt. */
-    struct text integers; /* Of struct long_integer. */
+    struct text integers;  /* Of struct long_integer. */
 };
 
 struct doubt {

@@ -39,7 +39,7 @@ struct fragma_metadata {
     const char *companion; /* Static: what lay beside the picture, such as "gain map"; or NULL. */
     bool is_georeferenced;
     bool has_unread_exif; /* A TIFF's own, or its description. */
-    int bands; /* Of a TIFF whose last channel is not alpha; else 0. */
+    int bands;            /* Of a TIFF whose last channel is not alpha; else 0. */
     struct note *notes, *last_note;
 };
 

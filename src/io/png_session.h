@@ -19,7 +19,7 @@ struct session {
     struct decoding *decoding;
     uint64_t offset;    /* Of the next byte to read. */
     uint64_t allocated; /* For chunks other than the pixels. */
-    bool has_profile; /* libpng has warned of one. */
+    bool has_profile;   /* libpng has warned of one. */
     fragma_sink *sink;
     const struct notices *notices;
 };

@@ -67,7 +67,8 @@ static const struct {
 bool recognise_avif(struct bytes start)
 {
     const size_t end = MIN(bytes_big_number(start, 0, 4), start.size);
-    for (size_t at = 8; at < end && bytes_start_with(bytes_from(start, 4), LITERAL("ftyp")); at += 4)
+    for (size_t at = 8; at < end && bytes_start_with(bytes_from(start, 4), LITERAL("ftyp"));
+         at += 4)
         if (bytes_start_with(bytes_from(start, at), LITERAL("avif")) ||
             bytes_start_with(bytes_from(start, at), LITERAL("avis")))
             return true;
@@ -157,10 +158,10 @@ fragma_status fail_unrecognised(struct bytes start)
     if (!start.size)
         return FAIL_FORMAT("the file is empty");
     const char *stranger = describe_stranger(start);
-    return FAIL_FORMAT(
-        "this is %s; fragma reads PNG, JPEG, TIFF, WebP, AVIF, BMP, TGA, GIF, HDR, PNM, PFM, EXR, NPY, "
-        "CSV and Y4M, and with `layout` frames without headers",
-        stranger ? stranger : "in an unknown format");
+    return FAIL_FORMAT("this is %s; fragma reads PNG, JPEG, TIFF, WebP, AVIF, BMP, TGA, GIF, HDR, "
+                       "PNM, PFM, EXR, NPY, "
+                       "CSV and Y4M, and with `layout` frames without headers",
+                       stranger ? stranger : "in an unknown format");
 }
 
 fragma_status fragma_source_get_format(fragma_source *source, fragma_format *format)

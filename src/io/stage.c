@@ -71,9 +71,10 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
     const bool banded =
         encoding->options.format == FRAGMA_FORMAT_NPY && shape_bytes(shape) > BAND_BYTES;
     const bool spilled = codec_of(encoding->options.format)->encodes_bands &&
- exceeds_share(encoding->budget, shape_bytes(shape));
-    const fragma_status status =
-        banded ? start_npy(made, encoding->options.rank) : spilled ? image_spill(&made->image, shape) : image_allocate(&made->image, shape);
+                         exceeds_share(encoding->budget, shape_bytes(shape));
+    const fragma_status status = banded    ? start_npy(made, encoding->options.rank)
+                                 : spilled ? image_spill(&made->image, shape)
+                                           : image_allocate(&made->image, shape);
     if (status)
         stage_disown(made);
     else
@@ -184,7 +185,8 @@ static fragma_status whiten_rows(struct band *band)
 
 fragma_status stage_whiten(struct stage *stage)
 {
-    struct band band = {.image = &stage->image, .writes = true, .written = stage->image.shape.height};
+    struct band band = {
+        .image = &stage->image, .writes = true, .written = stage->image.shape.height};
     const fragma_status status = whiten_rows(&band);
     band_clear(&band);
     return status;

@@ -1,5 +1,6 @@
 /* Where a writer's values wait for the commit: in host memory, in a scratch file or, for a large
- * .npy, in the output itself. Arrays that lie over a stage share it, and may outlive the writer on another thread. */
+ * .npy, in the output itself. Arrays that lie over a stage share it, and may outlive the writer on
+ * another thread. */
 #ifndef IO_STAGE_H
 #define IO_STAGE_H
 

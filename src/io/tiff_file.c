@@ -32,7 +32,9 @@ static tmsize_t on_write(thandle_t user, void *from, tmsize_t size)
 static toff_t on_seek(thandle_t user, toff_t offset, int whence)
 {
     struct tiff_file *file = user;
-    file->offset = offset + (whence == SEEK_CUR ? file->offset : whence == SEEK_END ? file->size : 0);
+    file->offset = offset + (whence == SEEK_CUR   ? file->offset
+                             : whence == SEEK_END ? file->size
+                                                  : 0);
     return file->offset;
 }
 
@@ -59,14 +61,17 @@ static int on_error(TIFF *tiff, void *user, const char *module, const char *form
     return 1;
 }
 
-/* These decoders only warn of damage, and make up the pixels that they lack. */
+/* These decoders only warn of damage, and make up the pixels that they lack. A loop of pages too is
+ * only a warning. */
 FRAGMA_PRINTF(4, 0)
 static int on_warning(TIFF *tiff, void *user, const char *module, const char *format,
                       va_list arguments)
 {
     const struct tiff_file *file = user;
-    if (file->in_pixels && module &&
-        (strstr(module, "Fax") || strstr(module, "JPEGLib") || strstr(module, "PackBits")))
+    const bool makes_up =
+        file->in_pixels && module &&
+        (strstr(module, "Fax") || strstr(module, "JPEGLib") || strstr(module, "PackBits"));
+    if (makes_up || strstr(format, "looping"))
         on_error(tiff, user, module, format, arguments);
     return 1;
 }
@@ -80,8 +85,8 @@ fragma_status tiff_open(struct tiff_file *file, const char *mode, uint64_t budge
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, file);
     TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, file);
     file->size = file->decoding ? file->decoding->file_size : 0;
-    file->tiff = TIFFClientOpenExt("TIFF", mode, file, on_read, on_write, on_seek, on_close, on_size,
-                                   NULL, NULL, options);
+    file->tiff = TIFFClientOpenExt("TIFF", mode, file, on_read, on_write, on_seek, on_close,
+                                   on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     return tiff_check(file, file->tiff);
 }
@@ -89,7 +94,7 @@ fragma_status tiff_open(struct tiff_file *file, const char *mode, uint64_t budge
 static fragma_status fail_with_cause(const struct tiff_file *file)
 {
     static const char *const lacks[] = {"not supported", "not implemented", "not configured",
-                                        "Sorry", "nsupported", "annot handle"};
+                                        "Sorry",         "nsupported",      "annot handle"};
     const char *cause = file->message[0] ? file->message : "libtiff gives no cause";
     if (file->sink)
         return FAIL_FORMAT("cannot encode TIFF: %s", cause);

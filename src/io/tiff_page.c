@@ -26,8 +26,9 @@ static fragma_status choose_sample_type(TIFF *tiff, struct tiff_page *page)
         format = SAMPLEFORMAT_UINT;
     page->sample_type = types[format][width];
     if (format != SAMPLEFORMAT_IEEEFP && bits == 24)
-        return FAIL_FORMAT("TIFF with integers of 24 bits is not supported, since programs disagree "
-                           "on the order of their bytes");
+        return FAIL_FORMAT(
+            "TIFF with integers of 24 bits is not supported, since programs disagree "
+            "on the order of their bytes");
     const bool packed = format == SAMPLEFORMAT_UINT && bits >= 1 && bits < 32;
     if (!page->sample_type || (bits != 8 << width && !packed))
         return FAIL_FORMAT("TIFF with %s samples of %d bits is not supported", names[format], bits);
@@ -62,11 +63,13 @@ static fragma_status count_colours(TIFF *tiff, const struct tiff_page *page, int
         return FRAGMA_OK;
     case PHOTOMETRIC_PALETTE:
         *samples = 1;
-        return levels ? FRAGMA_OK : FAIL_FORMAT("TIFF with a palette for %s is not supported",
-                                                fragma_type_name(page->sample_type));
+        return levels ? FRAGMA_OK
+                      : FAIL_FORMAT("TIFF with a palette for %s is not supported",
+                                    fragma_type_name(page->sample_type));
     case PHOTOMETRIC_SEPARATED:
         *samples = 4;
-        if (!levels || page->samples < 4 || short_field(tiff, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK)
+        if (!levels || page->samples < 4 ||
+            short_field(tiff, TIFFTAG_INKSET, INKSET_CMYK) != INKSET_CMYK)
             return FAIL_FORMAT("TIFF with inks other than CMYK of up to 16 bits is not supported");
         return FRAGMA_OK;
     default:
@@ -101,14 +104,20 @@ static fragma_status choose_coding(TIFF *tiff, struct tiff_page *page)
     const uint16_t compression = short_field(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
     if (!TIFFIsCODECConfigured(compression)) {
         const TIFFCodec *known = TIFFFindCODEC(compression);
-        const bool jpeg2000 = compression == COMPRESSION_JP2000 || compression == 33003 || compression == 33005;
+        const bool jpeg2000 =
+            compression == COMPRESSION_JP2000 || compression == 33003 || compression == 33005;
         return FAIL_FORMAT("TIFF with compression %u (%s) is not supported", compression,
-                           known ? known->name : jpeg2000 ? "JPEG 2000" : "unknown to libtiff");
+                           known      ? known->name
+                           : jpeg2000 ? "JPEG 2000"
+                                      : "unknown to libtiff");
     }
     if (page->photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG && !page->planar)
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
     else if (page->photometric == PHOTOMETRIC_YCBCR)
         page->through_rgba = true;
+    page->has_checksums =
+        (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) &&
+        short_field(tiff, TIFFTAG_FILLORDER, 0) != FILLORDER_LSB2MSB;
     char lack[1024] = "";
     if (page->through_rgba && (page->bits != 8 || !TIFFRGBAImageOK(tiff, lack)))
         return FAIL_FORMAT("TIFF in YCbCr of %d bits is not supported. %s", page->bits, lack);
@@ -168,7 +177,8 @@ fragma_status tiff_measure_page(struct tiff_file *file, const struct tiff_page *
     const uint32_t count = page->tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
     uint64_t largest = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t offset = TIFFGetStrileOffset(tiff, i), size = TIFFGetStrileByteCount(tiff, i);
+        const uint64_t offset = TIFFGetStrileOffset(tiff, i),
+                       size = TIFFGetStrileByteCount(tiff, i);
         if (offset > file->size || size > file->size - offset)
             return FAIL_TRUNCATED("TIFF");
         largest = MAX(largest, size);
@@ -178,6 +188,8 @@ fragma_status tiff_measure_page(struct tiff_file *file, const struct tiff_page *
     const double block = (double)page->block_width * page->block_height * pixel;
     const double rows = (double)page->width * MIN(page->block_height, page->height) * pixel;
     const double whole = page->through_rgba ? 4.0 * page->width * page->height : 0;
-    *bytes = (uint64_t)MIN((double)largest + 16.0 * count + block + rows + whole, 0x1p60);
+    *bytes = (uint64_t)MIN((1.0 + (page->has_checksums && !page->by_lines)) * (double)largest +
+                               16.0 * count + block + rows + whole,
+                           0x1p60);
     return FRAGMA_OK;
 }

@@ -7,7 +7,7 @@
 struct tiff_page {
     uint32_t width, height;
     uint16_t samples, bits, photometric, orientation;
-    bool planar, tiled;
+    bool planar, tiled, has_checksums;
     bool through_rgba; /* Only libtiff's own conversion to 8-bit RGBA knows its colours. */
     bool by_lines;     /* Its strips are too large to decode whole. */
     uint32_t block_width, block_height; /* Of what is decoded at a time. */

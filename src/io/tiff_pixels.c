@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "io/tiff_page.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 
 struct reader {
@@ -15,6 +16,7 @@ struct reader {
     size_t row_bytes;
     const uint16_t *palette[3];
     int palette_shift;
+    struct libdeflate_decompressor *inflater; /* For blocks that have a checksum. */
 };
 
 static uint32_t get_value(const uint8_t *values, size_t size, size_t index)
@@ -49,18 +51,21 @@ static void unpack_bits(const struct reader *reader, const uint8_t *from, size_t
         for (; held < bits; held += 8)
             pending = pending << 8 | *from++;
         held -= bits;
-        set_value(to, reader->value_bytes, i * step, (uint32_t)(pending >> held) & ((1U << bits) - 1));
+        set_value(to, reader->value_bytes, i * step,
+                  (uint32_t)(pending >> held) & ((1U << bits) - 1));
     }
 }
 
-static void gather_block(const struct reader *reader, uint32_t left, uint32_t height, uint16_t plane)
+static void gather_block(const struct reader *reader, uint32_t left, uint32_t height,
+                         uint16_t plane)
 {
     const struct tiff_page *page = reader->page;
     const size_t size = reader->value_bytes, step = page->planar ? page->samples : 1;
     const size_t count = (size_t)MIN(page->block_width, page->width - left) * page->samples / step;
     uint8_t *first = reader->rows + ((size_t)left * page->samples + plane) * size;
     for (size_t y = 0; y < height; y++) {
-        uint8_t *to = first + y * reader->row_bytes, *from = reader->block + y * reader->block_stride;
+        uint8_t *to = first + y * reader->row_bytes,
+                *from = reader->block + y * reader->block_stride;
         if (page->bits != 8 * size)
             unpack_bits(reader, from, count, to, step);
         else if (!page->planar)
@@ -71,24 +76,49 @@ static void gather_block(const struct reader *reader, uint32_t left, uint32_t he
     }
 }
 
+/* Damage often makes a stream too long. libtiff then keeps the start, and skips the checksum. */
+static fragma_status verify_block(const struct reader *reader, uint32_t index)
+{
+    TIFF *tiff = reader->file->tiff;
+    const tmsize_t size = (tmsize_t)TIFFGetStrileByteCount(tiff, index);
+    uint8_t *packed = malloc((size_t)size + 1);
+    if (!packed)
+        return FAIL_MEMORY();
+    size_t used = 0, got = 0;
+    fragma_status status =
+        tiff_check(reader->file, (reader->page->tiled ? TIFFReadRawTile : TIFFReadRawStrip)(
+                                     tiff, index, packed, size) == size);
+    if (!status &&
+        libdeflate_zlib_decompress_ex(reader->inflater, packed, (size_t)size, reader->block,
+                                      reader->block_stride * reader->page->block_height, &used,
+                                      &got) != LIBDEFLATE_SUCCESS)
+        status = FAIL_FORMAT("the TIFF file is damaged: block %u fails its checksum", index);
+    free(packed);
+    return status;
+}
+
 static fragma_status decode_block(const struct reader *reader, uint32_t left, uint32_t top,
                                   uint32_t height, uint16_t plane)
 {
     TIFF *tiff = reader->file->tiff;
     const struct tiff_page *page = reader->page;
     for (uint32_t y = 0; page->by_lines && y < height; y++)
-        TRY(tiff_check(reader->file, TIFFReadScanline(tiff, reader->block + y * reader->block_stride,
-                                                      top + y, 0) > 0));
+        TRY(tiff_check(
+            reader->file,
+            TIFFReadScanline(tiff, reader->block + y * reader->block_stride, top + y, 0) > 0));
     if (page->by_lines)
         return FRAGMA_OK;
-    const uint32_t index =
-        page->tiled ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane);
-    const tmsize_t size = (tmsize_t)(reader->block_stride * (page->tiled ? page->block_height : height));
+    const uint32_t index = page->tiled ? TIFFComputeTile(tiff, left, top, 0, plane)
+                                       : TIFFComputeStrip(tiff, top, plane);
+    const tmsize_t size =
+        (tmsize_t)(reader->block_stride * (page->tiled ? page->block_height : height));
     /* GDAL leaves out blocks that are empty. */
     if (!TIFFGetStrileOffset(tiff, index) && !TIFFGetStrileByteCount(tiff, index)) {
         memset(reader->block, 0, (size_t)size);
         return FRAGMA_OK;
     }
+    if (reader->inflater)
+        TRY(verify_block(reader, index));
     const tmsize_t got = page->tiled ? TIFFReadEncodedTile(tiff, index, reader->block, size)
                                      : TIFFReadEncodedStrip(tiff, index, reader->block, size);
     return tiff_check(reader->file, got == size);
@@ -109,8 +139,8 @@ static void convert_pixel(const struct reader *reader, const uint8_t *from, uint
     size_t sample = 0, channel = 0;
     if (page->photometric == PHOTOMETRIC_PALETTE) {
         for (sample = 1; channel < 3; channel++)
-            to[channel] =
-                (uint8_t)(reader->palette[channel][get_value(from, size, 0)] >> reader->palette_shift);
+            to[channel] = (uint8_t)(reader->palette[channel][get_value(from, size, 0)] >>
+                                    reader->palette_shift);
     } else if (page->photometric == PHOTOMETRIC_SEPARATED) {
         const uint32_t paper = white - stretch(get_value(from, size, 3), largest, white);
         for (sample = 4; channel < 3; channel++) {
@@ -132,7 +162,8 @@ static bool is_verbatim(const struct tiff_page *page)
     if (type != FRAGMA_U8 && type != FRAGMA_U16 && type != FRAGMA_U32)
         return true;
     return page->bits == 8 * fragma_type_size(type) && page->photometric != PHOTOMETRIC_PALETTE &&
-           page->photometric != PHOTOMETRIC_SEPARATED && page->photometric != PHOTOMETRIC_MINISWHITE;
+           page->photometric != PHOTOMETRIC_SEPARATED &&
+           page->photometric != PHOTOMETRIC_MINISWHITE;
 }
 
 static fragma_status deliver_rows(const struct reader *reader, int top, uint32_t height)
@@ -189,12 +220,19 @@ static fragma_status read_samples(struct tiff_file *file, const struct tiff_page
     reader.row_bytes = (size_t)page->width * page->samples * reader.value_bytes;
     reader.block_stride =
         ((size_t)page->block_width * (page->planar ? 1U : page->samples) * page->bits + 7) / 8;
-    const uint64_t stride = page->tiled ? TIFFTileRowSize64(file->tiff) : TIFFScanlineSize64(file->tiff);
+    const uint64_t stride =
+        page->tiled ? TIFFTileRowSize64(file->tiff) : TIFFScanlineSize64(file->tiff);
     if (stride != reader.block_stride)
         return FAIL_FORMAT("TIFF with subsampled channels is not supported");
+    if (page->has_checksums)
+        reader.inflater = libdeflate_alloc_decompressor();
     reader.block = calloc(page->block_height, reader.block_stride);
     reader.rows = calloc(MIN(page->block_height, page->height), reader.row_bytes);
-    const fragma_status status = reader.block && reader.rows ? read_blocks(&reader, top) : FAIL_MEMORY();
+    const fragma_status status =
+        reader.block && reader.rows && (reader.inflater || !page->has_checksums)
+            ? read_blocks(&reader, top)
+            : FAIL_MEMORY();
+    libdeflate_free_decompressor(reader.inflater);
     free(reader.block);
     free(reader.rows);
     return status;

@@ -10,8 +10,8 @@ enum { CAMERA_MODEL = 50844, NO_DATA = 42113 };
 
 struct outline {
     struct tiff_page first;
-    uint64_t start;     /* Where the first page's directory lies. */
-    int pages;          /* Not counting previews and masks. */
+    uint64_t start; /* Where the first page's directory lies. */
+    int pages;      /* Not counting previews and masks. */
     bool pages_differ;
     uint64_t working_bytes;
 };
@@ -76,7 +76,8 @@ static fragma_status survey_pages(struct tiff_file *file, struct outline *outlin
     do {
         struct tiff_page page;
         uint64_t bytes = 0;
-        outline->pages_differ |= tiff_describe_page(file, &page) || !pages_match(&page, &outline->first);
+        outline->pages_differ |=
+            tiff_describe_page(file, &page) || !pages_match(&page, &outline->first);
         if (!outline->pages_differ)
             TRY(tiff_measure_page(file, &page, &bytes));
         outline->working_bytes = MAX(outline->working_bytes, bytes);
@@ -96,15 +97,17 @@ static fragma_status make_room(struct decoding *decoding, const struct outline *
         decoding->orientation = CLAMP(page->orientation, 1, 8);
         decoding->image->alpha = page->alpha;
         return decoding_allocate_bands(
-            decoding, (struct shape){(int)page->width, (int)page->height, page->channels, page->type},
+            decoding,
+            (struct shape){(int)page->width, (int)page->height, page->channels, page->type},
             outline->working_bytes);
     }
     if (page->orientation != ORIENTATION_TOPLEFT)
         return FAIL_FORMAT("a turned TIFF of several pages or over 4 bands is not supported");
     TRY(decoding_check_size(decoding, values, rows, false));
     /* Four bands count as a pixel, and only where the file is smaller than its values. */
-    TRY(decoding_check_size(decoding, (uint64_t)page->width * (uint64_t)divide_up(page->channels, 4),
-                            rows, values * rows > decoding->file_size));
+    TRY(decoding_check_size(decoding,
+                            (uint64_t)page->width * (uint64_t)divide_up(page->channels, 4), rows,
+                            values * rows > decoding->file_size));
     const int64_t sides[] = {pages, page->height, page->width, page->channels};
     const int rank = 2 + (pages > 1) + (page->channels > 1);
     decoding->image->form.type = page->type;
@@ -165,8 +168,9 @@ static void report_omissions(TIFF *tiff, const struct decoding *decoding, int pa
     for (size_t i = 0; i < digits; i++)
         printable &= gap.data[i] >= ' ' && gap.data[i] < 0x7f;
     if (printable && bytes_find(gap, LITERAL("nan")) == gap.size)
-        notify(&decoding->notices, "%.*s marks missing data, and is read as a number like any other",
-               (int)digits, (const char *)gap.data);
+        notify(&decoding->notices,
+               "%.*s marks missing data, and is read as a number like any other", (int)digits,
+               (const char *)gap.data);
     /* Past 4 GB, ImageJ writes the directory of the first image alone. */
     const struct bytes key = LITERAL("\nimages=");
     const struct bytes count = bytes_from(description, bytes_find(description, key) + key.size);

@@ -60,7 +60,8 @@ static fragma_status describe_samples(struct tiff_file *file, const struct encod
 {
     TIFF *tiff = file->tiff;
     const bool rgb = layout->samples == 3 || layout->samples == 4;
-    const int bits = 8 * (int)fragma_type_size(layout->type), others = layout->samples - (rgb ? 3 : 1);
+    const int bits = 8 * (int)fragma_type_size(layout->type),
+              others = layout->samples - (rgb ? 3 : 1);
     const int format = type_is_float(layout->type)            ? SAMPLEFORMAT_IEEEFP
                        : type_is_signed_integer(layout->type) ? SAMPLEFORMAT_INT
                                                               : SAMPLEFORMAT_UINT;
@@ -91,12 +92,13 @@ static fragma_status describe_page(struct tiff_file *file, const struct encoding
     const struct note *icc = metadata_find(encoding->metadata, NOTE_ICC);
     const struct note *xmp = metadata_find(encoding->metadata, NOTE_XMP);
     TRY(tiff_check(
-        file, TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, layout->width) &&
-                  TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, layout->height) &&
-                  TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, layout->strip_rows) &&
-                  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
-                  (!icc || TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)icc->size, icc->data)) &&
-                  (!xmp || TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)xmp->size, xmp->data))));
+        file,
+        TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, layout->width) &&
+            TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, layout->height) &&
+            TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, layout->strip_rows) &&
+            TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
+            (!icc || TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)icc->size, icc->data)) &&
+            (!xmp || TIFFSetField(tiff, TIFFTAG_XMLPACKET, (uint32_t)xmp->size, xmp->data))));
     if (density[0] > 0 && density[1] > 0)
         TRY(tiff_check(file, TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH) &&
                                  TIFFSetField(tiff, TIFFTAG_XRESOLUTION, density[0]) &&
@@ -142,7 +144,8 @@ fragma_status encode_tiff(const struct encoding *encoding)
     TRY(plan_layout(encoding, &layout));
     struct tiff_file file = {.sink = encoding->sink};
     uint8_t *strip = malloc(layout.strip_rows * layout.row_bytes);
-    const fragma_status status = strip ? write_pages(&file, encoding, &layout, strip) : FAIL_MEMORY();
+    const fragma_status status =
+        strip ? write_pages(&file, encoding, &layout, strip) : FAIL_MEMORY();
     tiff_close(&file);
     free(strip);
     return status;

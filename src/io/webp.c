@@ -54,8 +54,9 @@ static fragma_status read_frame(const WebPIterator *frame, struct shape shape,
     const bool covers = frame->width == shape.width && frame->height == shape.height;
     shape.channels = covers && !frame->has_alpha && !config.input.has_alpha ? 3 : 4;
     const bool by_rows = config.input.format == LOSSY && !config.input.has_alpha;
-    TRY(decoding_allocate(decoding, shape,
-                          by_rows ? 0 : shape_bytes(shape) / (uint64_t)shape.channels * LOSSLESS_DECODER_BYTES));
+    TRY(decoding_allocate(
+        decoding, shape,
+        by_rows ? 0 : shape_bytes(shape) / (uint64_t)shape.channels * LOSSLESS_DECODER_BYTES));
     const fragma_image *image = decoding->image;
     const size_t size = image->stride * (size_t)shape.height;
     const size_t start = (size_t)frame->y_offset * image->stride + (size_t)frame->x_offset * 4;
@@ -116,8 +117,9 @@ static fragma_status compress_pixels(const struct encoding *encoding, WebPMemory
     picture.height = image->shape.height;
     picture.writer = WebPMemoryWrite;
     picture.custom_ptr = written;
-    const bool encoded = (image->shape.channels == 4 ? WebPPictureImportRGBA : WebPPictureImportRGB)(
-                             &picture, image->data, (int)image->stride) &&
+    const bool encoded = (image->shape.channels == 4
+                              ? WebPPictureImportRGBA
+                              : WebPPictureImportRGB)(&picture, image->data, (int)image->stride) &&
                          WebPEncode(&config, &picture);
     const WebPEncodingError error = picture.error_code;
     WebPPictureFree(&picture);
@@ -134,8 +136,8 @@ static fragma_status write_chunks(const struct encoding *encoding, WebPData pixe
     bool assembled = file;
     for (size_t i = 0; i < COUNT_OF(chunks) && assembled; i++) {
         const struct note *note = metadata_find(encoding->metadata, chunks[i].kind);
-        assembled = !note || WebPMuxSetChunk(file, chunks[i].name, &(WebPData){note->data, note->size},
-                                             0) == WEBP_MUX_OK;
+        assembled = !note || WebPMuxSetChunk(file, chunks[i].name,
+                                             &(WebPData){note->data, note->size}, 0) == WEBP_MUX_OK;
     }
     WebPData whole = {0};
     const fragma_status status = assembled && WebPMuxAssemble(file, &whole) == WEBP_MUX_OK

@@ -137,7 +137,8 @@ static fragma_status plan_form(fragma_writer *writer, struct image_form form, fr
     TRY(dims_storage(&form.dims, form.type, &shape));
     TRY(conform_plan(writer->codec, &options, writer->metadata.info.type, shape, alpha, plan));
     form.type = plan->converts ? plan->stored.type : form.type;
-    const bool has_form = !is_picture || (is_npy && (writer->keeps_rank || form.type == FRAGMA_BOOL));
+    const bool has_form =
+        !is_picture || (is_npy && (writer->keeps_rank || form.type == FRAGMA_BOOL));
     writer->encoding.alpha = plan->stored_alpha;
     writer->encoding.form = has_form ? form : (struct image_form){0};
     return FRAGMA_OK;
@@ -206,7 +207,8 @@ static fragma_status convert_to_stage(fragma_writer *writer, fragma_array *array
 {
     fragma_convert_desc conversion = plan->conversion;
     TRY(replace_stage(writer, plan->stored));
-    TRY(stage_create_array(writer->stage, fragma_array_context(array), plan->stored_alpha, &conversion.into));
+    TRY(stage_create_array(writer->stage, fragma_array_context(array), plan->stored_alpha,
+                           &conversion.into));
     conversion.report = report;
     const fragma_status status = fragma_convert(array, &conversion, NULL);
     fragma_array_destroy(conversion.into);

@@ -172,7 +172,7 @@ def test_bad_and_unsupported_files_are_told_apart(fragma):
         "volume": (tiff(DEEP.T.copy(), volumetric=True, photometric="minisblack"), "ImageDepth"),
         "float24": (with_tag(tiff(np.ones((2, 2), "f4")), 258, 24), "24 bits"),
         "int24": (with_tag(tiff(np.ones((2, 2), "u4")), 258, 24), "24 bits"),
-        "vast": (with_tag(with_tag(with_tag(packed, 256, 65000), 257, 65000), 278, 65000), "pixels"),
+        "vast": (with_tag(with_tag(with_tag(packed, 256, 65000), 257, 65000), 278, 65000), "limit"),
     })
     assert not [line for line in unsupported.values() if "damaged" in line]
     check_refusals(fragma, {

@@ -50,7 +50,7 @@ def test_avif_is_read_as_libavif_reads_it(fragma):
             cases[f"turn{angle}{mode}"] = (avif(RGB, "-l", "--irot", angle, "--imir", mode),
                                            np.flip(np.rot90(RGB, angle), mode))
     cases["turned"] = avif(RGB, "-l", "--irot", 1), np.rot90(RGB)
-    cases["moving"] = avif(RGB, "-l", frames=2), RGB
+    cases["moving"] = avif(RGBA, "-l", frames=2), RGBA
     [notice] = check_reading(fragma, cases).splitlines()
     assert "moving.in: only the first of the AVIF's 2 frames" in notice
     # Within half a step of 12 bits.
@@ -89,7 +89,8 @@ def test_metadata_passes_through(fragma, kind):
         image = Image.open(path)
         assert np.array_equal(image, ImageOps.exif_transpose(Image.open("a.png")))
         assert image.info["icc_profile"] == PROFILE
-        assert dict(image.getexif()) == {ORIENTATION: 1, MAKE: "Camera maker"}
+    for path in "c.png", *["b.webp"] * (kind == "webp"):  # avifdec leaves EXIF out.
+        assert dict(Image.open(path).getexif()) == {ORIENTATION: 1, MAKE: "Camera maker"}
 
 
 def test_avif_keeps_the_codes_of_pq(fragma):
@@ -104,9 +105,8 @@ def test_bad_files_and_limits(fragma):
     files = {"webp": saved(RGBA, "WEBP", lossless=True), "avif": avif(RGB, "-l")}
     cases = {f"{kind}{cut}": (content[:cut], "truncated") for kind, content in files.items()
              for cut in (40, 200, -1)}
-    cases |= {kind: (content[:-2400] + b"\xff" * 2400 if kind == "avif" else
-                     content[:25] + b"\xff" * 99 + content[124:], "damaged")
-              for kind, content in files.items()}
+    for kind, at in ("webp", 25), ("avif", files["avif"].index(b"mdat") + 4):
+        cases[kind] = files[kind][:at] + b"\xff" * 99 + files[kind][at + 99:], "damaged"
     check_refusals(fragma, cases)
     check_refusals(fragma, {kind: (content, "35x21") for kind, content in files.items()},
                    "--max-pixels", 734)

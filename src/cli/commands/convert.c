@@ -62,7 +62,8 @@ const struct command convert_command = {
     .summary = "Change a file's format or type",
     .usage = "IN... -o OUT [OPTION]...",
     .description =
-        "Reads and writes PNG, JPEG, WebP, AVIF, TIFF, PNM, PFM, EXR, NPY, CSV, TSV, Y4M and raw frames. Also reads "
+        "Reads and writes PNG, JPEG, WebP, AVIF, TIFF, PNM, PFM, EXR, NPY, CSV, TSV, Y4M and raw "
+        "frames. Also reads "
         "BMP, TGA, GIF and HDR.\n"
         "u8 and u16 stand for 0 to 1 when they become floats, and the reverse. Linear images (HDR, "
         "EXR) get the sRGB curve when they become pictures, and the reverse. Whatever a format "
