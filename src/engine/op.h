@@ -265,6 +265,9 @@ void op_copy_to_pixels(struct op *op, struct store *from, struct store *to);
 /* Whether a store is the caller's own memory, stream or texture. */
 bool store_is_external(const struct store *store);
 
+/* Whether it is the caller's texture. False for NULL. */
+bool store_is_texture(const struct store *store);
+
 /* How a shader reads the input of this name. */
 enum input_use shader_input_use(const struct shader *shader, const char *name);
 const struct source *shader_source(const struct shader *shader);

@@ -27,25 +27,35 @@ static struct range mirror(struct range range, int64_t size)
         (struct range){MIN(inside.low, 2 * size - range.high), MAX(inside.high, -range.low)}, size);
 }
 
-static struct range span_range(const struct span *span, struct rect fragments, int size,
-                               fragma_border border)
+static struct range bring_inside(struct range range, int size, fragma_border border)
 {
-    if (span->follows == FOLLOWS_NOTHING)
-        return (struct range){0, size};
-    const double first = span->follows == FOLLOWS_X ? fragments.x : fragments.y;
-    const double count = span->follows == FOLLOWS_X ? fragments.width : fragments.height;
-    struct range range = {(int64_t)floor(first * span->scale - span->before),
-                          (int64_t)ceil((first + count) * span->scale + span->after)};
     range.high = MAX(range.high, range.low + 1);
     if (border == FRAGMA_BORDER_WRAP)
         return wrap(range, size);
     return border == FRAGMA_BORDER_MIRROR ? mirror(range, size) : clamp(range, size);
 }
 
+static struct range span_range(const struct span *span, struct rect fragments, int size)
+{
+    if (span->follows == FOLLOWS_NOTHING)
+        return (struct range){0, size};
+    const double first = span->follows == FOLLOWS_X ? fragments.x : fragments.y;
+    const double count = span->follows == FOLLOWS_X ? fragments.width : fragments.height;
+    return (struct range){(int64_t)floor(first * span->scale - span->before),
+                          (int64_t)ceil((first + count) * span->scale + span->after)};
+}
+
 struct rect footprint_window(const struct footprint *footprint, struct rect fragments, int width,
                              int height, fragma_border border)
 {
-    const struct range x = span_range(&footprint->x, fragments, width, border);
-    const struct range y = span_range(&footprint->y, fragments, height, border);
+    struct range x = span_range(&footprint->x, fragments, width);
+    struct range y = span_range(&footprint->y, fragments, height);
+    if (footprint->window) {
+        const struct cells cells = footprint->window(footprint->data, fragments);
+        x = (struct range){cells.left, cells.right};
+        y = (struct range){cells.top, cells.bottom};
+    }
+    x = bring_inside(x, width, border);
+    y = bring_inside(y, height, border);
     return (struct rect){(int)x.low, (int)y.low, (int)(x.high - x.low), (int)(y.high - y.low)};
 }

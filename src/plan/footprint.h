@@ -16,10 +16,25 @@ struct span {
     double scale, before, after;
 };
 
+/* Half-open, and not yet cut to any grid. */
+struct cells {
+    int64_t left, top, right, bottom;
+};
+
 /* Zero means that every fragment may read everything. */
 struct footprint {
     struct span x, y;
+    /* If not NULL, takes the place of the spans. */
+    struct cells (*window)(const void *data, struct rect fragments);
+    const void *data;
 };
+
+/* For reads that no spans describe. `data` must last as long as the job. */
+static inline struct footprint footprint_computed(struct cells (*window)(const void *, struct rect),
+                                                  const void *data)
+{
+    return (struct footprint){{FOLLOWS_X}, {FOLLOWS_Y}, window, data};
+}
 
 /* Each fragment reads its own block of this many cells. */
 static inline struct footprint footprint_blocks(double across, double down)

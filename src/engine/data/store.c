@@ -48,6 +48,11 @@ void store_release(struct store **store)
     }
 }
 
+bool store_is_texture(const struct store *store)
+{
+    return store && store->kind == STORE_WRAPPED;
+}
+
 bool store_is_external(const struct store *store)
 {
     return store->kind == STORE_BORROWED || store->kind == STORE_WRAPPED;
