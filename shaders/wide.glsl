@@ -412,10 +412,34 @@ uvec2 f64_of_real(uvec4 a)
     return encode_float(a, 8);
 }
 
+// The digits of a magnitude, with the leading one of a normal number at bit 61.
+uvec2 f64_digits(uvec2 size)
+{
+    return long_left(uvec2(size.x, size.y & 0xfffffu | min(size.y & 0x7ff00000u, 0x100000u)), 9);
+}
+
+// Scans and windows hold many of these, and by way of reals it is twice as long.
 uvec2 f64_add(uvec2 a, uvec2 b)
 {
-    uvec4 sum = real_add(real_of_f64(a), real_of_f64(b), true);
-    return f64_of_real(uvec4(sum.xyz, sum.w | (a.y & b.y) >> 31));
+    const uvec2 SIZE = uvec2(0xffffffffu, 0x7fffffffu), INFINITE = uvec2(0u, 0x7ff00000u);
+    bool swap = long_less(a & SIZE, b & SIZE), opposite = int(a.y ^ b.y) < 0;
+    uvec2 large = (swap ? b : a) & SIZE, small = (swap ? a : b) & SIZE;
+    int exponent = max(int(large.y >> 20), 1), shift = exponent - max(int(small.y >> 20), 1);
+    uvec2 digits = f64_digits(small), part = long_right(digits, shift);
+    part.x |= uint(long_left(part, shift) != digits);
+    uvec2 negated = long_negate(part);
+    uvec2 total = long_add(f64_digits(large), opposite ? negated : part);
+
+    bool low = total.y == 0u, zero = total == uvec2(0u);
+    int up = min((low ? 62 : 30) - highest_bit(low ? total.x : total.y), exponent);
+    total = long_left(total, up);
+    total = long_right(long_add(total, uvec2(0x1ffu + (total.x >> 10 & 1u), 0u)), 10);
+    total.y += uint(exponent - up << 20) * uint(!zero);
+    total = max(total.y, large.y) >= INFINITE.y ? INFINITE : total;
+    uint sign_word = swap ? b.y : a.y, of_zero = a.y & b.y;
+    total.y |= (zero ? of_zero : sign_word) & 0x80000000u;
+    bool nan = any(bvec2(long_less(INFINITE, large), all(bvec2(opposite, small == INFINITE))));
+    return nan ? uvec2(0u, 0x7ff80000u) : total;
 }
 
 uvec2 f64_subtract(uvec2 a, uvec2 b)

@@ -2,7 +2,9 @@
 // planes: word p holds bit p of all 32 bin numbers, and the last word says which values count.
 #define HELD_CELLS 16
 #include <fragma/lines/items.glsl>
+#if READS_PIXELS
 #include <fragma/wide.glsl>
+#endif
 
 const int PLANES = 12;
 

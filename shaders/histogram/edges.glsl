@@ -36,7 +36,8 @@ uvec4 whole_edge_between(uvec2 low, uvec2 high, int index)
     uvec2 rest, unused, width = long_divide(long_subtract(high, low), uvec2(count, 0), rest);
     uvec2 shares = long_add(long_product(rest.x, uint(index)), uvec2(count - 1, 0));
     uvec2 extra = long_divide(shares, uvec2(count, 0), unused);
-    return real_of_value(long_add(long_add(low, long_multiply(width, uvec2(index, 0))), extra), type);
+    uvec2 offset = long_add(long_multiply(width, uvec2(index, 0)), extra);
+    return real_of_value(long_add(low, offset), type);
 }
 
 uvec2 more_extreme(uvec2 a, uvec2 b, bool high)

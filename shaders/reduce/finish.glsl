@@ -1,6 +1,7 @@
 // Turns records into one statistic, and writes a cell of the result.
 //
 // DIVIDES   1 for the mean, the variance and the deviation, which take most of the time to compile
+// EXACT     1 for the statistic COUNT as an integer, which needs no reals and compiles quickly
 // MERGES    1 where the result is one element, and its records are still to be merged. These are
 //           sums or extremes, as block.glsl has them.
 // PIXEL     the vector that holds an element, where the result is in LAYOUT_PIXELS
@@ -34,19 +35,28 @@ uvec4 real_root(uvec4 a)
     return a.y == 0u ? a : root;
 }
 
+uvec2 numbers_at(ivec2 where)
+{
+#if MERGES
+    uvec2 numbers = has_counts ? uvec2(0u) : total;
+    block_begin(ivec2(0), extent * int(has_counts), where.x);
+    FOR_EACH_PLACE
+        numbers = long_add(numbers, fg_at(counts, place).xy);
+    return numbers;
+#else
+    return has_counts ? fg_at(counts, where).xy : total;
+#endif
+}
+
 uvec4 statistic_at(ivec2 where)
 {
 #if MERGES
     block_begin(ivec2(0), extent, where.x);
     uvec4 record = merge(), sum_record = record;
-    uvec2 numbers = has_counts ? uvec2(0u) : total;
-    end.y *= int(has_counts);
-    FOR_EACH_PLACE
-        numbers = long_add(numbers, fg_at(counts, place).xy);
 #else
     uvec4 record = fg_at(records, where), sum_record = fg_at(sums, where);
-    uvec2 numbers = has_counts ? fg_at(counts, where).xy : total;
 #endif
+    uvec2 numbers = numbers_at(where);
     uvec2 count = skip_nan ? numbers : total;
 #if !DIVIDES
     if ((statistic & (MIN | MAX)) != 0)
@@ -71,12 +81,20 @@ uvec4 statistic_at(ivec2 where)
 
 uvec2 result_at(int x)
 {
+#if EXACT
+    uvec2 count = skip_nan ? numbers_at(ivec2(x, fg_pos().y)) : total;
+    int spare = 64 - 8 * result_type.y + int(result_type.x == SIGNED);
+    uvec2 most = long_right(uvec2(0xffffffffu), spare);
+    misfits.x += uint(long_less(most, count));
+    return count & most;
+#else
     uvec4 result = statistic_at(ivec2(x, fg_pos().y));
     bool fits;
     uvec2 whole = encode_integer(result, result_type, fits);
     uvec2 rounded = encode_float(result, result_type.y);
     misfits.x += uint(!fits && result_type.x != FLOAT);
     return result_type.x == FLOAT ? rounded : whole;
+#endif
 }
 
 #ifdef PIXEL

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MAX_BLOCK = 16, MAX_DOUBLE_CELLS = 4 /* More take long to compile. */ };
+enum { MAX_BLOCK = 16, MAX_DOUBLE_CELLS = 2 /* More take long to compile. */ };
 
 static int value_bytes(const struct store *store)
 {
@@ -38,7 +38,7 @@ int line_block(const struct lines *lines, struct store *target, int max_cells)
     const int stride = line_stride(lines, &pass, target);
     int block = MAX_BLOCK;
     if (lines->combiner == COMBINE_DOUBLES)
-        max_cells = MIN(max_cells, MAX_DOUBLE_CELLS);
+        max_cells = MIN(max_cells, MAX(MAX_DOUBLE_CELLS, stride / 8));
     while (block * stride > max_cells * 16)
         block /= 2;
     return MAX(block, 1);

@@ -38,10 +38,12 @@ static struct shader *finish_shader(struct op *op, const struct records *records
     if (output.layout == LAYOUT_PIXELS)
         (void)snprintf(pixel, sizeof pixel, "#define PIXEL %s\n",
                        vector_name(store_shape(output.store).type, 4));
-    return op_shader(op, "reduce/finish.glsl", "#define DIVIDES %d\n#define MERGES %d\n%s%s",
-                     (statistic & (FRAGMA_STAT_MEAN | SPREAD_STATISTICS)) != 0, merges, pixel,
-                     merges ? records_merge_macros(records->type, kind_of(statistic)).text
-                            : "#define SUM_KIND FLOAT\n");
+    return op_shader(
+        op, "reduce/finish.glsl", "#define EXACT %d\n#define DIVIDES %d\n#define MERGES %d\n%s%s",
+        statistic == FRAGMA_STAT_COUNT && !type_is_float(store_shape(output.store).type),
+        (statistic & (FRAGMA_STAT_MEAN | SPREAD_STATISTICS)) != 0, merges, pixel,
+        merges ? records_merge_macros(records->type, kind_of(statistic)).text
+               : "#define SUM_KIND FLOAT\n");
 }
 
 /* `misfits` may be NULL. */

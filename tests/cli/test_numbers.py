@@ -1,4 +1,5 @@
 """64-bit data and denormals keep their bits, against NumPy and Python's exact numbers."""
+import json
 import math
 from fractions import Fraction
 from pathlib import Path
@@ -33,9 +34,9 @@ def result_of(fragma, command, values, *words):
 def compared(fragma, a, b, *words):
     np.save("a.npy", a)
     np.save("b.npy", b)
-    status = fragma.run("compare", "a.npy", "b.npy", *words).returncode
-    got = fragma.json("compare", "a.npy", "b.npy", *words, status=status)[0]
-    assert status == (got["differing"] > 0)
+    result = fragma.run("compare", "a.npy", "b.npy", "--json", *words)
+    got = json.loads(result.stdout)
+    assert result.returncode == (got["differing"] > 0)
     return got
 
 
@@ -63,11 +64,10 @@ def test_compare_sees_every_bit(fragma, a, b, tolerance, differing, max_abs):
     assert (got["differing"], got["max_abs"]) == (differing, max_abs)
 
 
-@pytest.mark.parametrize("kind, scale, words", [("f8", 1e300, PAGED), ("f8", 1e-305, []),
-                                                ("f4", 1e-38, [])])
-def test_compare_measures_at_any_scale(fragma, kind, scale, words):
+@pytest.mark.parametrize("kind, scale", [("f8", 1e300), ("f8", 1e-305), ("f4", 1e-38)])
+def test_compare_measures_at_any_scale(fragma, kind, scale):
     a, b = (np.random.default_rng(2).normal(size=(2, 9, 41, 3)) * scale).astype(kind)
-    got = compared(fragma, a, b, "--tolerance", scale, "--diff", "diff.png", *words)
+    got = compared(fragma, a, b, "--tolerance", scale, "--diff", "diff.png")
     sizes = np.abs(a - b).astype("f8")
     most = sizes.max(2)
     assert (got["max_abs"], got["differing"]) == (most.max(), (most > scale).sum())
@@ -165,7 +165,7 @@ def test_window_of_a_constant(fragma, value):
 
 
 @pytest.mark.parametrize("kind, channels, op, width, height, words", [
-    ("f8", 1, "min", 37, 2, []), ("f8", 3, "max", 2, 1, PAGED), ("i8", 1, "max", 1, 19, []),
+    ("f8", 1, "min", 37, 1, []), ("f8", 3, "max", 2, 1, PAGED), ("i8", 1, "max", 1, 19, []),
     ("u8", 4, "min", 3, 1, [])])
 def test_window_extremes_are_exact(fragma, kind, channels, op, width, height, words):
     values = extremes(kind, (23, 91, channels))
@@ -191,9 +191,9 @@ def test_window_means_keep_f64_accuracy(fragma):
 
 
 def test_window_means_of_integers_are_doubles(fragma):
-    values = np.random.default_rng(4).integers(2**40, 2**41, (3, 5, 1))
-    got = result_of(fragma, "window", values, "--op", "mean", "--size", "1x9")
-    assert got.dtype == "f8" and np.array_equal(got, windows(values, 1, 9).sum((3, 4)) / 9)
+    values = np.random.default_rng(4).integers(2**40, 2**41, (2, 5, 1))
+    got = result_of(fragma, "window", values, "--op", "mean", "--size", "1x5")
+    assert got.dtype == "f8" and np.array_equal(got, windows(values, 1, 5).sum((3, 4)) / 5)
 
 
 @pytest.mark.parametrize("kind, channels, width, words", [
@@ -213,7 +213,7 @@ def test_scan_of_a_table_is_exact(fragma):
     assert not result.stderr
 
 
-@pytest.mark.parametrize("axis, words", [("x", PAGED), ("xy", [])])
+@pytest.mark.parametrize("axis, words", [("x", []), ("xy", PAGED)])
 def test_scans_keep_f64_accuracy(fragma, axis, words):
     values = np.random.default_rng(5).normal(size=(7, 150))
     values[0] *= 1e-310

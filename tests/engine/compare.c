@@ -47,7 +47,8 @@ static void figures_match_the_reference(void **state)
 {
     const struct contexts *contexts = *state;
     const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 3, .type = FRAGMA_U8}};
+                                    {.channels = 3, .type = FRAGMA_U8},
+                                    {.channels = 3, .type = FRAGMA_F64}};
     uint64_t seed = 8;
     struct shape shape;
     for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)

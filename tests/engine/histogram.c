@@ -43,7 +43,8 @@ static void counts_match_the_reference(void **state)
 {
     const struct contexts *contexts = *state;
     const struct shape formats[] = {{.channels = 1, .type = FRAGMA_F32},
-                                    {.channels = 3, .type = FRAGMA_I16}};
+                                    {.channels = 3, .type = FRAGMA_I16},
+                                    {.channels = 1, .type = FRAGMA_I64}};
     uint64_t seed = 5;
     struct shape shape;
     for (size_t format = 0; next_format(formats, COUNT_OF(formats), format, &shape); format++)

@@ -69,6 +69,7 @@ static void sums_match_the_reference(void **state)
                                     FRAGMA_I8};
         check_random(*state, &seed, shape, FRAGMA_SCAN_XY, false);
     }
+    check_random(*state, &seed, (struct shape){150, 7, 1, FRAGMA_F64}, FRAGMA_SCAN_X, false);
 }
 
 static void every_format_matches_the_reference(void **state)

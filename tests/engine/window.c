@@ -73,6 +73,8 @@ static void windows_match_the_reference(void **state)
     } cases[] = {{{70, 30, 3, FRAGMA_U8}, FRAGMA_WINDOW_MAX, 15, 15, false},
                  {{70, 40, 1, FRAGMA_U8}, FRAGMA_WINDOW_MEAN, 6, 17, false},
                  {{70, 4, 2, FRAGMA_F16}, FRAGMA_WINDOW_MIN, 35, 1, false},
+                 {{70, 4, 1, FRAGMA_F64}, FRAGMA_WINDOW_MIN, 37, 1, false},
+                 {{50, 4, 1, FRAGMA_F64}, FRAGMA_WINDOW_MEAN, 7, 1, false},
                  {{90, 70, 1, FRAGMA_I16}, FRAGMA_WINDOW_MIN, 2, 2, true},
                  {{300, 4, 4, FRAGMA_F32}, FRAGMA_WINDOW_MEAN, 121, 1, false}};
     uint64_t seed = 1;
