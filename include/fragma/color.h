@@ -42,6 +42,7 @@ typedef enum fragma_fields {
 typedef enum fragma_transfer_function {
     FRAGMA_TRANSFER_UNKNOWN = 0,
     FRAGMA_TRANSFER_BT709 = 1,
+    FRAGMA_TRANSFER_OTHER = 2, /* One without a number, such as a colour profile's. */
     FRAGMA_TRANSFER_LINEAR = 8,
     FRAGMA_TRANSFER_SRGB = 13,
     FRAGMA_TRANSFER_PQ = 16,
@@ -52,6 +53,7 @@ typedef enum fragma_transfer_function {
 typedef enum fragma_primaries {
     FRAGMA_PRIMARIES_UNKNOWN = 0,
     FRAGMA_PRIMARIES_BT709 = 1, /* Also sRGB's. */
+    FRAGMA_PRIMARIES_OTHER = 2, /* Without a number, such as a colour profile's. */
     FRAGMA_PRIMARIES_BT601_625 = 5,
     FRAGMA_PRIMARIES_BT601_525 = 6,
     FRAGMA_PRIMARIES_BT2020 = 9,

@@ -71,6 +71,10 @@ fragma_status fragma_video_get_plane(const fragma_video_desc *video, int32_t pla
  * Any thread. */
 fragma_status fragma_video_get_color(const fragma_video_desc *video, fragma_color_desc *color);
 
+/* Gives the transfer function and primaries of a picture that is to become frames. Each stays
+ * unknown where it is sRGB's. Fails only on a bad argument. Any thread. */
+fragma_status fragma_metadata_get_color(const fragma_metadata *metadata, fragma_color_desc *color);
+
 /* Sets the size, source rectangle and largest value of `resize`, so that it scales one plane to
  * that of a width x height frame, with chroma staying where the siting puts it. It knows nothing of
  * fields, alpha or packed samples: fragma_planes_resize() does. Errors as for

@@ -17,6 +17,11 @@ static fragma_status choose_layout(const struct frame_output *frames,
     if (!video->layout)
         return FAIL_USAGE("%s: no video layout holds %d channels of %s; write a .npy", frames->path,
                           shape->channels, fragma_type_name(type));
+    const fragma_color_desc own = item_color(frames->like);
+    if (own.transfer != FRAGMA_TRANSFER_OTHER && own.transfer != FRAGMA_TRANSFER_LINEAR)
+        video->transfer = own.transfer;
+    if (own.primaries != FRAGMA_PRIMARIES_OTHER)
+        video->primaries = own.primaries;
     video_apply_options(video, shared);
     return FRAGMA_OK;
 }
@@ -78,7 +83,7 @@ static fragma_status begin_frame(struct frame_output *frames, const fragma_array
 /* Whether results hold the samples of the frames that are written, and not their colours. */
 static bool takes_native(const struct frame_output *frames)
 {
-    return frames->like->video && !frames->options.rgb &&
+    return (frames->like->video || frames->options.native) && !frames->options.rgb &&
            video_is_ycbcr(&frames->video) == video_is_ycbcr(&frames->written);
 }
 
@@ -153,6 +158,8 @@ fragma_status still_offer_planes(struct frame_output *frames, struct extent exte
         shape->type = frames->type == FRAGMA_U8 ? FRAGMA_U8 : FRAGMA_U16;
     planes->layout = layout_for_picture(shape->channels, shape->type);
     frames->color.range = FRAGMA_RANGE_FULL;
+    if (frames->color.transfer == FRAGMA_TRANSFER_LINEAR)
+        frames->color.transfer = FRAGMA_TRANSFER_SRGB;
     frames->color.alpha = shape->alpha;
     return FRAGMA_OK;
 }

@@ -240,6 +240,38 @@ fragma_content item_content(const struct item *item)
     return info.content;
 }
 
+fragma_color_desc item_color(const struct item *item)
+{
+    fragma_color_desc color = {.size = sizeof color};
+    if (item->metadata)
+        (void)fragma_metadata_get_color(item->metadata, &color);
+    return color;
+}
+
+static bool is_ycbcr(const struct item *item)
+{
+    return item->video && video_is_ycbcr(item->video);
+}
+
+static bool is_rgb(const struct item *item)
+{
+    if (item->video) {
+        const fragma_layout_info layout = layout_of(item->video);
+        return layout_has(&layout, 'R');
+    }
+    fragma_array_info info = {.size = sizeof info};
+    (void)fragma_array_get_info(item->planes.arrays[0], &info);
+    return item_content(item) != FRAGMA_CONTENT_NUMBERS && info.channels >= 3;
+}
+
+bool items_differ_in_color(const struct item *a, const struct item *b)
+{
+    if (!is_ycbcr(a) || !is_ycbcr(b))
+        return (is_ycbcr(a) && is_rgb(b)) || (is_ycbcr(b) && is_rgb(a));
+    return video_matrix(a->video) != video_matrix(b->video) ||
+           (a->video->range == FRAGMA_RANGE_FULL) != (b->video->range == FRAGMA_RANGE_FULL);
+}
+
 fragma_status item_samples(const struct item *item, const struct planes **planes)
 {
     *planes = &item->planes;

@@ -42,6 +42,13 @@ fragma_status input_next(struct input *input, const struct item **item);
 /* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
 fragma_content item_content(const struct item *item);
 
+/* What a file says of its colour. All zeros for a frame. */
+fragma_color_desc item_color(const struct item *item);
+
+/* Whether one is a frame of YCbCr, and the other a picture or frame in colour whose channels mean
+ * something else. */
+bool items_differ_in_color(const struct item *a, const struct item *b);
+
 /* The item's planes, which belong to it; but Y, Cb and Cr apart where a frame packs them in pairs.
  */
 fragma_status item_samples(const struct item *item, const struct planes **planes);

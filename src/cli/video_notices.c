@@ -74,15 +74,15 @@ static void note_raw(const char *name, const fragma_video_desc *video)
 void note_stream_losses(const char *name, fragma_format format, const struct item *like,
                         const fragma_video_desc *video, const fragma_video_desc *written)
 {
-    fragma_metadata_info file = {.size = sizeof file};
-    if (like->metadata && !fragma_metadata_get_info(like->metadata, &file) && file.icc)
-        print_notice("%s: video cannot hold the colour profile of %s, so the values are written "
-                     "without it",
+    const fragma_color_desc own = item_color(like);
+    if (own.transfer == FRAGMA_TRANSFER_OTHER || own.primaries == FRAGMA_PRIMARIES_OTHER)
+        print_notice("%s: video cannot hold the colour profile or gamma of %s, so the values are "
+                     "written without it",
                      name, like->path);
     if (format == FRAGMA_FORMAT_Y4M)
         note_y4m(name, video, written);
-    else if (like->video &&
-             (like->format == FRAGMA_FORMAT_Y4M || written->matrix != like->video->matrix))
+    else if (like->format == FRAGMA_FORMAT_Y4M || video->transfer || video->primaries ||
+             (like->video && written->matrix != like->video->matrix))
         note_raw(name, written);
 }
 

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { LONGEST_LINE = 4096 };
 
@@ -135,7 +136,7 @@ static int read_colour_tag(int kind, const char *tag)
     if (!known->words[1])
         return read_count(word, '\0', &number) && number <= UINT8_MAX ? number : 0;
     for (int value = 0; value < (int)COUNT_OF(known->words); value++)
-        if (known->words[value] && strcmp(word, known->words[value]) == 0)
+        if (known->words[value] && strcasecmp(word, known->words[value]) == 0)
             return value;
     return 0;
 }
@@ -150,6 +151,11 @@ static fragma_status read_extension(char *tag, fragma_video_desc *desc, int *col
     const int kind = find_colour_tag(tag);
     if (kind < TAG_COUNT)
         colour[kind] = read_colour_tag(kind, tag);
+    if (kind == TAG_MATRIX && !colour[kind])
+        return FAIL(FRAGMA_ERROR_FORMAT,
+                    "the Y4M tag %.40s is not supported: the matrices are "
+                    "BT601, BT709 and BT2020",
+                    tag);
     /* The others stay among the tags, for callers whose descriptor ends before their field. */
     if ((kind == TAG_RANGE || kind == TAG_SITING) && colour[kind])
         return FRAGMA_OK;

@@ -70,6 +70,9 @@ def test_a_grey_picture_meets_a_shader_for_rgb(fragma, mode, given, wanted):
 def test_generated_frames_of_ycbcr_are_converted(fragma):
     fragma("run", "-e", "vec3(1, 1, 0)", "--size", "4x4", "--raw", "4x4:yuv420p", "-o", "out.raw")
     assert last_colour("out.raw") == YELLOW
+    fragma("run", "-e", "vec3(1, 1, 0)", "--size", "4x4", "--raw", "4x4:yuv420p", "-o", "out.raw",
+           "--color", "native")
+    assert last_colour("out.raw") == (255, 255, 0)
 
 
 @pytest.mark.parametrize("options, rate, seconds", [

@@ -97,11 +97,15 @@ static void y4m_keeps_frames_and_properties(void **state)
         {"W3 H3 F25:1 A0:0 C444alpha", NULL, 36},
         {"W16 H2 F25:1 A0:0 Cmono", NULL, 32},
         {"W3 H3 F25:1 A0:0 Cmono9", NULL, 18},
+        {"W3 H3 F25:1 A0:0 C444alpha XCOLORMATRIX=BT2020 XCOLORTRANSFER=18 XALPHA=PREMULTIPLIED",
+         NULL, 36},
+        {"W3 H3 XCHROMALOCATION=TOPLEFT Xa XCOLORMATRIX=bt709 C420p10",
+         "W3 H3 F25:1 A0:0 C420p10 XCOLORMATRIX=BT709 XCHROMALOCATION=TOPLEFT Xa", 34},
         {"H3  W3 Z9 I? ", "W3 H3 F25:1 A0:0 C420jpeg", 17},
         {"W3 H3 F0:0 A1:0 XYSCSS=444P10", "W3 H3 F25:1 A0:0 C444p10", 54},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char given[100], written[100];
+        char given[128], written[128];
         (void)snprintf(given, sizeof given, "YUV4MPEG2 %s\n", cases[i].given);
         (void)snprintf(written, sizeof written, "YUV4MPEG2 %s\n",
                        cases[i].written ? cases[i].written : cases[i].given);
@@ -120,10 +124,11 @@ static void raw_frames_have_ffmpegs_sizes(void **state)
     static const struct {
         const char *layout;
         size_t bytes_of_5x3;
-    } cases[] = {{"rgba", 60},     {"bgr0", 60},       {"rgb24", 45},   {"gray", 15},
-                 {"gray16", 30},   {"rgba64le", 120},  {"nv12", 27},    {"yuv420p", 27},
-                 {"yuvj422p", 33}, {"yuv420p10", 54},  {"gbrap", 60},   {"grayf32le", 60},
-                 {"rgbaf16", 120}, {"gbrpf32le", 180}, {"rgbaf32", 240}};
+    } cases[] = {{"rgba", 60},     {"bgr0", 60},       {"rgb24", 45},    {"gray", 15},
+                 {"gray16", 30},   {"rgba64le", 120},  {"nv12", 27},     {"yuv420p", 27},
+                 {"yuvj422p", 33}, {"yuv420p10", 54},  {"gbrap", 60},    {"grayf32le", 60},
+                 {"rgbaf16", 120}, {"gbrpf32le", 180}, {"rgbaf32", 240}, {"p010", 54},
+                 {"yuyv422", 36},  {"yuva420p", 42}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct text stream = make_stream("", "", cases[i].bytes_of_5x3);
         expect_copy(&stream, FRAGMA_DESC(video, .layout = cases[i].layout, .width = 5, .height = 3),
@@ -176,6 +181,7 @@ static void damage_is_named(void **state)
         {"YUV4MPEG2 W2 H1 F25\n", "bad tag F25"},
         {"YUV4MPEG2 W2 H1 Im\n", "mixed interlacing"},
         {"YUV4MPEG2 W2 H1 C410\n", "C410 is not supported"},
+        {"YUV4MPEG2 W2 H1 XCOLORMATRIX=YCGCO\n", "YCGCO is not supported"},
         {"YUV4MPEG2 W60000 H60000\n", "`max_pixels`"},
         {"YUV4MPEG2 W2 H1 Cmono\nFRAME\n", "clip: frame 0: the stream is truncated"},
         {"YUV4MPEG2 W2 H1 Cmono\nFRAME\nabFRAME\nc", "frame 1: the stream is truncated"},

@@ -62,6 +62,20 @@ static fragma_status check_volumes(const struct item *const *items, bool has_dif
     return status;
 }
 
+/* A frame is taken as RGB of its own depth where the other's channels are not the same as its own.
+ * The array lasts as long as the context. */
+static fragma_status array_beside(const struct item *item, const struct item *other,
+                                  fragma_array **array)
+{
+    if (!item->video || !items_differ_in_color(item, other))
+        return item_array(item, array);
+    if (video_is_ycbcr(item->video))
+        print_notice("%s is compared as RGB", item->path);
+    fragma_color_desc color;
+    const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
+    return fragma_planes_join(&planes, NULL, array);
+}
+
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
@@ -77,8 +91,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     TRY(inputs_load(session, 2, arguments->operands.items, &(struct input_hints){.flatten = true},
                     items));
     TRY(check_volumes(items, diff != NULL));
-    TRY(item_array(items[0], &a));
-    TRY(item_array(items[1], &b));
+    TRY(array_beside(items[0], items[1], &a));
+    TRY(array_beside(items[1], items[0], &b));
     if (diff)
         TRY(output_create_array(diff,
                                 FRAGMA_DESC(array, .width = items[0]->width,

@@ -148,7 +148,9 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
     struct output_options options = {
         .content = FRAGMA_CONTENT_NUMBERS,
         .frames = runner->has_frames,
-        .video = {.rgb = runner->program->files->rgb, .rate = runner->rate}};
+        .video = {.rgb = runner->program->files->rgb,
+                  .native = runner->program->settings->color == RUN_COLOR_NATIVE,
+                  .rate = runner->rate}};
     if (result->variable.type == FRAGMA_F32)
         options.type = type ? type : type_to_save(runner, format);
     else if (type)

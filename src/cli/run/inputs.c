@@ -64,16 +64,6 @@ static int channels_of(const struct run_input *input)
     return info.channels;
 }
 
-/* Whether an input in colour means something else by its channels than a stream of YCbCr does. */
-static bool clashes(const struct run_input *input, const fragma_video_desc *ycbcr)
-{
-    const fragma_video_desc *own = input->item->video;
-    if (!is_picture(input->item) || channels_of(input) < 3)
-        return false;
-    return !own || !video_is_ycbcr(own) || video_matrix(own) != video_matrix(ycbcr) ||
-           (own->range == FRAGMA_RANGE_FULL) != (ycbcr->range == FRAGMA_RANGE_FULL);
-}
-
 void run_inputs_note_colors(const struct run_inputs *inputs, bool writes_rgb, bool writes_still)
 {
     const struct run_input *ycbcr = NULL, *grey = NULL, *end = inputs->items + inputs->count;
@@ -86,7 +76,7 @@ void run_inputs_note_colors(const struct run_inputs *inputs, bool writes_rgb, bo
         has_colour |= channels_of(input) >= 3;
     }
     for (const struct run_input *input = inputs->items; ycbcr && input < end; input++)
-        if (clashes(input, ycbcr->item->video)) {
+        if (items_differ_in_color(input->item, ycbcr->item)) {
             print_notice("%s reaches the shader as YCbCr, and %s in other colours; --color rgb "
                          "gives both as RGB",
                          ycbcr->path, input->path);
