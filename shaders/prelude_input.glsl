@@ -97,7 +97,7 @@ FG_VALUE FG_AT(int fg_x)
 // texelFetch, which gives zero outside the array, as in WebGL. A missing alpha is still 1.
 FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level)
 {
-#if FG_SHADERTOY
+#if FG_Y_UP
     fg_p.y = FG_HELD.fg_extent.y - 1 - fg_p.y;
 #endif
 #if FG_UNCHECKED || FG_PLAIN && FG_DRIVER_BOUNDS
@@ -160,7 +160,7 @@ FG_VALUE FG_GATHER(vec2 fg_p)
 // texture and its kin. An input has one level, so a level, a bias and gradients change nothing.
 FG_VALUE FG_TEXTURE(vec2 fg_p)
 {
-#if FG_SHADERTOY
+#if FG_Y_UP
     fg_p.y = 1.0 - fg_p.y;
 #endif
     return FG_SAMPLE(fg_p);

@@ -199,6 +199,8 @@ void adapt_dialect(struct reading *reading)
     word_of(reading->unit, "main")->rename = word_of(reading->unit, "fg_own_main");
     adapt_old_variables(reading, all);
     adapt_old_functions(reading, all);
+    if (reading->source->is_shadertoy || word_of(reading->unit, "FG_Y_UP")->macro)
+        turn_y_up(reading);
     if (reading->source->is_shadertoy)
         shadertoy_adapt(reading);
 }

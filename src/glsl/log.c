@@ -48,7 +48,8 @@ static struct message parse_message(const char *text)
 static void add_cause(struct text *report, const char *cause)
 {
     while (*cause)
-        if (!skip(&cause, "fg_own_") && !skip(&cause, "fg_toy_") && !skip(&cause, "fg_unset_") &&
+        if (!skip(&cause, "fg_own_") && !skip(&cause, "fg_toy_") && !skip(&cause, "fg_up_") &&
+            !skip(&cause, "fg_vertex_") && !skip(&cause, "fg_unset_") &&
             !skip(&cause, ", fg_tolerance") && !skip(&cause, "; candidates are:"))
             text_append(report, cause++, 1);
 }

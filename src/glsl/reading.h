@@ -31,6 +31,7 @@ struct reading {
 
     const char *entry;       /* The statements that run the user's code. */
     bool uses_old_functions; /* texture2D and its kin. */
+    bool y_up;               /* Positions and texture coordinates count from the bottom. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
     /* Statements: that set up globals, that stand for initializers, that write the outputs. */

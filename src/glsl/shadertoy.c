@@ -41,29 +41,40 @@ static void add_channel(struct reading *reading, int channel)
     source->inputs[source->input_count - 1].use = measured ? INPUT_FETCHED : INPUT_UNUSED;
 }
 
-void shadertoy_adapt(struct reading *reading)
+void turn_y_up(struct reading *reading)
 {
-    static const char *const replaced[] = {
-        "iResolution",      "iTime",         "iGlobalTime", "iTimeDelta",
-        "iFrame",           "iFrameRate",    "iSampleRate", "iChannelResolution",
-        "iChannelTime",     "texture",       "textureLod",  "textureGrad",
-        "textureProj",      "textureOffset", "texelFetch",  "textureLodOffset",
-        "texelFetchOffset", "dFdy",          "iMouse",      "iDate"};
+    static const char *const replaced[] = {"texture",          "textureLod",       "textureGrad",
+                                           "textureProj",      "textureOffset",    "texelFetch",
+                                           "textureLodOffset", "texelFetchOffset", "dFdy"};
     static const char *const refused[] = {
         "textureProjOffset", "textureProjLod",        "textureProjLodOffset", "textureGradOffset",
         "textureProjGrad",   "textureProjGradOffset", "textureGather",        "texture2DProj"};
+    struct unit *unit = reading->unit;
+    for (size_t i = 0; i < COUNT_OF(replaced); i++)
+        word_of(unit, replaced[i])->rename = word_format(unit, "fg_up_%s", replaced[i]);
+    word_of(unit, "texture2D")->rename = word_of(unit, "fg_up_texture");
+    word_of(unit, "texture2DLod")->rename = word_of(unit, "fg_up_textureLod");
+    word_of(unit, "texture2DLodEXT")->rename = word_of(unit, "fg_up_textureLod");
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        const struct word *word = word_of(unit, refused[i]);
+        if (word->uses && !(word->rename && strstr(word->rename->text, "fg_own_")))
+            unit_fail(unit, (struct token){0}, "%s is not available in a %s", refused[i],
+                      reading->source->is_shadertoy ? "Shadertoy shader" : "shader with y up");
+    }
+    reading->y_up = true;
+    text_add(&reading->starts, "fg_up_start();\n");
+}
+
+void shadertoy_adapt(struct reading *reading)
+{
+    static const char *const replaced[] = {
+        "iResolution",  "iTime",      "iGlobalTime", "iTimeDelta",
+        "iFrame",       "iFrameRate", "iSampleRate", "iChannelResolution",
+        "iChannelTime", "iMouse",     "iDate"};
     static const char *const uniforms[] = {"iTime", "iTimeDelta", "iFrame", "iMouse", "iDate"};
     struct unit *unit = reading->unit;
     for (size_t i = 0; i < COUNT_OF(replaced); i++)
         word_of(unit, replaced[i])->rename = word_format(unit, "fg_toy_%s", replaced[i]);
-    word_of(unit, "texture2D")->rename = word_of(unit, "fg_toy_texture");
-    word_of(unit, "texture2DLodEXT")->rename = word_of(unit, "fg_toy_textureLod");
-    for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        const struct word *word = word_of(unit, refused[i]);
-        if (word->uses && !(word->rename && strstr(word->rename->text, "fg_own_")))
-            unit_fail(unit, (struct token){0}, "%s is not available in a Shadertoy shader",
-                      refused[i]);
-    }
     for (size_t i = 0; i < COUNT_OF(uniforms); i++)
         add_uniform(reading, uniforms[i], 0);
     text_add(&reading->starts, "fg_toy_start();\n");

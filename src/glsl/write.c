@@ -61,6 +61,9 @@ static void write_prelude(struct text *text, const struct reading *reading)
         text_add(text, embedded_text("prelude_sample.glsl"));
     if (reading->uses_old_functions)
         text_add(text, embedded_text("prelude_old.glsl"));
+    text_format(text, "#define FG_Y_UP %d\n", reading->y_up);
+    if (reading->y_up)
+        text_add(text, embedded_text("prelude_upward.glsl"));
     if (source->is_shadertoy)
         text_add(text, embedded_text("prelude_shadertoy.glsl"));
     if (source->tests)
