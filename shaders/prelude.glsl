@@ -33,8 +33,13 @@ bool fg_faulty = false;
 bool fg_discarded = false;
 
 bool fg_start();
-void fg_discard();
 bool fg_goes_on();
+
+// The condition of a flattened loop, which no optimiser can foresee.
+bool fg_repeats(bool on)
+{
+    return on == (fg_held_zero == 0);
+}
 
 ivec2 fg_pos()
 {

@@ -19,17 +19,6 @@ void fg_locate()
     fg_held_zero = fg_zero + int(gl_FragCoord.x == 0.25);
 }
 
-#if FG_DISCARDS
-void fg_discard()
-{
-#if FG_GUARD_LOOPS || FG_GUARD_REACH
-    fg_discarded = true;
-    if (!fg_audit)
-#endif
-        discard;
-}
-#endif
-
 // True, which under the guard no optimiser can tell.
 bool fg_goes_on()
 {

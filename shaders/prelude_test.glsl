@@ -175,11 +175,6 @@ FG_DEFINE_ORDER(uint, int, uint)
 FG_DEFINE_ORDER(int, uint, uint)
 
 // A test goes on after `discard`, so that it can expect one.
-void fg_discard()
-{
-    fg_discarded = true;
-}
-
 fg_verdict fg_expect_discard()
 {
     fg_verdict verdict = fg_expect(fg_discarded);

@@ -169,6 +169,7 @@ static void find_abilities(struct device *device)
         get_integer(device, GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT) <= 16)
         can->max_buffer_texels = get_integer(device, GL_MAX_TEXTURE_BUFFER_SIZE);
     can->bounds_fetches = strstr(get_string(device, GL_RENDERER), "llvmpipe") != NULL;
+    can->is_softpipe = strstr(get_string(device, GL_RENDERER), "softpipe") != NULL;
     can->stores_u16 = !can->es || gl->EXT_texture_norm16;
     can->filters_f32 = !can->es || gl->OES_texture_float_linear;
     can->clamps_to_border = !can->es || gl->ES_VERSION_3_2;

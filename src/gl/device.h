@@ -17,6 +17,7 @@ struct abilities {
     bool counts_fragments; /* Occlusion queries are exact. */
     bool tells_resets;
     bool compiles_in_background, gives_binaries, caches_programs;
+    bool is_softpipe; /* It has faults that shaders are rewritten for. */
 };
 
 struct device {
@@ -28,9 +29,10 @@ struct device {
     char identity[3 * 128]; /* Vendor, renderer and version. */
     char *cache_folder;     /* Where program binaries are kept, or NULL. */
     struct state state;
-    bool lost;     /* Latched, as the driver tells of a reset only for a while. */
-    bool innocent; /* The reset was another context's fault. */
-    bool ran_out;  /* The latest FRAGMA_ERROR_MEMORY was the device's, and not the host's. */
+    bool lost;          /* Latched, as the driver tells of a reset only for a while. */
+    bool innocent;      /* The reset was another context's fault. */
+    bool ran_out;       /* The latest FRAGMA_ERROR_MEMORY was the device's, and not the host's. */
+    int nesting_levels; /* 0 until a shader is deep enough to ask. */
 
     /* Made on first use. */
     GLuint vertex_array, shared_framebuffer;

@@ -106,23 +106,6 @@ void draw_invalidate(struct device *device, const struct draw_bindings *bindings
     device->gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, attachments);
 }
 
-void draw_clear(struct device *device, const struct draw_bindings *bindings, struct rect texels)
-{
-    const GladGLContext *gl = &device->gl;
-    state_set_scissor(&device->state, texels);
-    for (int i = 0; i < MAX_OUTPUTS; i++) {
-        if (!bindings->outputs[i].texture)
-            continue;
-        const fragma_type type = type_in_shader(bindings->outputs[i].texture->spec.shape.type);
-        if (type == FRAGMA_F32)
-            gl->ClearBufferfv(GL_COLOR, i, (GLfloat[4]){0});
-        else if (type == FRAGMA_I32)
-            gl->ClearBufferiv(GL_COLOR, i, (GLint[4]){0});
-        else
-            gl->ClearBufferuiv(GL_COLOR, i, (GLuint[4]){0});
-    }
-}
-
 void draw_cover(struct device *device, const struct draw_bindings *bindings, struct rect texels)
 {
     /* One box serves all draws over a whole target. */

@@ -26,7 +26,6 @@ void draw_bind(struct device *device, const struct program *program,
 void draw_invalidate(struct device *device, const struct draw_bindings *bindings);
 
 /* Each touches only `texels`, which may be empty. */
-void draw_clear(struct device *device, const struct draw_bindings *bindings, struct rect texels);
 void draw_cover(struct device *device, const struct draw_bindings *bindings, struct rect texels);
 void draw_points(struct device *device, struct rect texels, int count);
 

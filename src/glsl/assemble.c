@@ -75,7 +75,6 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
         {"FG_TARGET_FOLDED", variant->target_folded},
         {"FG_GUARD_LOOPS", variant->guard_loops},
         {"FG_GUARD_REACH", variant->guard_reach},
-        {"FG_DISCARDS", source->has_discard},
         {"FG_SHADERTOY", source->is_shadertoy},
         {"FG_HAS_GATHER", source->text->language.has_gather},
     };

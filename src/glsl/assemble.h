@@ -53,8 +53,8 @@ struct variant {
     uint8_t target_folded;
     /* A fragment has a fault if the driver cut its loops short (`guard_loops`), or it read a
      * windowed input outside the window (`guard_reach`). With fg_audit false, faulty fragments are
-     * discarded; with it true, all the others are, and a faulty one survives even the shader's own
-     * discard. The engine counts fragments with an occlusion query. */
+     * discarded; with it true, all the others are. The engine counts fragments with an occlusion
+     * query. */
     uint8_t guard_loops, guard_reach;
 };
 

@@ -1,5 +1,6 @@
 /* Global declarations. What is not understood here passes on, for the driver to judge. */
 #include "base/numbers.h"
+#include "glsl/declarator.h"
 #include "glsl/macros.h"
 #include "glsl/names.h"
 #include "glsl/reading.h"
@@ -8,25 +9,6 @@
 
 #include <stdlib.h>
 
-#define STORAGE "const uniform in out varying buffer"
-#define QUALIFIERS "flat smooth noperspective centroid sample invariant precise"
-
-struct declaration {
-    struct span whole; /* Without its semicolon. */
-    const char *storage;
-    bool precise;
-    struct span type; /* With an array size, if that follows the type. */
-    struct span declarators;
-};
-
-/* name[size] = value */
-struct declarator {
-    struct token name;
-    struct span named; /* The name and its size. */
-    struct span size;  /* With the brackets, be they the name's or the type's. */
-    struct span value;
-};
-
 struct walker {
     struct reading *reading;
     struct unit *unit;
@@ -34,57 +16,6 @@ struct walker {
     struct varyings varyings;
     int initializer_count;
 };
-
-static struct declaration parse_declaration(struct span whole)
-{
-    struct declaration declaration = {.whole = whole, .storage = ""};
-    size_t at = 0;
-    for (;; at++) {
-        const char *text = span_text(whole, at);
-        declaration.precise |= strcmp(text, "precise") == 0;
-        if (list_has(STORAGE, text))
-            declaration.storage = text;
-        else if (strcmp(text, "layout") == 0)
-            at = span_closing(whole, at + 1);
-        else if (!list_has(QUALIFIERS, text))
-            break;
-    }
-    size_t end = at + 1 + span_is(whole, at, "struct");
-    while (span_is(whole, end, "[") || span_is(whole, end, "{"))
-        end = span_closing(whole, end) + 1;
-    declaration.type = span_part(whole, at, end);
-    declaration.declarators = span_from(whole, end);
-    return declaration;
-}
-
-/* Reads the declarator at `*at`, and moves past it. False at the end, or at anything else. */
-static bool next_declarator(const struct declaration *declaration, size_t *at,
-                            struct declarator *declarator)
-{
-    const size_t end = span_find(declaration->declarators, *at, ",");
-    const struct span span = span_part(declaration->declarators, *at, end);
-    const size_t equals = span_find(span, 0, "=");
-    const bool sized = span_is(span, 1, "[");
-    if (!span_is_name(span, 0) || equals != (sized ? span_closing(span, 1) + 1 : 1))
-        return false;
-    *at = end + 1;
-    *declarator = (struct declarator){.name = span.items[0],
-                                      .named = span_part(span, 0, equals),
-                                      .size = span_part(span, 1, equals),
-                                      .value = span_from(span, equals + 1)};
-    if (!sized && span_is(declaration->type, 1, "["))
-        declarator->size = span_from(declaration->type, 1);
-    return true;
-}
-
-static bool is_well_formed(const struct declaration *declaration)
-{
-    size_t at = 0;
-    struct declarator declarator;
-    while (next_declarator(declaration, &at, &declarator))
-        continue;
-    return at == declaration->declarators.count + 1;
-}
 
 static void keep(struct walker *walker, struct span span)
 {
@@ -216,6 +147,10 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
             unit_fail(walker->unit, declarator->name,
                       "%s is a %s%s, but an input must be one sampler2D, isampler2D or usampler2D",
                       name, type, declarator->size.count ? " array" : "");
+    } else if (reading->desc->constant_defaults && declarator->value.count) {
+        declare(walker, "const", declaration->type,
+                (struct span){declarator->named.items,
+                              declarator->named.count + 1 + declarator->value.count});
     } else {
         add_uniform(reading, name, count_elements(declarator->size));
         if (declarator->name.word->rename) {
@@ -225,7 +160,8 @@ static void read_uniform(struct walker *walker, const struct declaration *declar
         }
         struct span named = declarator->named;
         if (declarator->value.count && reading->language.es)
-            add_default(reading, declarator->name, declarator->value);
+            add_default(reading, declaration->type.items[0].word, declarator->name,
+                        declarator->value);
         else if (declarator->value.count)
             named.count += 1 + declarator->value.count;
         declare(walker, "uniform", declaration->type, named);
@@ -241,7 +177,10 @@ static void read_global(struct walker *walker, const struct declaration *declara
         return;
     const int number = walker->initializer_count++;
     text_format(&walker->reading->initializers, "fg_initialize_%d();\n", number);
-    say(walker, word_format(walker->unit, "void fg_initialize_%d()", number)->text);
+    say(walker, "void");
+    say(walker, word_format(walker->unit, "fg_initialize_%d", number)->text);
+    say(walker, "(");
+    say(walker, ")");
     say(walker, "{");
     keep(walker, span_part(declarator->named, 0, 1));
     say(walker, "=");
@@ -262,6 +201,7 @@ static bool inspect_globals(struct walker *walker, const struct declaration *dec
         if (constant && list_has("int uint", span_text(declaration->type, 0))) {
             name->has_value = evaluate_integer(declarator.value, true, &value);
             name->value = value;
+            name->is_unsigned |= span_is(declaration->type, 0, "uint");
         }
         initialized |= !constant && declarator.value.count;
         movable &= !span_is(declarator.size, 1, "]");
@@ -311,7 +251,7 @@ static void read_block(struct walker *walker, const struct declaration *block)
         struct declaration member =
             parse_declaration(span_part(members, at, span_find(members, at, ";")));
         member.storage = block->storage;
-        if (!is_well_formed(&member))
+        if (!declaration_is_well_formed(&member))
             unit_fail(walker->unit, members.items[at], "this member of a block is malformed");
         else if (named && uniform)
             declare(walker, "", member.type, member.declarators);
@@ -366,7 +306,7 @@ static bool read_declaration(struct walker *walker, struct span whole)
         read_block(walker, &declaration);
         return true;
     }
-    if (!is_well_formed(&declaration)) {
+    if (!declaration_is_well_formed(&declaration)) {
         if (list_has("uniform in out varying", storage) && declaration.type.count)
             unit_fail(walker->unit, whole.items[0],
                       "this declaration is malformed; is its ';' missing?");

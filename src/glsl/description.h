@@ -28,13 +28,25 @@ enum testing {
     TESTING_OPERANDS
 };
 
+/* What a driver gets wrong without a word, so that a shader is rewritten or refused. */
+struct driver_limits {
+    /* How deep branches may nest. Only a shader that may go beyond what is assured asks. */
+    int assured_nesting;
+    fragma_status (*find_nesting)(void *driver, int *levels);
+    void *driver;
+    bool stores_wrongly; /* Into arrays, at a variable index. */
+};
+
 struct source_desc {
     /* As in fragma_kernel_desc. A path in angle brackets, such as "<fragma/pack.glsl>", names a
      * file of shaders/, as it does after #include. */
     const char *path, *text;
     const char *const *defines;
     const char *const *include_dirs;
-    const char *preamble; /* Lines that go before the file, or NULL. */
+    const char *preamble;               /* Lines that go before the file, or NULL. */
+    const struct driver_limits *limits; /* NULL for a shader that is known to keep within them. */
+    bool constant_defaults; /* Nobody sets its uniforms, so those with an initializer are constants.
+                             */
     enum testing testing;
     int test_batch;                 /* Which tests can run. */
     struct file_snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
@@ -96,7 +108,6 @@ struct source {
     int file_count;
     char *contents; /* The names and texts of those files, as they were read. */
     int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
-    bool has_discard;
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
     struct source_tests *tests; /* NULL unless it is read for testing. */

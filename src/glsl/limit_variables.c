@@ -115,8 +115,8 @@ static int64_t measure_scope(struct measurer *measurer, struct span all)
             total += measure_names(measurer, all, &at, numbers_in(word), constant);
         } else if (word->text[0] == '{') {
             at = span_closing(all, start) + 1;
-            const int64_t inner =
-                MIN(measure_scope(measurer, span_part(all, start + 1, at - 1)), INT32_MAX);
+            int64_t inner = measure_scope(measurer, span_part(all, start + 1, at - 1));
+            inner = MIN(inner, INT32_MAX);
             if (span_is(all, start - 2, "struct"))
                 all.items[start - 1].word->numbers = inner;
             if (span_is(all, start - 2, "struct") || span_is(all, start - 1, "struct"))

@@ -61,7 +61,7 @@ static int64_t read_stride(struct span step, const char *name)
 }
 
 /* The rounds of `int i = A; i < B; i++` and its like, if the body leaves `i` alone. */
-static int64_t count_rounds(struct span header)
+int64_t count_rounds(struct span header)
 {
     const size_t first = span_find(header, 0, ";"), second = span_find(header, first + 1, ";");
     const struct span test = span_part(header, first + 1, second);
@@ -122,6 +122,8 @@ static int64_t count_between(const struct code *code, size_t start, size_t end, 
             total += count_loop(code, &at, depth);
         else if (strcmp(word->text, "while") == 0)
             total = UNBOUNDED_ITERATIONS;
+        else if (strcmp(word->text, "switch") == 0)
+            total++; /* Mesa makes it a loop that runs once. */
         else if (span_is(code->all, at + 1, "("))
             total += word->iterations;
     }
@@ -194,43 +196,4 @@ void bound_loops(struct reading *reading)
         total = count_functions(&code, &unsettled);
     }
     reading->source->iterations = unsettled ? UNBOUNDED_ITERATIONS : (int)total;
-}
-
-/* Whether the step of a `for` moves a signed name of its condition. */
-static bool is_counting(struct span condition, struct span step)
-{
-    for (size_t at = 0; at < condition.count; at++)
-        for (size_t i = 0; span_is_name(condition, at) && i < step.count; i++)
-            if (step.items[i].word == condition.items[at].word && !step.items[i].word->is_unsigned)
-                return true;
-    return false;
-}
-
-void keep_loops(struct reading *reading)
-{
-    const struct span all = span_of(&reading->tokens);
-    if (reading->source->iterations < UNBOUNDED_ITERATIONS)
-        return;
-    for (size_t at = 0; at < all.count; at++) {
-        if (!list_has("for while", span_text(all, at)) || !span_is(all, at + 1, "("))
-            continue;
-        const size_t last = span_closing(all, at + 1);
-        size_t open = at + 1, close = last;
-        if (span_is(all, at, "for")) {
-            open = span_find(all, open + 1, ";");
-            close = span_find(all, open + 1, ";");
-        }
-        const struct span condition = span_part(all, open + 1, close);
-        const bool declares = span_is_name(condition, 0) && span_is_name(condition, 1);
-        /* The driver's own words explain `while (1)` best. */
-        const bool is_number = condition.count == 1 && !span_is_name(condition, 0);
-        if (close > last || last >= all.count || declares || is_number ||
-            is_counting(condition, span_part(all, close + 1, last)))
-            continue;
-        struct token *tokens = reading->tokens.items;
-        tokens[open].word = word_format(reading->unit, "%s (%s", span_text(all, open),
-                                        condition.count ? "" : "true");
-        tokens[close].word =
-            word_format(reading->unit, ") && fg_goes_on() %s", span_text(all, close));
-    }
 }

@@ -34,6 +34,7 @@ struct reading {
     bool y_up;               /* Positions and texture coordinates count from the bottom. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
+    int choice_count; /* Of the variables that chains of ?: were given. */
     /* Statements: that set up globals, that stand for initializers, that write the outputs. */
     struct text starts, initializers, stores;
     struct text globals; /* Declarations that go before the user's code. */
@@ -65,13 +66,21 @@ void read_declarations(struct reading *reading);
 /* Sets the source's `iterations`. */
 void bound_loops(struct reading *reading);
 
-/* Adds fg_goes_on() to the conditions of loops that may never end. An optimiser that can
- * prove such a loop endless removes it, and the guard then sees nothing. Comes after the stages
- * that match brackets. */
-void keep_loops(struct reading *reading);
+/* The most rounds of a `for` with this header if its body leaves the counter alone, or
+ * UNBOUNDED_ITERATIONS. Comes after bound_loops(). */
+int64_t count_rounds(struct span header);
 
 /* Turns reads of inputs into calls of their accessors, and notes what the code uses. */
 void rewrite_uses(struct reading *reading);
+
+/* Makes endless loops and `discard` work with the guards. */
+void rewrite_endings(struct reading *reading);
+
+/* Rewrites or refuses what nests deeper than the driver can follow. */
+void fit_nesting(struct reading *reading);
+
+/* Rewrites or refuses stores at a variable index, where the driver gets them wrong. */
+void mend_stores(struct reading *reading);
 
 /* Gives variables without an initializer the value zero. */
 void zero_variables(struct reading *reading);
@@ -87,7 +96,8 @@ void add_input(struct reading *reading, struct token name, fragma_type type);
 void add_output(struct reading *reading, struct token name, const char *variable,
                 struct source_output output);
 void add_uniform(struct reading *reading, const char *name, int elements);
-void add_default(struct reading *reading, struct token name, struct span value);
+void add_default(struct reading *reading, const struct word *type, struct token name,
+                 struct span value);
 
 /* A copy that outlives the unit, or NULL once the unit has failed. */
 char *copy_name(struct unit *unit, const char *name);

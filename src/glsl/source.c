@@ -10,9 +10,9 @@
 static fragma_status run_stages(struct reading *reading)
 {
     static void (*const stages[])(struct reading *) = {
-        preprocess,     limit_depth,       adapt_dialect, limit_variables,
-        limit_inlining, read_declarations, bound_loops,   rewrite_uses,
-        zero_variables, apply_pragmas,     keep_loops,    write_text};
+        preprocess,        limit_depth,    adapt_dialect, limit_variables, limit_inlining,
+        read_declarations, bound_loops,    rewrite_uses,  rewrite_endings, fit_nesting,
+        mend_stores,       zero_variables, apply_pragmas, write_text};
     for (size_t i = 0; i < COUNT_OF(stages) && !reading->unit->status; i++)
         stages[i](reading);
     free(reading->tokens.items);

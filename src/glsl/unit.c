@@ -32,7 +32,11 @@ void unit_destroy(struct unit *unit)
     free(unit);
 }
 
-void unit_fail(struct unit *unit, struct token place, const char *format, ...)
+static void fail(struct unit *unit, fragma_status status, struct token place, const char *format,
+                 va_list arguments) FRAGMA_PRINTF(4, 0);
+
+static void fail(struct unit *unit, fragma_status status, struct token place, const char *format,
+                 va_list arguments)
 {
     if (unit->status)
         return;
@@ -41,12 +45,25 @@ void unit_fail(struct unit *unit, struct token place, const char *format, ...)
     if (place.line)
         text_format(&message, ":%d", place.line);
     text_add(&message, ": ");
+    text_vformat(&message, format, arguments);
+    unit->status = message.failed ? FAIL_MEMORY() : FAIL(status, "%s", message.data);
+    free(message.data);
+}
+
+void unit_fail(struct unit *unit, struct token place, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&message, format, arguments);
+    fail(unit, FRAGMA_ERROR_SHADER, place, format, arguments);
     va_end(arguments);
-    unit->status = message.failed ? FAIL_MEMORY() : FAIL(FRAGMA_ERROR_SHADER, "%s", message.data);
-    free(message.data);
+}
+
+void unit_refuse(struct unit *unit, struct token place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail(unit, FRAGMA_ERROR_UNSUPPORTED, place, format, arguments);
+    va_end(arguments);
 }
 
 void unit_fail_memory(struct unit *unit)

@@ -29,6 +29,11 @@ struct word {
     int64_t numbers;               /* In one value of the struct that it names. */
     struct definition *definition; /* Of the last function of this name. */
     struct word *rename;
+    bool is_constant, has_prototype;
+    bool discards;              /* A call of it may. */
+    struct overload *overloads; /* The functions of this name. */
+    uint32_t output_parameters; /* A bit for each that is one in any of them. */
+    const struct symbol *symbol;
 };
 
 struct token {
@@ -77,6 +82,9 @@ void unit_destroy(struct unit *unit);
 
 /* Fails with FRAGMA_ERROR_SHADER and "file:line: ...". Line 0 stands for the whole file. */
 void unit_fail(struct unit *unit, struct token place, const char *format, ...) FRAGMA_PRINTF(3, 4);
+/* The same with FRAGMA_ERROR_UNSUPPORTED, for a shader that may well be valid. */
+void unit_refuse(struct unit *unit, struct token place, const char *format, ...)
+    FRAGMA_PRINTF(3, 4);
 void unit_fail_memory(struct unit *unit);
 
 /* Counts a step of work, so that macros and includes that multiply end in an error. Returns whether

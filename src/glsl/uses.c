@@ -38,7 +38,6 @@ struct scanner {
     struct token *tokens;
     struct span all;
     int depth;
-    bool in_void_function;
     struct shadow shadows[MAX_INPUTS];
 };
 
@@ -115,18 +114,6 @@ static void note_mention(struct scanner *scanner, size_t at, int index)
     }
 }
 
-/* An audit must see a faulty fragment even if it discards itself. */
-static void rewrite_discard(struct scanner *scanner, size_t at)
-{
-    struct unit *unit = scanner->reading->unit;
-    scanner->reading->source->has_discard = !scanner->reading->desc->testing;
-    if (!span_is(scanner->all, at + 1, ";"))
-        return;
-    scanner->tokens[at].word = word_of(unit, scanner->in_void_function ? "{ fg_discard(); return; }"
-                                                                       : "{ fg_discard(); }");
-    scanner->tokens[at + 1].word = &unit->none;
-}
-
 static void scan_name(struct scanner *scanner, size_t at)
 {
     struct source *source = scanner->reading->source;
@@ -139,14 +126,10 @@ static void scan_name(struct scanner *scanner, size_t at)
         rewrite_call(scanner, at, accessor);
     else if (index >= 0)
         note_mention(scanner, at, index);
-    else if (strcmp(word->text, "discard") == 0)
-        rewrite_discard(scanner, at);
     else if (strncmp(word->text, "dFd", 3) == 0 || strncmp(word->text, "fwidth", 6) == 0)
         source->has_derivatives |= called;
     if (at && all.items[at - 1].word->is_type && strstr(span_text(all, at - 1), "sampler"))
         word->is_sampler_parameter = true;
-    if (called && !scanner->depth && at && all.items[at - 1].word->kind == WORD_NAME)
-        scanner->in_void_function = span_is(all, at - 1, "void");
 }
 
 static void scan_sign(struct scanner *scanner, char sign)
@@ -157,6 +140,15 @@ static void scan_sign(struct scanner *scanner, char sign)
     for (int i = 0; i < MAX_INPUTS; i++)
         if (scanner->shadows[i].depth > scanner->depth)
             scanner->shadows[i].depth = 0;
+}
+
+static void drop_empty_tokens(struct tokens *tokens)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < tokens->count; at++)
+        if (tokens->items[at].word->kind != WORD_NONE)
+            tokens->items[kept++] = tokens->items[at];
+    tokens->count = kept;
 }
 
 void rewrite_uses(struct reading *reading)
@@ -170,4 +162,5 @@ void rewrite_uses(struct reading *reading)
         else if (word->kind == WORD_SIGN && !word->text[1])
             scan_sign(&scanner, word->text[0]);
     }
+    drop_empty_tokens(&reading->tokens);
 }

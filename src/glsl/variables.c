@@ -80,7 +80,11 @@ static void connect_location(struct reading *reading, const struct source_output
         return;
     text_format(&reading->globals, "layout(location = %d) out %svec4 fg_location_%d;\n", location,
                 prefix, location);
-    text_format(&reading->stores, "fg_location_%d = %svec4(%s%s);\n", location, prefix, variable,
+    const bool discards = word_of(reading->unit, "discard")->uses && !reading->desc->testing;
+    text_format(&reading->stores, "fg_location_%d = ", location);
+    if (discards)
+        text_format(&reading->stores, "fg_discarded ? %svec4(0) : ", prefix);
+    text_format(&reading->stores, "%svec4(%s%s);\n", prefix, variable,
                 padding[output->channels - 1]);
 }
 

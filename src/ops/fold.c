@@ -30,6 +30,7 @@ static struct shader *fold_shader(struct op *op, const fragma_fold_desc *options
                                                  .defines = options->defines,
                                                  .include_dirs = options->include_dirs,
                                                  .preamble = preamble,
+                                                 .constant_defaults = true,
                                                  .snapshot = snapshot});
     /* Drivers do not say which function they expected. */
     const char *message = fragma_last_error(), *term = glsl_type(result);

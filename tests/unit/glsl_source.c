@@ -58,7 +58,7 @@ static void declarations_are_listed_in_order(void **state)
     assert_int_equal(source->uniform_count, 3);
     assert_string_equal(source->uniforms[1].name, "table");
     assert_string_equal(source->uniforms[2].name, "shift");
-    assert_false(source->iterations || source->has_discard || source->has_derivatives);
+    assert_false(source->iterations || source->has_derivatives);
     source_destroy(source);
 }
 
@@ -91,7 +91,7 @@ static void the_use_of_an_input_decides_its_freedom(void **state)
     }
     struct source *source =
         parse("out float o; void main() { do { discard; } while (fwidth(o) > 0.0); }", &desktop);
-    assert_true(source->iterations && source->has_discard && source->has_derivatives);
+    assert_true(source->iterations && source->has_derivatives);
     source_destroy(source);
 }
 
@@ -184,11 +184,12 @@ static void variables_start_at_zero(void **state)
                                   "for (float i, j = max(i, 1.), k[2], sample; ; ) {} }",
                                   &desktop);
     char *text = assemble_fragment(source, &(struct variant){.target_folded = 0});
-    assert_non_null(strstr(text,
-                           "struct S { int member ; } ; vec2 f ( vec2 a , vec2 b ) ; "
-                           "mat2 global = mat2(0) ; void mainImage ( inout vec4 o , vec2 p ) { "
-                           "for ( float i = float(0) , j = max ( i , 1. ) , k [ 2 ] , "
-                           "fg_own_sample = float(0) ; (true ) && fg_goes_on() ; )"));
+    assert_non_null(strstr(
+        text,
+        "struct S { int member ; } ; vec2 f ( vec2 a , vec2 b ) ; "
+        "mat2 global = mat2(0) ; void mainImage ( out vec4 o , vec2 p ) { o = vec4(0) ; "
+        "for ( float i = float(0) , j = max ( i , 1. ) , k [ 2 ] = float[2](float(0),float(0)) , "
+        "fg_own_sample = float(0) ; ( true ) && fg_goes_on ( ) ; )"));
     free(text);
     source_destroy(source);
 }

@@ -36,11 +36,10 @@ static struct shader *compile(struct op *op, struct file_snapshot *snapshot,
     text_format(&name, "%s:%d", place.path, place.line);
     if (op_check(op, mpv_generate(step, op->limits.max_texture, &text)))
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
-    struct shader *shader = op_user_shader(
-        op, &(struct source_desc){.path = name.data, .text = text.data, .snapshot = snapshot});
-    if (shader && op->limits.glsl->es && shader_source(shader)->default_count)
-        op_check(op, MPV_FAIL(place, "GLES has no initializers for uniforms: make %s a const",
-                              shader_source(shader)->defaults[0].name));
+    struct shader *shader = op_user_shader(op, &(struct source_desc){.path = name.data,
+                                                                     .text = text.data,
+                                                                     .snapshot = snapshot,
+                                                                     .constant_defaults = true});
     free(name.data);
     free(text.data);
     return shader;

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "base/text.h"
 #include "engine/op.h"
+#include "gl/nesting_probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,23 @@ static fragma_status add(fragma_context *context, const char *path, struct text 
     return FRAGMA_OK;
 }
 
+static fragma_status find_nesting(void *driver, int *levels)
+{
+    fragma_context *context = driver;
+    struct device *device = &context->device;
+    if (!device->nesting_levels) {
+        TRY(context_enter(context));
+        const double start_ms = os_now_ms();
+        const fragma_status status = nesting_probe(device, levels);
+        context_trace(context, "compile", "nesting probe", start_ms, os_now_ms() - start_ms);
+        context_leave(context);
+        TRY(status);
+        device->nesting_levels = *levels;
+    }
+    *levels = device->nesting_levels;
+    return FRAGMA_OK;
+}
+
 static fragma_status get(fragma_context *context, const struct source_desc *desc, bool from_user,
                          struct text *key, struct source **source, struct shader **shader)
 {
@@ -94,7 +112,11 @@ static fragma_status get(fragma_context *context, const struct source_desc *desc
         return FAIL_MEMORY();
     if ((*shader = find(context, key)))
         return FRAGMA_OK;
-    TRY(source_create(desc, &context->device.glsl, source));
+    const struct driver_limits limits = {nesting_assured(&context->device), find_nesting, context,
+                                         context->device.can.is_softpipe};
+    struct source_desc limited = *desc;
+    limited.limits = from_user ? &limits : NULL;
+    TRY(source_create(&limited, &context->device.glsl, source));
     if (from_user && (!desc->text || (*source)->file_count > 1)) {
         /* Files may have changed since they were last read, so what they held is part of the key.
          */

@@ -52,7 +52,7 @@ struct shader {
     struct compiled *variants;
 };
 
-/* A reference to a cached or new shader. Calls no GL. */
+/* A reference to a cached or new shader. Calls no GL, but to probe the driver for a deep one. */
 fragma_status shader_get(fragma_context *context, const struct source_desc *desc, bool from_user,
                          struct shader **shader);
 

@@ -31,12 +31,6 @@ static bool is_guarded(const struct bound_pass *pass)
     return pass->compiled->variant.guard_loops || pass->compiled->variant.guard_reach;
 }
 
-/* Whether faults need a draw of their own, because a count of the sound fragments cannot be had. */
-static bool needs_fault_draw(const struct device *device, const struct bound_pass *pass)
-{
-    return !device->can.counts_fragments || pass->task->pass.shader->source->has_discard;
-}
-
 /* glGetError waits for a driver's own thread, so a submitted job asks only at its end. */
 static fragma_status take_error(struct queue *queue)
 {
@@ -59,11 +53,11 @@ static fragma_status bind(struct tiler *tiler, struct queue *queue, struct draw_
 static void cover(struct device *device, const struct bound_pass *pass, struct rect tile,
                   GLuint *query)
 {
-    if (!is_guarded(pass) || needs_fault_draw(device, pass))
+    if (!is_guarded(pass) || !device->can.counts_fragments)
         draw_cover(device, &pass->bindings, tile);
     if (!is_guarded(pass))
         return;
-    if (needs_fault_draw(device, pass))
+    if (!device->can.counts_fragments)
         uniforms_supply(device, pass, &(struct draw_values){.keeps_faults = true});
     occlusion_begin(device, query);
     draw_cover(device, &pass->bindings, tile);
@@ -112,9 +106,7 @@ static int points_to_probe(const struct tiler *tiler, uint64_t area)
 {
     const struct shader *shader = tiler->pass.task->pass.shader;
     const struct loop *loop = tiler->pass.task->loop;
-    /* A point has no neighbours, so it might write where the real fragment is discarded. */
-    if (shader_cost(shader) != COST_UNEVEN ||
-        (shader->source->has_derivatives && shader->source->has_discard))
+    if (shader_cost(shader) != COST_UNEVEN)
         return 0;
     /* The step before has shown the cost of every place. */
     if (area <= tiler->cleared_area ||
@@ -127,7 +119,7 @@ static fragma_status probe(struct tiler *tiler, struct queue *queue, struct rect
 {
     const struct bound_pass *pass = &tiler->pass;
     struct device *device = &queue->context->device;
-    const bool counts = is_guarded(pass) && !needs_fault_draw(device, pass);
+    const bool counts = is_guarded(pass) && device->can.counts_fragments;
     tiler->probe.area = rect_area(tile);
     tiler->probe.points = points;
     struct draw *draw;
@@ -169,15 +161,13 @@ static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct 
     if (tiler->untouched)
         draw_invalidate(device, &pass->bindings);
     tiler->untouched = false;
-    if (pass->task->pass.shader->source->has_discard)
-        draw_clear(device, &pass->bindings, tile);
     cover(device, pass, tile, query);
     /* New uniforms or data may have made it slow, and a watchdog times what is flushed together. */
     if (queue->mode != RUN_SUBMIT)
         draw_flush(device);
     TRY(take_error(queue));
     draw->guarded = is_guarded(pass);
-    draw->sound_count = needs_fault_draw(device, pass) ? 0 : (uint32_t)draw->area;
+    draw->sound_count = device->can.counts_fragments ? (uint32_t)draw->area : 0;
     return FRAGMA_OK;
 }
 
