@@ -2,8 +2,6 @@
 
 #include "cli/console.h"
 
-#include "cli/console.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -8,6 +8,8 @@
 static struct shader *interleave_shader(struct op *op, enum follows axis, const struct store *to,
                                         int even, int odd, bool weaves)
 {
+    if (op->status)
+        return NULL;
     const int channels = store_shape(to).channels;
     return op_shader(op, "color/interleave.glsl",
                      "#define AXIS %c\n#define WEAVES %d\n#define VALUE %s\n#define EVEN %.*s\n"
