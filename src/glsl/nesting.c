@@ -143,7 +143,7 @@ static struct nesting measure_declaration(const struct measurer *measurer, struc
 /* Whether a later case than that of this declaration names one of its variables. */
 static bool is_skipped(const struct statement *choice, const struct statement *declared)
 {
-    const struct statement *label = declared;
+    const struct statement *label = declared->next;
     while (label && label->kind != STATEMENT_LABEL)
         label = label->next;
     const struct token *end = choice->whole.items + choice->whole.count;
@@ -276,15 +276,15 @@ static int list_overloads(struct unit *unit, const struct statement *first)
 {
     int prototypes = 0;
     for (const struct statement *at = first; at; at = at->next) {
-        if (at->name)
-            at->name->overloads = NULL;
-        if (at->kind == STATEMENT_PROTOTYPE)
-            at->name->has_prototype = true;
+        if (!at->name)
+            continue;
+        at->name->overloads = NULL;
+        at->name->has_prototype |= at->kind == STATEMENT_PROTOTYPE;
         prototypes += at->kind == STATEMENT_PROTOTYPE;
     }
     for (const struct statement *at = first; at; at = at->next) {
         struct overload *overload =
-            at->kind == STATEMENT_FUNCTION ? unit_allocate(unit, sizeof *overload) : NULL;
+            at->name && at->child ? unit_allocate(unit, sizeof *overload) : NULL;
         if (!overload)
             continue;
         *overload = (struct overload){at, false, at->name->overloads};

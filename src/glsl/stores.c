@@ -126,7 +126,7 @@ static bool stands_alone(struct span all, const struct path *path)
         if (list_has("? && ||", span_text(all, at)))
             return false;
     for (size_t at = path->end; at < all.count; at++)
-        if (list_has("&& ||", span_text(all, at)) && !is_assignment(span_text(all, path->end)))
+        if (list_has("? && ||", span_text(all, at)) && !is_assignment(span_text(all, path->end)))
             return false;
     return span_find(all, 0, ",") == all.count && path->size && path->size <= MOST_ELEMENTS;
 }

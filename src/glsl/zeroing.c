@@ -97,7 +97,8 @@ static void zero_output_parameters(struct rewriter *rewriter, const struct state
                                span_find(parameter.whole, 0, "in") == parameter.whole.count &&
                                declaration_is_well_formed(&parameter);
         const struct span name = span_part(parameter.declarators, 0, 1);
-        const char *zero = is_output ? zero_of(rewriter->unit, name.items->word) : NULL;
+        const char *zero =
+            is_output && name.count ? zero_of(rewriter->unit, name.items->word) : NULL;
         if (!zero)
             continue;
         rewriter_insert_after(rewriter, span_part(function->child->whole, 0, 1));

@@ -33,6 +33,14 @@ static void check_source(const struct source *source, const char *text)
     require(source_fail_with_log(source, text) == FRAGMA_ERROR_SHADER, "a log cannot be read");
 }
 
+/* So few that most shaders are rewritten. */
+static fragma_status find_nesting(void *driver, int *levels)
+{
+    (void)driver;
+    *levels = 20;
+    return FRAGMA_OK;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = string_copy_part((const char *)data, size);
@@ -40,6 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* The folder does not exist, so only an absolute path could reach a file on disk. */
     const struct source_desc desc = {.path = "no such folder/input",
                                      .text = text,
+                                     .limits = &(struct driver_limits){8, find_nesting, NULL, true},
                                      .testing =
                                          strstr(text, "test_") ? TESTING_OPERANDS : TESTING_NONE};
     const bool leaves_folder = strstr(text, "\"/") || strstr(text, "</") || strstr(text, "./");
@@ -48,7 +57,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct source *source;
         const fragma_status status = source_create(&desc, &target, &source);
         if (status)
-            require(status == FRAGMA_ERROR_SHADER && !source, "a refusal is no shader error");
+            require((status == FRAGMA_ERROR_SHADER || status == FRAGMA_ERROR_UNSUPPORTED) &&
+                        !source,
+                    "a refusal has another status");
         else
             check_source(source, text);
         source_destroy(source);
