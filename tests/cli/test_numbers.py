@@ -77,6 +77,15 @@ def test_compare_measures_at_any_scale(fragma, kind, scale):
     assert np.abs(green - most / most.max() * 255)[most > scale].max() < 0.51
 
 
+def test_compare_reads_tables_whole(fragma):
+    np.save("a.npy", np.array([[0.5, 0.1]], "f4"))
+    Path("a.csv").write_text(f"0.5,{float(np.float32(0.1))}\n")
+    Path("b.csv").write_text("0.5,0.1\n")
+    assert not fragma("compare", "a.npy", "a.csv").stderr
+    assert "--tolerance" in fragma.fails(1, "compare", "a.npy", "b.csv")
+    fragma("compare", "a.csv", "b.csv", status=1)
+
+
 @pytest.mark.parametrize("kind", ["u1", "u2"])
 def test_levels_become_correctly_rounded_floats(fragma, kind):
     top = np.iinfo(kind).max

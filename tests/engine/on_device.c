@@ -58,7 +58,7 @@ static fragma_job *make_job(fragma_context *context)
     return job;
 }
 
-/* Runs a job that has so many passes, and reads back only the bytes that its checks need. */
+/* Submits a job that has so many passes, and reads back only the bytes that its checks need. */
 static void finish(fragma_context *context, fragma_job *job, int passes, uint64_t checked_bytes)
 {
     struct op op;
@@ -66,6 +66,7 @@ static void finish(fragma_context *context, fragma_job *job, int passes, uint64_
     assert_int_equal(op_pass_count(&op), passes);
     assert_ok(op_end(&op));
     const uint64_t before = counters_of(context).downloaded_bytes;
+    assert_ok(fragma_job_submit(job));
     assert_ok(fragma_job_wait(job));
     assert_int_equal(counters_of(context).downloaded_bytes - before, checked_bytes);
     fragma_job_destroy(job);
@@ -112,7 +113,7 @@ static void a_small_texture_is_reduced_in_two_passes(void **state)
             make_texture(*state, cases[i].from, 32, 32, sample.data),
             FRAGMA_DESC(reduce, .job = job, .statistics = cases[i].statistic, .into = into), NULL));
         finish(*state, job, 2, 0);
-        double wanted[4];
+        double wanted[4] = {0};
         statistic_of(&sample, cases[i].statistic, wanted);
         assert_values(into, wanted, 4, cases[i].share);
         sample_free(&sample);
@@ -199,6 +200,15 @@ static void what_a_texture_cannot_hold_is_an_error(void **state)
                          FRAGMA_DESC(histogram, .into = make_texture(*state, rgba8, 256, 1, NULL)),
                          NULL, NULL),
         FRAGMA_ERROR_OVERFLOW, "u8 cannot hold 4");
+
+    /* The check of a scan is no step in the middle either, so its job can be submitted. */
+    const uint32_t halves[8] = {1U << 31, 0, 0, 0, 1U << 31};
+    fragma_job *job = make_job(*state);
+    assert_ok(fragma_scan(make_texture(*state, rgba32ui, 2, 1, halves),
+                          FRAGMA_DESC(scan, .job = job, .into = make_texture(*state, rgba32ui, 2, 1, NULL)), NULL));
+    assert_ok(fragma_job_submit(job));
+    assert_fails(fragma_job_wait(job), FRAGMA_ERROR_OVERFLOW, "overflow u32");
+    fragma_job_destroy(job);
 }
 
 /* The sample as a kernel leaves it. */
@@ -222,7 +232,7 @@ static void check_after_kernel(fragma_context *context, struct shape shape, int 
         finish(context, job, reduce_passes, 0);
     else
         assert_ok(fragma_job_wait(job));
-    double wanted[4];
+    double wanted[4] = {0};
     statistic_of(&sample, FRAGMA_STAT_SUM, wanted);
     assert_values(result, wanted, shape.channels, 1e-9);
 

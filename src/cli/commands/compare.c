@@ -76,6 +76,18 @@ static fragma_status array_beside(const struct item *item, const struct item *ot
     return fragma_planes_join(&planes, NULL, array);
 }
 
+/* A table has no type, so nothing else tells that its digits were meant for floats. */
+static fragma_status tell_of_rounding(const struct item *table, fragma_array *other)
+{
+    fragma_array_info info = {.size = sizeof info};
+    TRY(fragma_array_get_info(other, &info));
+    if ((table->format == FRAGMA_FORMAT_CSV || table->format == FRAGMA_FORMAT_TSV) &&
+        (info.type == FRAGMA_F32 || info.type == FRAGMA_F16))
+        print_notice("%s is read as f64, and %s holds few decimals exactly; --tolerance allows for that",
+                     table->path, fragma_type_name(info.type));
+    return FRAGMA_OK;
+}
+
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
@@ -105,6 +117,10 @@ static fragma_status run(struct session *session, const struct arguments *argume
                        FRAGMA_DESC(compare, .into = heat_map, .tolerance = settings->tolerance,
                                    .peak = settings->peak, .skip_ssim = item_is_volume(items[0])),
                        &result, NULL));
+    if (result.differing && settings->tolerance == 0) {
+        TRY(tell_of_rounding(items[0], b));
+        TRY(tell_of_rounding(items[1], a));
+    }
     if (result.differing)
         session_mismatch(session);
     if (prints)
