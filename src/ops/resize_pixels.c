@@ -22,7 +22,7 @@ static void take_cells(struct op *op, struct pass_desc *pass, int channels)
 
 void resize_nearest(struct op *op, const struct resize *resize)
 {
-    struct footprint footprint;
+    struct footprint footprint = {0};
     const struct weight_table across =
         weight_table_plan(&(struct stage){.axis = resize->across}, one_pixel(1), &footprint.x);
     const struct weight_table down =

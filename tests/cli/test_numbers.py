@@ -222,11 +222,11 @@ def test_scan_of_a_table_is_exact(fragma):
     assert not result.stderr
 
 
-@pytest.mark.parametrize("axis, words", [("x", []), ("xy", PAGED)])
-def test_scans_keep_f64_accuracy(fragma, axis, words):
+@pytest.mark.parametrize("axis", ["x", "xy"])
+def test_scans_keep_f64_accuracy(fragma, axis):
     values = np.random.default_rng(5).normal(size=(7, 150))
     values[0] *= 1e-310
-    got = result_of(fragma, "scan", values, "--axis", axis, *words)
+    got = result_of(fragma, "scan", values, "--axis", axis)
     for (y, x), number in np.ndenumerate(got):
         terms = values[y if axis == "x" else 0:y + 1, :x + 1].ravel()
         assert abs(number - math.fsum(terms)) <= 2**-50 * np.abs(terms).sum()

@@ -204,8 +204,9 @@ static void what_a_texture_cannot_hold_is_an_error(void **state)
     /* The check of a scan is no step in the middle either, so its job can be submitted. */
     const uint32_t halves[8] = {1U << 31, 0, 0, 0, 1U << 31};
     fragma_job *job = make_job(*state);
-    assert_ok(fragma_scan(make_texture(*state, rgba32ui, 2, 1, halves),
-                          FRAGMA_DESC(scan, .job = job, .into = make_texture(*state, rgba32ui, 2, 1, NULL)), NULL));
+    assert_ok(fragma_scan(
+        make_texture(*state, rgba32ui, 2, 1, halves),
+        FRAGMA_DESC(scan, .job = job, .into = make_texture(*state, rgba32ui, 2, 1, NULL)), NULL));
     assert_ok(fragma_job_submit(job));
     assert_fails(fragma_job_wait(job), FRAGMA_ERROR_OVERFLOW, "overflow u32");
     fragma_job_destroy(job);

@@ -83,8 +83,9 @@ static fragma_status tell_of_rounding(const struct item *table, fragma_array *ot
     TRY(fragma_array_get_info(other, &info));
     if ((table->format == FRAGMA_FORMAT_CSV || table->format == FRAGMA_FORMAT_TSV) &&
         (info.type == FRAGMA_F32 || info.type == FRAGMA_F16))
-        print_notice("%s is read as f64, and %s holds few decimals exactly; --tolerance allows for that",
-                     table->path, fragma_type_name(info.type));
+        print_notice(
+            "%s is read as f64, and %s holds few decimals exactly; --tolerance allows for that",
+            table->path, fragma_type_name(info.type));
     return FRAGMA_OK;
 }
 
