@@ -1,5 +1,4 @@
-// Copies an array. Wants SAMPLER and VECTOR. With SAMPLES it avoids texelFetch, which decodes an
-// sRGB texture whatever the sampler says.
+// Copies an array. Wants SAMPLER and VECTOR.
 
 uniform SAMPLER source;
 #pragma fragma border(source, none)
@@ -8,9 +7,5 @@ out VECTOR result;
 
 void main()
 {
-#ifdef SAMPLES
-    result = fg_sample(source, fg_coordinate().xy);
-#else
     result = fg_at(source, fg_pos());
-#endif
 }

@@ -8,7 +8,8 @@
  * must not change before then. A call that is refused adds nothing, and leaves the job as it was.
  *
  * Descriptors of operations that give an array also have an `into` field: an array of the right
- * shape that receives the result, and the meaning of its alpha, in place of a new one. The result
+ * shape that receives the result, and the meaning of its alpha, in place of a new one. A result of
+ * another type is converted as by fragma_convert(), unless the operation says otherwise. The result
  * pointer may then be NULL, and otherwise receives `into` itself. It cannot be an input of the same
  * call, nor share a byte or a texture with another array that this call uses, or that an unfinished
  * job does. A job that has been submitted, or that holds only reads, is in nobody's way.

@@ -48,10 +48,22 @@ typedef enum fragma_filtering {
     FRAGMA_FILTERING_NEAREST = 2
 } fragma_filtering;
 
+/* Which mip levels a shader sees. docs/shaders.md has the rules. */
+typedef enum fragma_mipmaps {
+    /* What the shader's pragma says. Without one, texture() reads level 0, and calls that name a
+     * level, a bias or gradients get what FRAGMA_MIPMAPS_ON gives. */
+    FRAGMA_MIPMAPS_DEFAULT = 0,
+    FRAGMA_MIPMAPS_ON = 1,    /* A wrapped texture's own if it has any, and otherwise built. */
+    FRAGMA_MIPMAPS_BUILD = 2, /* Built from level 0 in every case. */
+    FRAGMA_MIPMAPS_OFF = 3    /* Level 0 stands for every level. */
+} fragma_mipmaps;
+
 typedef struct fragma_sampling_desc {
     size_t size;
     fragma_filtering filtering; /* Of texture() and fg_sample(). */
     fragma_border border;
+    fragma_mipmaps mipmaps;
+    int32_t reserved;
 } fragma_sampling_desc;
 
 /* The four structs below are entries of lists that end with an entry of zeros. They never grow. */
@@ -64,7 +76,7 @@ typedef struct fragma_input {
 typedef struct fragma_output {
     const char *name;      /* NULL stands for the last kernel's first output. */
     fragma_array **result; /* Receives a new array, or `into`. */
-    /* May have fewer channels than the output, and any type that it can be stored as. Later kernels
+    /* May have fewer channels than the output, and any type of up to 32 bits. Later kernels
      * and steps still read all of the output, in the kernel's own type. */
     fragma_array *into;
 } fragma_output;

@@ -152,6 +152,7 @@ struct op {
         struct store *store;
         fragma_array *into, **handle;
         struct array_spec spec;
+        struct store *written; /* What the operation was given: `store`, or one on the way to it. */
     } results[MAX_RESULTS];
     int result_count;
 };
@@ -190,7 +191,8 @@ struct rect layout_grid(struct shape shape, enum layout layout);
  * one that is no picture. */
 struct store *op_input(struct op *op, fragma_array *array);
 
-/* The store that becomes `into`, or else a new array in `*handle`. Call it after op_input(). */
+/* The store that becomes `into`, or else a new array in `*handle`. Call it after op_input().
+ * If `into` has another type, op_end() converts into it as fragma_convert() would. */
 struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
                         fragma_array **handle);
 

@@ -173,7 +173,7 @@ static void find_abilities(struct device *device)
     can->stores_u16 = !can->es || gl->EXT_texture_norm16;
     can->filters_f32 = !can->es || gl->OES_texture_float_linear;
     can->clamps_to_border = !can->es || gl->ES_VERSION_3_2;
-    can->skips_srgb = !can->es && device_has_extension(device, "GL_EXT_texture_sRGB_decode");
+    can->skips_srgb = gl->EXT_texture_sRGB_decode;
 
     const int version = shading_version(get_string(device, GL_SHADING_LANGUAGE_VERSION));
     device->glsl = (struct glsl_target){

@@ -37,7 +37,7 @@ struct device {
     /* Made on first use. */
     GLuint vertex_array, shared_framebuffer;
     int shared_attachments;
-    GLuint samplers[2][FRAGMA_BORDER_ZERO + 1];
+    GLuint samplers[8][FRAGMA_BORDER_ZERO + 1]; /* See gl/sampler.c. */
 };
 
 /* Loads the functions, and describes the device in `info`, watchdog and index aside. Changes no GL

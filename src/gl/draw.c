@@ -1,30 +1,7 @@
 #include "gl/draw.h"
 
 #include "base/numbers.h"
-
-static GLuint find_sampler(struct device *device, bool linear, fragma_border border)
-{
-    static const GLint wraps[] = {[FRAGMA_BORDER_DEFAULT] = GL_CLAMP_TO_EDGE,
-                                  [FRAGMA_BORDER_CLAMP] = GL_CLAMP_TO_EDGE,
-                                  [FRAGMA_BORDER_WRAP] = GL_REPEAT,
-                                  [FRAGMA_BORDER_MIRROR] = GL_MIRRORED_REPEAT,
-                                  [FRAGMA_BORDER_ZERO] = GL_CLAMP_TO_BORDER};
-    if (border == FRAGMA_BORDER_ZERO && !device->can.clamps_to_border)
-        border = FRAGMA_BORDER_CLAMP;
-    GLuint *sampler = &device->samplers[linear][border];
-    if (*sampler)
-        return *sampler;
-    const GladGLContext *gl = &device->gl;
-    gl->GenSamplers(1, sampler);
-    gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, linear ? GL_LINEAR : GL_NEAREST);
-    gl->SamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
-    gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[border]);
-    gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[border]);
-    /* A host's sRGB texture is an array of its stored bytes. */
-    if (device->can.skips_srgb)
-        gl->SamplerParameteri(*sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
-    return *sampler;
-}
+#include "gl/sampler.h"
 
 /* Whether the outputs are the layers of one texture in order, which its own framebuffer serves. */
 static bool is_one_texture(const struct draw_bindings *bindings)
@@ -75,6 +52,11 @@ void draw_bind(struct device *device, const struct program *program,
 {
     struct state *state = &device->state;
     state_prepare_draw(state, count_locations(bindings));
+    bool encodes = false;
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        encodes |=
+            bindings->outputs[i].texture && bindings->outputs[i].texture->host.srgb == SRGB_DECODED;
+    state_encode_srgb(state, encodes);
     if (!device->vertex_array)
         device->gl.GenVertexArrays(1, &device->vertex_array);
     state_bind_vertex_array(state, device->vertex_array);
@@ -84,8 +66,9 @@ void draw_bind(struct device *device, const struct program *program,
         if (!texture)
             continue;
         state_bind_texture(state, i, texture->spec.target, texture->name);
-        state_bind_sampler(
-            state, i, find_sampler(device, bindings->inputs[i].linear, bindings->inputs[i].border));
+        state_bind_sampler(state, i,
+                           sampler_find(device, texture, bindings->inputs[i].linear,
+                                        bindings->inputs[i].mipmaps, bindings->inputs[i].border));
     }
     if (is_one_texture(bindings))
         texture_bind_framebuffer(device, bindings->outputs[0].texture, GL_DRAW_FRAMEBUFFER);

@@ -9,7 +9,7 @@
 struct draw_bindings {
     struct {
         const struct texture *texture; /* NULL for an input that is not read. */
-        bool linear;
+        bool linear, mipmaps;
         fragma_border border;
     } inputs[MAX_INPUTS];
     /* By location. The textures are all of one size. */

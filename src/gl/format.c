@@ -40,24 +40,6 @@ struct format format_choose(const struct abilities *can, fragma_type type, int c
                            can->es ? packing_of(formats[type].es_download, 4) : own};
 }
 
-bool format_identify(const struct abilities *can, GLenum internal, fragma_type *type, int *channels)
-{
-    if (internal == GL_RGBA || (internal == GL_SRGB8_ALPHA8 && can->skips_srgb))
-        internal = GL_RGBA8;
-    if (internal == GL_RGB || (internal == GL_SRGB8 && can->skips_srgb))
-        internal = GL_RGB8;
-    if (internal == GL_RED || internal == GL_RG)
-        internal = internal == GL_RED ? GL_R8 : GL_RG8;
-    for (size_t row = FRAGMA_U8; row < COUNT_OF(formats); row++)
-        for (int column = 0; column < 4; column++)
-            if (formats[row].internal[column] == internal) {
-                *type = (fragma_type)row;
-                *channels = column + 1;
-                return true;
-            }
-    return false;
-}
-
 size_t packing_bytes(struct packing packing)
 {
     return fragma_type_size(packing.type) * (size_t)packing.channels;

@@ -19,10 +19,6 @@ struct format {
 /* Three channels are stored as four, since GL need not render to three. No 64-bit types. */
 struct format format_choose(const struct abilities *can, fragma_type type, int channels);
 
-/* What a host's texture of this internal format holds. False where fragma cannot use it. */
-bool format_identify(const struct abilities *can, GLenum internal, fragma_type *type,
-                     int *channels);
-
 size_t packing_bytes(struct packing packing);
 
 /* Whether elements are packed just so already. */

@@ -41,7 +41,6 @@ static const struct neutral {
     {DRAW, DESKTOP, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_ONE},
     {DRAW, DESKTOP, SETTING_SWITCH, GL_MULTISAMPLE},
     {DRAW, DESKTOP, SETTING_SWITCH, GL_COLOR_LOGIC_OP},
-    {DRAW, DESKTOP, SETTING_SWITCH, GL_FRAMEBUFFER_SRGB},
     {DRAW, DESKTOP, SETTING_SWITCH, GL_POLYGON_SMOOTH},
     {DRAW, DESKTOP, SETTING_POLYGON_MODE, GL_POLYGON_MODE, {{GL_FILL, GL_FILL}}},
     {DRAW, CLIP_CONTROL, SETTING_CLIP_CONTROL, 0, {{GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE}}},
@@ -93,6 +92,7 @@ enum slot {
     SLOT_SCISSOR_BOX,
     SLOT_PACK_ROW_LENGTH,
     SLOT_UNPACK_ROW_LENGTH,
+    SLOT_SRGB,
     SLOT_BUFFERS,
     SLOT_BLENDS = SLOT_BUFFERS + COUNT_OF(buffer_targets),
     SLOT_COLOR_MASKS = SLOT_BLENDS + STATE_OUTPUTS,
@@ -246,6 +246,13 @@ void state_prepare_draw(struct state *state, int outputs)
         change(state, SLOT_COLOR_MASKS + i, (struct setting){SETTING_COLOR_MASK, 0, (GLuint)i},
                (struct setting_value){{true, true, true, true}});
     }
+}
+
+void state_encode_srgb(struct state *state, bool encodes)
+{
+    if (!state->es)
+        change(state, SLOT_SRGB, (struct setting){SETTING_SWITCH, GL_FRAMEBUFFER_SRGB},
+               number(encodes));
 }
 
 void state_prepare_points(struct state *state)

@@ -42,6 +42,9 @@ void state_prepare_points(struct state *state);
 void state_prepare_transfer(struct state *state);
 void state_prepare_query(struct state *state);
 
+/* Whether draws encode what they write to an sRGB texture. GLES always does. */
+void state_encode_srgb(struct state *state, bool encodes);
+
 void state_use_program(struct state *state, GLuint program);
 void state_bind_vertex_array(struct state *state, GLuint array);
 

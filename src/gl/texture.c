@@ -122,11 +122,14 @@ void texture_attach(struct device *device, const struct texture *texture, int la
                     int location)
 {
     const GLenum attachment = GL_COLOR_ATTACHMENT0 + (GLenum)location;
-    if (texture && texture->spec.target == GL_TEXTURE_2D_ARRAY)
-        device->gl.FramebufferTextureLayer(target, attachment, texture->name, 0, layer);
+    if (!texture)
+        device->gl.FramebufferTexture2D(target, attachment, GL_TEXTURE_2D, 0, 0);
+    else if (texture->spec.target == GL_TEXTURE_2D_ARRAY || texture->spec.target == GL_TEXTURE_3D)
+        device->gl.FramebufferTextureLayer(target, attachment, texture->name, texture->host.level,
+                                           texture->host.layer + layer);
     else
-        device->gl.FramebufferTexture2D(target, attachment, GL_TEXTURE_2D,
-                                        texture ? texture->name : 0, 0);
+        device->gl.FramebufferTexture2D(target, attachment, texture_image_target(texture),
+                                        texture->name, texture->host.level);
 }
 
 void texture_bind_framebuffer(struct device *device, struct texture *texture, GLenum target)

@@ -18,6 +18,20 @@ struct texture_spec {
     bool uneven;
 };
 
+enum srgb_use { SRGB_NONE, SRGB_STORED, SRGB_DECODED };
+
+/* Which image of a host's texture is meant, and how it can be used. Zeros for any other texture. */
+struct host_image {
+    GLenum
+        internal; /* Its true format. `format` is that of a texture that could stand in for it. */
+    int level, layer;
+    int levels; /* Those that a sampler can reach. */
+    enum srgb_use srgb;
+    bool imported;     /* Only a pass that copies it can read it. */
+    bool exact;        /* If it is renderable, `format` says how to download it. */
+    bool unfilterable; /* Linear filtering would make it incomplete. */
+};
+
 struct texture {
     struct texture_spec spec;
     struct format format;
@@ -25,10 +39,18 @@ struct texture {
     GLuint name, buffer, framebuffer;
     void *memory;            /* A buffer's own. */
     bool foreign;            /* The host's texture, or a view of memory that others own. */
-    bool srgb;               /* Sampling gives its stored bytes, but texelFetch decodes them. */
     bool renderable;         /* Known once it has a framebuffer. */
     bool attached_to_shared; /* The device's shared framebuffer may be keeping it alive. */
+    struct host_image host;
 };
+
+/* The target that names its image: for a cube map, a face. */
+static inline GLenum texture_image_target(const struct texture *texture)
+{
+    return texture->spec.target == GL_TEXTURE_CUBE_MAP
+               ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)texture->host.layer
+               : texture->spec.target;
+}
 
 uint64_t texture_spec_bytes(const struct abilities *can, struct texture_spec spec);
 

@@ -4,8 +4,8 @@
 
 #include "gl/texture.h"
 
-/* What `shape` leaves zero is asked of the driver. Needs no texture_destroy() after a failure. */
-fragma_status texture_wrap(struct device *device, GLuint name, struct shape shape,
+/* What `desc` leaves zero is asked of the driver. Needs no texture_destroy() after a failure. */
+fragma_status texture_wrap(struct device *device, const fragma_texture_desc *desc,
                            struct texture *texture);
 
 /* Refuses a texture that the host has deleted, or given another size or format. */

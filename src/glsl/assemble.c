@@ -27,7 +27,10 @@ static const char *sampler_type(const struct input_form *form)
 {
     if (form->buffer)
         return "samplerBuffer";
-    return form->block_x > 1 || form->block_y > 1 ? "sampler2DArray" : "sampler2D";
+    if (form->image == IMAGE_SLICE || form->image == IMAGE_FACE)
+        return form->image == IMAGE_FACE ? "samplerCube" : "sampler3D";
+    return form->image == IMAGE_LAYER || form->block_x > 1 || form->block_y > 1 ? "sampler2DArray"
+                                                                                : "sampler2D";
 }
 
 static void write_input(struct text *text, const struct source *source, int index,
@@ -52,6 +55,7 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_WINDOWED", form->windowed},
         {"FG_FOLDED", form->folded},
         {"FG_PADDED", form->padded},
+        {"FG_IMAGE", form->image},
         {"FG_BUFFER", form->buffer},
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
@@ -64,7 +68,7 @@ static void write_input(struct text *text, const struct source *source, int inde
     write_name(text, "FG_INPUT", "", input->symbol);
     write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
     write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));
-    text_add(text, embedded_text("prelude_input.glsl"));
+    text_add(text, embedded_text(form->image ? "prelude_image.glsl" : "prelude_input.glsl"));
 }
 
 char *assemble_fragment(const struct source *source, const struct variant *variant)

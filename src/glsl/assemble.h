@@ -23,6 +23,9 @@
 
 #include "glsl/source.h"
 
+/* What part of a host's texture prelude_image.glsl reads. */
+enum image_kind { IMAGE_NONE, IMAGE_LEVEL, IMAGE_LAYER, IMAGE_SLICE, IMAGE_FACE };
+
 /* Where position p of the grid lies, once the border rule has brought it inside:
  *
  *   q = p - window.xy, if `windowed`. A window on a wrapping input may run over the array's far
@@ -42,6 +45,7 @@ struct input_form {
      * interpolates by itself. */
     uint8_t filter_by_hand;
     uint8_t linear; /* Linear filtering is asked for, whoever does it. */
+    uint8_t image;  /* An image_kind. */
 };
 
 struct variant {

@@ -97,6 +97,12 @@ fragma_status resize_shape(const fragma_array *array, fragma_resize_desc desc, s
     return resize_size(*shape, &desc, shape);
 }
 
+/* Among these types the last pass converts by itself. */
+static bool scales_as_in_gl(fragma_type type)
+{
+    return !type_is_wide(type) && type_in_shader(type) == FRAGMA_F32;
+}
+
 fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
                             fragma_array **result)
 {
@@ -115,6 +121,9 @@ fragma_status fragma_resize(fragma_array *array, const fragma_resize_desc *desc,
         array_shape(wanted.into).type != shape.type)
         source = op_narrow(&op, source, "resize");
     shape.type = store_shape(source).type;
+    if (wanted.into && scales_as_in_gl(shape.type) &&
+        scales_as_in_gl(array_shape(wanted.into).type))
+        shape.type = array_shape(wanted.into).type;
     struct store *target = op_result(&op, shape, array_alpha(array), wanted.into, result);
     op_resize(&op, source, target, array_alpha(array), &wanted);
     return op_end(&op);

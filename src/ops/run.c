@@ -197,9 +197,10 @@ static fragma_status add_result(struct run *run, const fragma_output *output)
     TRY(want_output(run, output->name, &place));
     struct shape shape = shape_at(run, place);
     if (output->into) {
-        shape.type = array_shape(output->into).type;
-        shape.channels = MIN(shape.channels, array_shape(output->into).channels);
-        TRY(kernel_check_output_type(run->kernels[place.kernel], place.output, shape.type));
+        const struct shape into = array_shape(output->into);
+        if (!type_is_wide(into.type) && type_in_shader(into.type) == type_in_shader(shape.type))
+            shape.type = into.type;
+        shape.channels = MIN(shape.channels, into.channels);
     }
     if (run->outputs[place.kernel][place.output].result)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "output %s is asked for twice",

@@ -68,6 +68,7 @@ static void reserved_fields_must_be_zero(void **state)
     assert_reserved(load);
     assert_reserved(mpv_frame);
     assert_reserved(run);
+    assert_reserved(sampling);
     assert_reserved(save);
     assert_reserved(scan);
     assert_reserved(video);

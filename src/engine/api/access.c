@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "engine/api/submit.h"
+#include "engine/recording/exchange.h"
 #include "engine/recording/hazards.h"
 #include "engine/recording/record.h"
 
@@ -52,13 +53,7 @@ fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc 
 
     struct op op;
     TRY(op_begin(&op, array->store->context, options.job));
-    struct store *store = op_input_nd(&op, array);
-    /* Only what can be rendered to can be read back. */
-    if (store && store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable) {
-        struct store *copy = op_scratch(&op, store->shape);
-        op_copy(&op, store, copy);
-        store = copy;
-    }
+    struct store *store = exchange_for_download(&op, op_input_nd(&op, array));
     struct task *task = record_task(&op, TASK_READ, 1);
     if (task) {
         task->uses->store = store;

@@ -103,7 +103,7 @@ struct array_spec array_spec_of_picture(struct shape shape, fragma_alpha alpha)
     return (struct array_spec){dims_of_picture(shape), shape.type, alpha};
 }
 
-static fragma_status check_alpha(fragma_alpha alpha, int channels)
+fragma_status array_check_alpha(fragma_alpha alpha, int channels)
 {
     if ((unsigned)alpha > FRAGMA_ALPHA_PREMULTIPLIED)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_alpha", (int)alpha);
@@ -184,7 +184,7 @@ fragma_status fragma_array_create(fragma_context *context, const fragma_array_de
     struct array_spec spec;
     struct shape shape;
     TRY(read_shape(&options, &spec, &shape));
-    TRY(check_alpha(options.alpha, shape.channels));
+    TRY(array_check_alpha(options.alpha, shape.channels));
     const bool empty = !dims_count(&spec.dims);
     if (!empty)
         TRY(check_storage(&options, shape));
@@ -199,49 +199,6 @@ fragma_status fragma_array_create(fragma_context *context, const fragma_array_de
         fragma_array_destroy(*array);
         *array = NULL;
     }
-    return status;
-}
-
-static fragma_status wrap(fragma_context *context, const fragma_texture_desc *desc,
-                          struct store **store)
-{
-    struct surface *surface;
-    TRY(surface_wrap(context, desc->texture,
-                     (struct shape){desc->width, desc->height, desc->channels, desc->type},
-                     &surface));
-    const struct shape shape = surface->form.shape;
-    *store = store_create(context, shape);
-    if (!*store) {
-        surface_release(&surface);
-        return FAIL_MEMORY();
-    }
-    (*store)->kind = STORE_WRAPPED;
-    (*store)->resident[LAYOUT_PIXELS] = surface;
-    if (shape.width > context->limits.max_texture || shape.height > context->limits.max_texture)
-        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "texture %u is %dx%d, and the limit is %d a side",
-                    desc->texture, shape.width, shape.height, context->limits.max_texture);
-    return check_alpha(desc->alpha, shape.channels);
-}
-
-fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
-                                        fragma_array **array)
-{
-    REQUIRE(array);
-    *array = NULL;
-    REQUIRE(context);
-    fragma_texture_desc options;
-    TRY(READ_DESC(options, desc));
-    if (!context->adopted)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "only an adopted context can wrap a texture");
-    TRY(context_enter(context));
-    struct store *store = NULL;
-    fragma_status status = wrap(context, &options, &store);
-    const struct array_spec spec = array_spec_of_picture(store_shape(store), options.alpha);
-    if (!status && !(*array = array_create(store, &spec)))
-        status = FAIL_MEMORY();
-    store_release(&store);
-    pool_trim(context, false);
-    context_leave(context);
     return status;
 }
 
@@ -274,7 +231,7 @@ fragma_context *fragma_array_context(const fragma_array *array)
 fragma_status fragma_array_set_alpha(fragma_array *array, fragma_alpha alpha)
 {
     REQUIRE(array);
-    TRY(check_alpha(alpha, array->store->shape.channels));
+    TRY(array_check_alpha(alpha, array->store->shape.channels));
     array->spec.alpha = alpha;
     return FRAGMA_OK;
 }

@@ -24,6 +24,8 @@ void array_abandon(fragma_array *array);
 
 struct array_spec array_spec_of_picture(struct shape shape, fragma_alpha alpha);
 
+fragma_status array_check_alpha(fragma_alpha alpha, int channels);
+
 /* Makes the array stand for another store, to which it takes a reference. */
 void array_assign(fragma_array *array, struct store *store);
 

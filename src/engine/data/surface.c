@@ -3,7 +3,6 @@
 #include "base/grow.h"
 #include "base/numbers.h"
 #include "base/os.h"
-#include "gl/wrap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -216,15 +215,10 @@ fragma_status surface_view(fragma_context *context, const struct backing *backin
     return hold(context, &texture, &form, (int)(backing->stride / WORD_BYTES), surface);
 }
 
-fragma_status surface_wrap(fragma_context *context, GLuint texture, struct shape shape,
-                           struct surface **surface)
+fragma_status surface_wrap(fragma_context *context, struct texture *texture,
+                           const struct form *form, struct surface **surface)
 {
-    struct texture wrapped;
-    TRY(texture_wrap(&context->device, texture, shape, &wrapped));
-    shape = wrapped.spec.shape;
-    const struct form form = {shape, LAYOUT_PIXELS, layout_grid(shape, LAYOUT_PIXELS), 1, 1,
-                              0,     false};
-    return hold(context, &wrapped, &form, shape.width, surface);
+    return hold(context, texture, form, form->shape.width, surface);
 }
 
 struct surface *surface_retain(struct surface *surface)

@@ -61,8 +61,9 @@ static inline bool surface_is_view(const struct surface *surface)
     return surface->form.buffer && surface->texture.foreign;
 }
 
-fragma_status surface_wrap(fragma_context *context, GLuint texture, struct shape shape,
-                           struct surface **surface);
+/* Takes over a texture that stands for one of the host's objects, even if it fails. */
+fragma_status surface_wrap(fragma_context *context, struct texture *texture,
+                           const struct form *form, struct surface **surface);
 
 struct surface *surface_retain(struct surface *surface);
 

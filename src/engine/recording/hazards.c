@@ -19,6 +19,13 @@ static bool memory_overlaps(const struct store *a, const struct store *b)
     return false;
 }
 
+static bool surfaces_overlap(const struct surface *a, const struct surface *b)
+{
+    const struct host_image *first = &a->texture.host, *second = &b->texture.host;
+    return a->texture.name == b->texture.name && first->level == second->level &&
+           first->layer == second->layer;
+}
+
 /* Whether writing one store would change another. */
 static bool is_alias(const struct store *written, const struct store *other)
 {
@@ -26,7 +33,7 @@ static bool is_alias(const struct store *written, const struct store *other)
         return false;
     const struct surface *surface = other->resident[LAYOUT_PIXELS];
     if (store_is_wrapped(written))
-        return surface && surface->texture.name == written->resident[LAYOUT_PIXELS]->texture.name;
+        return surface && surfaces_overlap(surface, written->resident[LAYOUT_PIXELS]);
     return written->backing.kind == BACKING_MEMORY && other->backing.kind == BACKING_MEMORY &&
            store_is_callers(other) && memory_overlaps(written, other);
 }

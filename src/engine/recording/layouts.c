@@ -14,6 +14,11 @@ static struct shader *layout_shader(struct op *op, const char *file, struct shap
                      sampler_name(shape.type), vector_name(shape.type, 4));
 }
 
+struct shader *record_copy_shader(struct op *op, fragma_type type)
+{
+    return layout_shader(op, "layout_copy.glsl", (struct shape){1, 1, 4, type_in_shader(type)});
+}
+
 static void convert(struct op *op, struct store *from, enum layout has, struct store *to,
                     enum layout wants)
 {
@@ -23,10 +28,7 @@ static void convert(struct op *op, struct store *from, enum layout has, struct s
     struct pass_desc desc = {.inputs = {{"source", from, has, footprint_blocks(1, 1)}},
                              .outputs = {{to, wants}}};
     if (has == wants) {
-        /* The channels do not matter to a copy. */
-        const fragma_type type =
-            has == LAYOUT_WORDS ? FRAGMA_U32 : type_in_shader(from->shape.type);
-        desc.shader = layout_shader(op, "layout_copy.glsl", (struct shape){1, 1, 4, type});
+        desc.shader = record_copy_shader(op, has == LAYOUT_WORDS ? FRAGMA_U32 : from->shape.type);
     } else if (wants == LAYOUT_WORDS) {
         desc.shader = layout_shader(op, "layout_pack.glsl", from->shape);
         desc.inputs[0].footprint.x.scale = desc.work = pixels_per_word;
@@ -108,16 +110,14 @@ void op_copy(struct op *op, struct store *from, struct store *to)
         convert(op, from, LAYOUT_WORDS, to, LAYOUT_WORDS);
 }
 
-struct store *op_copy_by_sampling(struct op *op, struct store *from)
+/* One switch makes a draw encode all of its sRGB outputs, or none. */
+static bool needs_own_pass(const struct pass_desc *desc, const struct pass_output *output)
 {
-    struct store *twin = op_scratch(op, from->shape);
-    const struct pass_desc desc = {
-        .shader = op_shader(op, "layout_copy.glsl",
-                            "#define SAMPLER sampler2D\n#define VECTOR vec4\n#define SAMPLES\n"),
-        .inputs = {{"source", from}},
-        .outputs = {{twin}}};
-    record_pass(op, &desc);
-    return op->status ? NULL : twin;
+    if (!store_is_wrapped(output->store))
+        return false;
+    return output->layout == LAYOUT_WORDS ||
+           (desc->outputs[1].store &&
+            output->store->resident[LAYOUT_PIXELS]->texture.host.srgb == SRGB_STORED);
 }
 
 void op_pass(struct op *op, const struct pass_desc *desc)
@@ -134,7 +134,7 @@ void op_pass(struct op *op, const struct pass_desc *desc)
         if (output->layout == LAYOUT_PIXELS && type_is_wide(output->store->shape.type))
             op_check(op, FAIL(FRAGMA_ERROR_ARGUMENT, "a shader cannot write %s",
                               fragma_type_name(output->store->shape.type)));
-        if (output->layout == LAYOUT_WORDS && store_is_wrapped(output->store))
+        if (needs_own_pass(desc, output))
             output->store = op_scratch(op, output->store->shape);
     }
     record_pass(op, &plain);

@@ -4,6 +4,7 @@
 #include "base/grow.h"
 #include "base/numbers.h"
 #include "engine/data/array.h"
+#include "engine/recording/exchange.h"
 #include "engine/recording/hazards.h"
 
 #include <stdarg.h>
@@ -136,16 +137,7 @@ struct store *op_input_nd(struct op *op, fragma_array *array)
     if (store && store->writer != op->job && !store_is_external(store))
         record_argument(op, (struct argument){.kind = ARGUMENT_INPUT, op->job->store_count - 1},
                         &array->referrers, array);
-    if (!store || !store_is_wrapped(store))
-        return store;
-    if (store->resident[LAYOUT_PIXELS]->texture.srgb)
-        return op_copy_by_sampling(op, store);
-    if (store->shape.channels != 3)
-        return store;
-    /* The texture may have a fourth channel, which shaders would see in place of 1. */
-    struct store *twin = op_scratch(op, store->shape);
-    op_copy_to_pixels(op, store, twin);
-    return op->status ? NULL : twin;
+    return store && store_is_wrapped(store) ? exchange_import(op, store) : store;
 }
 
 static fragma_status check_into(const struct op *op, const fragma_array *into, struct shape shape,
@@ -161,9 +153,7 @@ static fragma_status check_into(const struct op *op, const fragma_array *into, s
                     "the result is %s %s, and the array to receive it is %s %s",
                     dims_name(&spec->dims).text, fragma_type_name(spec->type),
                     dims_name(&own->dims).text, fragma_type_name(own->type));
-    if (!shape_equal(store->shape, shape))
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "the result is %s, and the array to receive it is %s",
-                    shape_name(shape).text, shape_name(store->shape).text);
+    TRY(exchange_check_target(shape, store));
     for (int i = 0; i < op->result_count; i++)
         if (op->results[i].into == into)
             return FAIL(FRAGMA_ERROR_ARGUMENT, "one array cannot receive two results");
@@ -172,9 +162,6 @@ static fragma_status check_into(const struct op *op, const fragma_array *into, s
             return FAIL(FRAGMA_ERROR_ARGUMENT, "an input cannot also be the output");
     if (store_is_external(store))
         TRY(hazards_clear_for_write(store, op->job));
-    if (store_is_wrapped(store) && !store->resident[LAYOUT_PIXELS]->texture.renderable)
-        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "the driver cannot render to texture %u, which is %s",
-                    store->resident[LAYOUT_PIXELS]->texture.name, shape_name(shape).text);
     if (store->backing.kind == BACKING_STREAM && store_is_external(store) && !store->backing.write)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the array's stream has no write callback");
     return FRAGMA_OK;
@@ -198,11 +185,13 @@ static struct store *add_result(struct op *op, struct shape shape, const struct 
     if (!can_add_result(op, into, handle) ||
         (into && !op_check(op, check_into(op, into, shape, spec))))
         return NULL;
-    struct store *store = into && store_is_external(into->store) ? record_store(op, into->store)
-                                                                 : record_new_store(op, shape);
-    if (store)
-        op->results[op->result_count++] = (struct op_result){store, into, handle, *spec};
-    return store;
+    struct store *store = into && store_is_external(into->store)
+                              ? record_store(op, into->store)
+                              : record_new_store(op, into ? into->store->shape : shape);
+    struct store *written = exchange_prepare(op, shape, store);
+    if (written)
+        op->results[op->result_count++] = (struct op_result){store, into, handle, *spec, written};
+    return written;
 }
 
 struct store *op_result(struct op *op, struct shape shape, fragma_alpha alpha, fragma_array *into,
@@ -226,7 +215,7 @@ void op_hand_out(struct op *op, struct store *store, const struct array_spec *sp
 {
     if (can_add_result(op, NULL, handle)) {
         store->kind = STORE_OWN;
-        op->results[op->result_count++] = (struct op_result){store, NULL, handle, *spec};
+        op->results[op->result_count++] = (struct op_result){store, NULL, handle, *spec, store};
     }
 }
 
@@ -334,6 +323,7 @@ fragma_status op_end(struct op *op)
     for (int i = 0; i < op->result_count && !op->status; i++) {
         const struct op_result *result = &op->results[i];
         held[i] = store_retain(result->store);
+        exchange_export(op, result->written, result->store);
         if (!result->into && !(*result->handle = array_create(result->store, &result->spec)))
             op->status = FAIL_MEMORY();
         else

@@ -28,8 +28,8 @@ struct task *record_task(struct op *op, enum task_kind kind, int most_uses);
 /* Adds a pass whose stores are already in the layouts that it wants. */
 void record_pass(struct op *op, const struct pass_desc *desc);
 
-/* A twin of a wrapped texture of floats, made without texelFetch. */
-struct store *op_copy_by_sampling(struct op *op, struct store *from);
+/* Copies the input "source", of this type and any number of channels. */
+struct shader *record_copy_shader(struct op *op, fragma_type type);
 
 /* Forgets the cached tables: all, or the oldest where there are many. */
 void tables_trim(fragma_context *context, bool everything);

@@ -13,6 +13,16 @@ static bool filters_by_hand(const struct abilities *can, const struct task *task
            (can_be_paged && (!can->software || stored == FRAGMA_U8));
 }
 
+static enum image_kind image_kind_of(const struct texture *texture)
+{
+    const GLenum target = texture->spec.target;
+    return !texture->host.imported         ? IMAGE_NONE
+           : target == GL_TEXTURE_2D       ? IMAGE_LEVEL
+           : target == GL_TEXTURE_2D_ARRAY ? IMAGE_LAYER
+           : target == GL_TEXTURE_3D       ? IMAGE_SLICE
+                                           : IMAGE_FACE;
+}
+
 static struct input_form describe_input(struct bound_pass *pass, const struct abilities *can,
                                         const struct use *use, const struct surface *surface)
 {
@@ -20,7 +30,8 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
     const struct rect grid = layout_grid(form->shape, form->layout);
     const fragma_type stored = surface->texture.format.upload.type;
     const bool linear = use->linear && type_in_shader(stored) == FRAGMA_F32;
-    const bool by_hand = linear && filters_by_hand(can, pass->task, use, stored);
+    const bool by_hand = linear && (surface->texture.host.unfilterable ||
+                                    filters_by_hand(can, pass->task, use, stored));
     const bool windowed = form->window.width < grid.width || form->window.height < grid.height;
     /* Each state of a sampler is another compilation for llvmpipe, and a fetch needs none. */
     const bool sampled = pass->task->pass.shader->source->inputs[use->input].use != INPUT_FETCHED;
@@ -38,6 +49,7 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
         .border = (uint8_t)use->border,
         .filter_by_hand = sampled && by_hand,
         .linear = sampled && linear,
+        .image = (uint8_t)image_kind_of(&surface->texture),
     };
 }
 
@@ -102,9 +114,9 @@ static uint32_t hash_bindings(const struct draw_bindings *bindings)
         const int sampling = input ? powers * !(texture->spec.uneven || texture->buffer) +
                                          4 * bindings->inputs[i].linear
                                    : 0;
-        hash =
-            (hash ^ (texture->format.internal << 8 | (uint32_t)(sampling << 3 | shape.channels))) *
-            16777619U;
+        hash = (hash ^ ((texture->format.internal + 7 * texture->host.internal) << 8 |
+                        (uint32_t)(sampling << 3 | shape.channels))) *
+               16777619U;
     }
     return hash;
 }
