@@ -20,7 +20,17 @@ static int64_t ravel(const struct dims *dims, const int64_t *coordinates)
     return index;
 }
 
-enum view { SLICE, SWAP, ROLL, REPEAT, PAD_CONSTANT, PAD_EDGE, PAD_WRAP, PAD_REFLECT, PAD_SYMMETRIC };
+enum view {
+    SLICE,
+    SWAP,
+    ROLL,
+    REPEAT,
+    PAD_CONSTANT,
+    PAD_EDGE,
+    PAD_WRAP,
+    PAD_REFLECT,
+    PAD_SYMMETRIC
+};
 
 /* Where a coordinate of the view comes from, or -1 for padding. */
 static int64_t source_of(enum view view, int64_t at, int64_t side, int64_t amount)
@@ -49,7 +59,8 @@ static fragma_node *call_view(enum view view, struct sample x, int axis, int amo
     const fragma_argument list = {
         .kind = FRAGMA_ARGUMENT_LIST, .count = x.dims.rank, .as.items = items + 1};
     if (view == SLICE)
-        return graphs_call("getitem", FRAGMA_DESC(call, .arguments = items, .count = 1 + list.count));
+        return graphs_call("getitem",
+                           FRAGMA_DESC(call, .arguments = items, .count = 1 + list.count));
     if (view == SWAP)
         return CALL("swapaxes", N(x.node), I(0), I(axis));
     if (view < PAD_CONSTANT)
@@ -81,15 +92,15 @@ static struct sample viewed(struct sample x, enum view view, int axis, int amoun
 
 static void check_random_views(uint64_t seed, int count)
 {
-    const struct dims shapes[] = {DIMS(4500), DIMS(61, 77), DIMS(32, 64), DIMS(9, 20, 33),
-                                  DIMS(40, 50, 3), DIMS(3, 2, 7, 40)};
+    const struct dims shapes[] = {DIMS(4500),      DIMS(61, 77),    DIMS(32, 64),
+                                  DIMS(9, 20, 33), DIMS(40, 50, 3), DIMS(3, 2, 7, 40)};
     for (int i = 0; i < count; i++) {
         const fragma_type type = (fragma_type)(i % FRAGMA_BOOL + 1);
         struct sample x = random_sample(&seed, type, shapes[random_between(&seed, 0, 5)], 0,
                                         type == FRAGMA_BOOL ? 1 : 100);
         for (int step = 0; step < 3; step++) {
-            x = viewed(x, (enum view)((i + 4 * step) % 9), random_between(&seed, 0, x.dims.rank - 1),
-                       random_between(&seed, 1, 3));
+            x = viewed(x, (enum view)((i + 4 * step) % 9),
+                       random_between(&seed, 0, x.dims.rank - 1), random_between(&seed, 1, 3));
             if (random_between(&seed, 0, 2))
                 continue;
             x.dims = DIMS(dims_count(&x.dims) / x.dims.sides[0], x.dims.sides[0]);
@@ -129,8 +140,8 @@ static void slices_are_assigned_and_joined(void **state)
     fragma_node *x = NODE_OF(int8_t, FRAGMA_I8, 1, 2, 3, 4, 5, 6);
     assert_bytes(CALL("setitem", N(x), FRAGMA_LIST(I(-1), I(-2)), FRAGMA_SLICE(I(4), I(0), I(-3))),
                  int8_t, 1, -2, 3, 4, -1, 6);
-    assert_bytes(CALL("stack", FRAGMA_LIST(N(x), N(CALL("flip", N(x)))), I(1)), int8_t, 1, 6, 2, 5, 3,
-                 4, 4, 3, 5, 2, 6, 1);
+    assert_bytes(CALL("stack", FRAGMA_LIST(N(x), N(CALL("flip", N(x)))), I(1)), int8_t, 1, 6, 2, 5,
+                 3, 4, 4, 3, 5, 2, 6, 1);
 }
 
 enum { SUM, MEAN, STD, MIN, ARGMAX, STATISTICS };
@@ -153,7 +164,8 @@ static void reference(struct sample x, unsigned axes, bool skips_nan, double *wa
             const long double value = x.values[ravel(&x.dims, outer) + ravel(&x.dims, inner)];
             if (skips_nan && isnan(value))
                 continue;
-            spread += terms ? (value - sum / terms) * (value - sum / terms) * terms / (terms + 1) : 0;
+            spread +=
+                terms ? (value - sum / terms) * (value - sum / terms) * terms / (terms + 1) : 0;
             sum += value;
             terms++;
             lowest = fminl(lowest, value);
@@ -170,7 +182,8 @@ static void reference(struct sample x, unsigned axes, bool skips_nan, double *wa
 static void check_statistics(struct sample x, unsigned axes, bool skips_nan, double tolerance)
 {
     static const char *const names[] = {"nansum", "nanmean", "nanstd", "nanmin", "nanargmax"};
-    fragma_argument items[FRAGMA_MAX_RANK], list = {.kind = FRAGMA_ARGUMENT_LIST, .as.items = items};
+    fragma_argument items[FRAGMA_MAX_RANK],
+        list = {.kind = FRAGMA_ARGUMENT_LIST, .as.items = items};
     for (int axis = 0; axis < x.dims.rank; axis++)
         if (axes >> axis & 1)
             items[list.count++] = (fragma_argument)I(axis);
@@ -194,7 +207,8 @@ static void statistics_are_taken_over_any_axes(void **state)
     const struct sample x = random_sample(&seed, FRAGMA_F32, DIMS(300, 7, 70), 9999, 10001);
     check_statistics(x, 7, false, FLT_EPSILON);
     check_statistics(x, 5, false, FLT_EPSILON);
-    check_statistics(random_sample(&seed, FRAGMA_U8, DIMS(33, 41, 3), 0, 255), 3, false, FLT_EPSILON);
+    check_statistics(random_sample(&seed, FRAGMA_U8, DIMS(33, 41, 3), 0, 255), 3, false,
+                     FLT_EPSILON);
 }
 
 static void f64_statistics_pass_over_nan(void **state)
@@ -227,9 +241,11 @@ static void reductions_of_views_are_paged(void **state)
 static void sums_neither_overflow_nor_lose_small_terms(void **state)
 {
     (void)state;
-    assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, FLT_MAX, FLT_MAX, FLT_MAX))), float, FLT_MAX);
+    assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, FLT_MAX, FLT_MAX, FLT_MAX))), float,
+                 FLT_MAX);
     assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, 1e8F, 3, -1e8F))), float, 1);
-    assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, 0x1p-140F, 0x3p-140F))), float, 0x1p-139F);
+    assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, 0x1p-140F, 0x3p-140F))), float,
+                 0x1p-139F);
     assert_bytes(CALL("mean", N(NODE_OF(float, FRAGMA_F32, 1, -INFINITY))), float, -INFINITY);
     assert_bytes(CALL("std", N(NODE_OF(float, FRAGMA_F32, 0x1p120F, 0x3p120F))), float, 0x1p120F);
     assert_bytes(CALL("std", N(NODE_OF(float, FRAGMA_F32, 0.1F, 0.1F, 0.1F))), float, 0);

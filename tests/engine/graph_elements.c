@@ -69,13 +69,30 @@ static void no_arguments_upset_a_function(void **state)
 {
     (void)state;
     fragma_node *deep = CALL("ones", FRAGMA_LIST(I(1), I(2), I(1), I(2), I(1), I(2), I(1), I(2)));
-    const fragma_argument pool[] = {
-        N(deep), N(CALL("arange", I(6))), N(CALL("eye", I(3))), N(empty_of(FRAGMA_U8)), N(NULL),
-        N(CALL("ones", I(3), FRAGMA_TYPE(FRAGMA_BOOL))), I(0), I(1), I(-1), I(INT64_MAX),
-        I(INT64_MIN), R(NAN), R(0.5), FRAGMA_NONE, FRAGMA_TRUTH(1), FRAGMA_STRING("reflect"),
-        FRAGMA_TYPE(FRAGMA_U64), FRAGMA_TYPE((fragma_type)99), FRAGMA_LIST(I(1), I(0)),
-        FRAGMA_LIST(N(deep), R(1)), FRAGMA_LIST(N(deep), N(deep)), {.kind = FRAGMA_ARGUMENT_LIST},
-        FRAGMA_SLICE(I(INT64_MIN), FRAGMA_NONE, I(INT64_MIN)), {.kind = FRAGMA_ARGUMENT_ELLIPSIS}};
+    const fragma_argument pool[] = {N(deep),
+                                    N(CALL("arange", I(6))),
+                                    N(CALL("eye", I(3))),
+                                    N(empty_of(FRAGMA_U8)),
+                                    N(NULL),
+                                    N(CALL("ones", I(3), FRAGMA_TYPE(FRAGMA_BOOL))),
+                                    I(0),
+                                    I(1),
+                                    I(-1),
+                                    I(INT64_MAX),
+                                    I(INT64_MIN),
+                                    R(NAN),
+                                    R(0.5),
+                                    FRAGMA_NONE,
+                                    FRAGMA_TRUTH(1),
+                                    FRAGMA_STRING("reflect"),
+                                    FRAGMA_TYPE(FRAGMA_U64),
+                                    FRAGMA_TYPE((fragma_type)99),
+                                    FRAGMA_LIST(I(1), I(0)),
+                                    FRAGMA_LIST(N(deep), R(1)),
+                                    FRAGMA_LIST(N(deep), N(deep)),
+                                    {.kind = FRAGMA_ARGUMENT_LIST},
+                                    FRAGMA_SLICE(I(INT64_MIN), FRAGMA_NONE, I(INT64_MIN)),
+                                    {.kind = FRAGMA_ARGUMENT_ELLIPSIS}};
     uint64_t seed = 1;
     int built = 0;
     for (int i = 0; i < 300 * fragma_function_count(); i++) {
@@ -116,11 +133,11 @@ static void real_functions_agree_with_the_c_library(void **state)
     static const struct {
         const char *name;
         double (*reference)(double);
-    } cases[] = {{"sqrt", sqrt},   {"cbrt", cbrt},     {"exp", exp},     {"exp2", exp2},
-                 {"expm1", expm1}, {"log", log},       {"log2", log2},   {"log10", log10},
-                 {"log1p", log1p}, {"sin", sin},       {"cos", cos},     {"tan", tan},
-                 {"asin", asin},   {"arccos", acos},   {"atan", atan},   {"sinh", sinh},
-                 {"cosh", cosh},   {"tanh", tanh},     {"asinh", asinh}, {"atanh", atanh},
+    } cases[] = {{"sqrt", sqrt},   {"cbrt", cbrt},      {"exp", exp},     {"exp2", exp2},
+                 {"expm1", expm1}, {"log", log},        {"log2", log2},   {"log10", log10},
+                 {"log1p", log1p}, {"sin", sin},        {"cos", cos},     {"tan", tan},
+                 {"asin", asin},   {"arccos", acos},    {"atan", atan},   {"sinh", sinh},
+                 {"cosh", cosh},   {"tanh", tanh},      {"asinh", asinh}, {"atanh", atanh},
                  {"ceil", ceil},   {"round", nearbyint}};
     uint64_t seed = 2;
     const struct sample x = random_sample(&seed, FRAGMA_F32, DIMS(7, 9), 0.01, 0.99);
@@ -204,8 +221,8 @@ static void integers_widen_or_wrap_by_their_rules(void **state)
     assert_bytes(CALL("power", N(x), I(8)), int64_t, 2560000000000000000, 6561, 0);
     assert_bytes(CALL("remainder", N(x), I(-7)), int64_t, -3, -4, 0);
     assert_bytes(CALL("invert", N(x)), uint8_t, 55, 252, 255);
-    assert_bytes(CALL("round", N(NODE_OF(int16_t, FRAGMA_I16, 25, 35, -26)), I(-1)), int64_t, 20, 40,
-                 -30);
+    assert_bytes(CALL("round", N(NODE_OF(int16_t, FRAGMA_I16, 25, 35, -26)), I(-1)), int64_t, 20,
+                 40, -30);
     graphs_set_rules(FRAGMA_RULES_ARRAY_API, FRAGMA_TYPE_DEFAULT);
     assert_bytes(CALL("add", N(x), I(100)), uint8_t, 44, 103, 100);
     assert_bytes(CALL("floor_divide", I(7), N(x)), uint8_t, 0, 2, 0);
@@ -217,14 +234,16 @@ static void overflow_and_division_by_zero_are_errors(void **state)
     fragma_node *x = NODE_OF(int64_t, FRAGMA_I64, 1, -(INT64_C(1) << 62), 5);
     assert_bytes(CALL("multiply", N(x), I(2)), int64_t, 2, INT64_MIN, 10);
     assert_fails(try_to_compute(CALL("multiply", N(x), I(-2))), FRAGMA_ERROR_OVERFLOW, "overflow");
-    assert_fails(try_to_compute(CALL("add", N(x), I(INT64_MAX))), FRAGMA_ERROR_OVERFLOW, "overflow");
+    assert_fails(try_to_compute(CALL("add", N(x), I(INT64_MAX))), FRAGMA_ERROR_OVERFLOW,
+                 "overflow");
     assert_fails(try_to_compute(CALL("sum", N(CALL("left_shift", N(x), I(2))))),
                  FRAGMA_ERROR_OVERFLOW, "overflow");
     /* The rest of the row's last cell holds zeros, which nobody divides by. */
     fragma_node *divisors = NODE_OF(uint8_t, FRAGMA_U8, 3, 2, 1);
     assert_bytes(CALL("floor_divide", I(7), N(divisors)), int64_t, 2, 3, 7);
-    assert_fails(try_to_compute(CALL("floor_divide", I(7), N(NODE_OF(uint8_t, FRAGMA_U8, 3, 2, 0)))),
-                 FRAGMA_ERROR_OVERFLOW, "division by zero");
+    assert_fails(
+        try_to_compute(CALL("floor_divide", I(7), N(NODE_OF(uint8_t, FRAGMA_U8, 3, 2, 0)))),
+        FRAGMA_ERROR_OVERFLOW, "division by zero");
     const fragma_argument u8 = FRAGMA_TYPE(FRAGMA_U8);
     assert_bytes(CALL("astype", N(NODE_OF(float, FRAGMA_F32, -0.5F, 255.9F)), u8), uint8_t, 0, 255);
     assert_fails(try_to_compute(CALL("astype", N(NODE_OF(float, FRAGMA_F32, 1, 256)), u8)),
@@ -236,7 +255,8 @@ static void arrays_are_made_from_numbers(void **state)
     (void)state;
     assert_bytes(CALL("arange", I(INT64_MAX), I(INT64_MAX - 5), I(-2)), int64_t, INT64_MAX,
                  INT64_MAX - 2, INT64_MAX - 4);
-    assert_bytes(CALL("linspace", R(-0.3), R(0.7), I(6)), float, -0.3F, -0.1F, 0.1F, 0.3F, 0.5F, 0.7F);
+    assert_bytes(CALL("linspace", R(-0.3), R(0.7), I(6)), float, -0.3F, -0.1F, 0.1F, 0.3F, 0.5F,
+                 0.7F);
     assert_bytes(CALL("eye", I(2), I(3), I(1)), float, 0, 1, 0, 0, 0, 1);
     assert_bytes(CALL("multiply", N(NODE_OF(uint8_t, FRAGMA_U8, 4, 8)), FRAGMA_LIST(R(0.5), I(3))),
                  float, 2, 24);

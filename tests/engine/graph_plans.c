@@ -217,19 +217,21 @@ static void a_renderer_submits_a_graph_every_frame(void **state)
     node = CALL("astype", N(node), FRAGMA_TYPE(FRAGMA_U8));
     fragma_job *job;
     assert_ok(fragma_job_create(context, &job));
-    assert_ok(fragma_compute(context, &node, 1, FRAGMA_DESC(compute, .job = job, .into = &target), NULL));
+    assert_ok(
+        fragma_compute(context, &node, 1, FRAGMA_DESC(compute, .job = job, .into = &target), NULL));
     for (int frame = 0; frame < 2; frame++) {
         uint8_t given[HEIGHT * ROW], got[HEIGHT * ROW];
         for (int i = 0; i < HEIGHT * ROW; i++)
             given[i] = (uint8_t)(i >> frame);
         host.gl.BindTexture(GL_TEXTURE_2D, textures[0]);
-        host.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, given);
+        host.gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE,
+                              given);
         assert_ok(fragma_job_submit(job));
         host.gl.BindTexture(GL_TEXTURE_2D, textures[1]);
         host.gl.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, got);
         for (int i = 0; i < HEIGHT * ROW; i++)
-            assert_int_equal(got[i],
-                             given[HEIGHT * ROW - 1] - given[(HEIGHT - 1 - i / ROW) * ROW + i % ROW]);
+            assert_int_equal(got[i], given[HEIGHT * ROW - 1] -
+                                         given[(HEIGHT - 1 - i / ROW) * ROW + i % ROW]);
     }
     fragma_context_destroy(context);
     host_close(&host);

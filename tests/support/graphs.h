@@ -6,8 +6,7 @@
 
 #include "base/dims.h"
 
-#define DIMS(...)                                                                                  \
-    ((struct dims){sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), {__VA_ARGS__}})
+#define DIMS(...) ((struct dims){sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), {__VA_ARGS__}})
 #define N FRAGMA_NODE
 #define I FRAGMA_INTEGER
 #define R FRAGMA_REAL

@@ -115,6 +115,24 @@ static void run_frames(struct run *run)
                             FRAGMA_DESC(join, .job = run->job), next_result(run)));
 }
 
+/* max(picture, axis=0) ^ picture[::-1]: a reduction, a view and a broadcast. */
+static void run_graph(struct run *run)
+{
+    fragma_context *context = fragma_array_context(run->picture);
+    fragma_node *nodes[4] = {0};
+    CALL(run, fragma_node_from_array(run->picture, &nodes[0]));
+    CALL(run, fragma_node_call(context, "max",
+                               FRAGMA_CALL(FRAGMA_NODE(nodes[0]), FRAGMA_INTEGER(0)), &nodes[1]));
+    CALL(run, fragma_node_call(context, "flipud", FRAGMA_CALL(FRAGMA_NODE(nodes[0])), &nodes[2]));
+    CALL(run,
+         fragma_node_call(context, "bitwise_xor",
+                          FRAGMA_CALL(FRAGMA_NODE(nodes[1]), FRAGMA_NODE(nodes[2])), &nodes[3]));
+    CALL(run, fragma_compute(context, &nodes[3], 1, FRAGMA_DESC(compute, .job = run->job),
+                             next_result(run)));
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        fragma_node_destroy(nodes[i]);
+}
+
 fragma_status run_workload(fragma_array *picture, bool stepping, void (*after)(void),
                            struct outcome *outcome)
 {
@@ -125,6 +143,7 @@ fragma_status run_workload(fragma_array *picture, bool stepping, void (*after)(v
     run_users_code(&run);
     run_built_ins(&run);
     run_frames(&run);
+    run_graph(&run);
     for (size_t i = 0; i < run.result_count; i++) {
         fragma_array_info info = {.size = sizeof info};
         CALL(&run, fragma_array_get_info(run.results[i], &info));
