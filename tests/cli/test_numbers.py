@@ -1,6 +1,7 @@
 """64-bit data and denormals keep their bits, against NumPy and Python's exact numbers."""
 import json
 import math
+import os
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from PIL import Image
 
 PAGED = ["--max-texture", 32]
 LARGEST = np.finfo("f8").max
+EXHAUSTIVE = pytest.mark.skipif(not os.environ.get("FRAGMA_TEST_EXHAUSTIVE"),
+                                reason="takes long to compile")
+
+
+def slow(*values):
+    return pytest.param(*values, marks=EXHAUSTIVE)
 
 
 def extremes(kind, shape, seed=1):
@@ -44,9 +51,9 @@ def compared(fragma, a, b, *words):
     (np.int64(2**40 + 1), np.int64(2**40 + 1000), 0, 1, 999),
     (np.int64(2**40 + 1), np.int64(2**40 + 1000), 999, 0, 999),
     (np.int64(2**62 + 1), np.int64(0), 2**62, 1, 2**62),
-    (np.int64(-2**63), np.uint64(2**64 - 1), 0, 1, 3 * 2**63),
+    slow(np.int64(-2**63), np.uint64(2**64 - 1), 0, 1, 3 * 2**63),
     (np.int64(2**53 + 1), np.float64(2**53), 0, 1, 1),
-    (np.int32(2**24 + 1), np.int32(0), 2**24, 1, 2**24 + 1),
+    slow(np.int32(2**24 + 1), np.int32(0), 2**24, 1, 2**24 + 1),
     (np.float64(2e300), np.float64(1e39), 0, 1, 2e300),
     (np.float64(1), np.float64(1 + 2**-52), 0, 1, 2**-52),
     (np.float64(5e-324), np.float64(-5e-324), 5e-324, 1, 1e-323),
@@ -64,7 +71,7 @@ def test_compare_sees_every_bit(fragma, a, b, tolerance, differing, max_abs):
     assert (got["differing"], got["max_abs"]) == (differing, max_abs)
 
 
-@pytest.mark.parametrize("kind, scale", [("f8", 1e300), ("f8", 1e-305), ("f4", 1e-38)])
+@pytest.mark.parametrize("kind, scale", [("f8", 1e300), ("f8", 1e-305), slow("f4", 1e-38)])
 def test_compare_measures_at_any_scale(fragma, kind, scale):
     a, b = (np.random.default_rng(2).normal(size=(2, 9, 41, 3)) * scale).astype(kind)
     got = compared(fragma, a, b, "--tolerance", scale, "--diff", "diff.png")
@@ -86,7 +93,7 @@ def test_compare_reads_tables_whole(fragma):
     fragma("compare", "a.csv", "b.csv", status=1)
 
 
-@pytest.mark.parametrize("kind", ["u1", "u2"])
+@pytest.mark.parametrize("kind", ["u1", slow("u2")])
 def test_levels_become_correctly_rounded_floats(fragma, kind):
     top = np.iinfo(kind).max
     levels = np.arange(top + 1).astype(kind).reshape(16, -1)
@@ -123,15 +130,15 @@ def histogram_of(fragma, values, *words):
 
 
 @pytest.mark.parametrize("first", [np.int64(1700000000), np.int64(-2**63), np.int64(2**60 + 1),
-                                   np.uint64(2**64 - 600)])
+                                   slow(np.uint64(2**64 - 600))])
 def test_histogram_of_consecutive_integers(fragma, first):
     values = first + np.arange(600, dtype=first.dtype)
     assert histogram_of(fragma, values, "--bins", 10)[0] == [[60] * 10]
 
 
 @pytest.mark.parametrize("low, high, bins, words", [
-    (0.1, 0.7, 37, []), (1e9, 1e9 + 1e-3, 300, ["--max-texture", 16]), (-1e300, 1e-5, 10, []),
-    (0, 1e-310, 1, []), (-3, 4, 2500, [])])
+    (0.1, 0.7, 37, []), slow(1e9, 1e9 + 1e-3, 300, ["--max-texture", 16]),
+    (-1e300, 1e-5, 10, []), (0, 1e-310, 1, []), (-3, 4, 2500, [])])
 def test_histogram_of_doubles_beside_edges(fragma, low, high, bins, words):
     edges = np.linspace(low, high, bins + 1)
     values = np.stack([np.nextafter(edges, -np.inf), edges, np.nextafter(edges, np.inf)])
@@ -174,8 +181,8 @@ def test_window_of_a_constant(fragma, value):
 
 
 @pytest.mark.parametrize("kind, channels, op, width, height, words", [
-    ("f8", 1, "min", 37, 1, []), ("f8", 3, "max", 2, 1, PAGED), ("i8", 1, "max", 1, 19, []),
-    ("u8", 4, "min", 3, 1, [])])
+    ("f8", 1, "min", 37, 1, []), slow("f8", 3, "max", 2, 1, PAGED),
+    slow("i8", 1, "max", 1, 19, []), slow("u8", 4, "min", 3, 1, [])])
 def test_window_extremes_are_exact(fragma, kind, channels, op, width, height, words):
     values = extremes(kind, (23, 91, channels))
     if kind == "f8":
@@ -199,6 +206,7 @@ def test_window_means_keep_f64_accuracy(fragma):
         assert np.allclose(got[3, :, 0], each[3].mean(1), 0, 1e-15, equal_nan=True)
 
 
+@EXHAUSTIVE
 def test_window_means_of_integers_are_doubles(fragma):
     values = np.random.default_rng(4).integers(2**40, 2**41, (2, 5, 1))
     got = result_of(fragma, "window", values, "--op", "mean", "--size", "1x5")
@@ -206,7 +214,7 @@ def test_window_means_of_integers_are_doubles(fragma):
 
 
 @pytest.mark.parametrize("kind, channels, width, words", [
-    ("i8", 1, 273, []), ("f8", 3, 13, PAGED), ("u8", 3, 273, PAGED)])
+    ("i8", 1, 273, []), ("f8", 3, 13, PAGED), slow("u8", 3, 273, PAGED)])
 def test_nearest_resize_copies_the_bits(fragma, kind, channels, width, words):
     values = extremes(kind, (15, 91, channels))
     values[2, 3] = 16777217
@@ -222,7 +230,7 @@ def test_scan_of_a_table_is_exact(fragma):
     assert not result.stderr
 
 
-@pytest.mark.parametrize("axis", ["x", "xy"])
+@pytest.mark.parametrize("axis", ["x", slow("xy")])
 def test_scans_keep_f64_accuracy(fragma, axis):
     values = np.random.default_rng(5).normal(size=(7, 150))
     values[0] *= 1e-310
@@ -251,7 +259,7 @@ def test_integer_scans_use_all_64_bits(fragma, kind, values, words, fits):
     assert got.ravel().tolist() == [sum(terms[:i + (not words)]) for i in range(4)]
 
 
-@pytest.mark.parametrize("name, kind", [("f16", "f2"), ("f32", "f4")])
+@pytest.mark.parametrize("name, kind", [("f16", "f2"), slow("f32", "f4")])
 def test_integer_sums_are_rounded_once(fragma, name, kind):
     values = np.random.default_rng(6).integers(0, 256, 301).astype("u1")
     got = result_of(fragma, "scan", values, "--type", name)

@@ -252,7 +252,8 @@ static void a_gpu_reads_what_a_kernel_wrote_as_pixels(void **state)
     fragma_context *whole = open_own_context(NULL);
     fragma_context *small = open_own_context(FRAGMA_DESC(context, .max_texture = 32));
     check_after_kernel(whole, (struct shape){301, 20, 3, FRAGMA_I16}, 2);
-    check_after_kernel(whole, (struct shape){13000, 21, 1, FRAGMA_F32}, 3);
+    if (is_exhaustive())
+        check_after_kernel(whole, (struct shape){13000, 21, 1, FRAGMA_F32}, 3);
     check_after_kernel(small, (struct shape){25, 40, 3, FRAGMA_I16}, 0);
     close_context(small);
     close_context(whole);
