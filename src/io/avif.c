@@ -6,8 +6,8 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-/* Besides the image: measured, and rounded up. */
-enum { DECODER_BYTES_PER_SAMPLE = 3, ENCODER_BYTES_PER_PIXEL = 120 };
+/* Memory besides the image, for each of its bytes: measured, and rounded up. */
+enum { DECODER_BYTES = 3, ENCODER_BYTES = 8 };
 enum { FULL_CHROMA_QUALITY = 90, SPEED = 7, MOST_THREADS = 16 };
 
 #define FUNCTIONS(EACH)                                                                            \
@@ -154,7 +154,7 @@ static fragma_status read_pixels(const struct library *avif, avifDecoder *decode
     const struct shape shape = {(int)stored->width, (int)stored->height,
                                 decoder->alphaPresent ? 4 : 3,
                                 stored->depth > 8 ? FRAGMA_U16 : FRAGMA_U8};
-    TRY(decoding_allocate(decoding, shape, shape_bytes(shape) * DECODER_BYTES_PER_SAMPLE));
+    TRY(decoding_allocate(decoding, shape, shape_bytes(shape) * DECODER_BYTES));
     /* The AV1 stream states a size of its own. */
     decoder->imageSizeLimit = (uint32_t)MIN(
         decoder->imageSizeLimit, 4 * (uint64_t)stored->width * stored->height + (1 << 20));
@@ -264,9 +264,7 @@ fragma_status encode_avif(const struct encoding *encoding)
 {
     const struct shape shape = encoding->image->shape;
     const bool lossless = encoding->options.lossless;
-    TRY(encoding_check_memory(encoding, "AVIF",
-                              (uint64_t)shape.width * (uint64_t)shape.height *
-                                  ENCODER_BYTES_PER_PIXEL));
+    TRY(encoding_check_memory(encoding, "AVIF", shape_bytes(shape) * ENCODER_BYTES));
     struct library avif;
     TRY(load_library(&avif));
     const uint32_t depth = shape.type == FRAGMA_U8 ? 8 : lossless ? 12 : 10;

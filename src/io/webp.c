@@ -8,7 +8,7 @@
 #include <webp/mux.h>
 
 /* Bytes for each pixel, besides the image: measured, and rounded up. */
-enum { LOSSLESS_DECODER_BYTES = 5, LOSSY_ENCODER_BYTES = 12, LOSSLESS_ENCODER_BYTES = 40 };
+enum { LOSSLESS_DECODER_BYTES = 5, LOSSY_ENCODER_BYTES = 4, LOSSLESS_ENCODER_BYTES = 32 };
 enum { RIFF_SIZE = 4, RIFF_HEADER_BYTES = 8, LOSSY = 1, LOSSLESS_EFFORT = 3 };
 
 static const struct {
@@ -152,9 +152,11 @@ fragma_status encode_webp(const struct encoding *encoding)
 {
     const struct shape shape = encoding->image->shape;
     const uint64_t pixels = (uint64_t)shape.width * (uint64_t)shape.height;
+    /* Alpha is always coded without loss. */
+    const bool exact = encoding->options.lossless || shape.channels == 4;
     TRY(encoding_check_memory(
         encoding, "WebP",
-        pixels * (encoding->options.lossless ? LOSSLESS_ENCODER_BYTES : LOSSY_ENCODER_BYTES)));
+        pixels * (exact ? LOSSLESS_ENCODER_BYTES : LOSSY_ENCODER_BYTES)));
     WebPMemoryWriter written;
     WebPMemoryWriterInit(&written);
     fragma_status status = compress_pixels(encoding, &written);

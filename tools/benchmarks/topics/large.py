@@ -1,4 +1,8 @@
-"""Large files: a 1.1 GB .npy halved under --max-memory 256M."""
+"""Large files under --max-memory 256M: a 1.1 GB .npy halved, and 2.7 GB pictures shrunk."""
+
+import struct
+import zlib
+from pathlib import Path
 
 import numpy
 
@@ -6,6 +10,7 @@ from benchmarks.bench import Bench, print_table
 from benchmarks.process import Usage, measure
 
 SMALL, LARGE = 5218, 16500  # A tenth of the data, and all of it.
+PICTURE, SHRUNK = 30000, 2000
 
 
 def halve(bench: Bench, side: int) -> Usage:
@@ -28,6 +33,39 @@ def halve(bench: Bench, side: int) -> Usage:
     return usage
 
 
+def write_png(path: Path, side: int) -> None:
+    """Red rises to the right and green downwards."""
+    def chunk(body: bytes) -> bytes:
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    slope = numpy.arange(side) * 256 // side
+    row, packer = numpy.zeros(1 + 3 * side, "u1"), zlib.compressobj(1)
+    row[1::3] = slope
+    packed = []
+    for level in slope:
+        row[2::3] = level
+        packed.append(packer.compress(row.tobytes()))
+    path.write_bytes(
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIBB3x", side, side, 8, 2))
+        + chunk(b"IDAT" + b"".join(packed) + packer.flush()) + chunk(b"IEND"))
+
+
+def shrink_pictures(bench: Bench) -> dict[str, Usage]:
+    png, tiff, result = (bench.folder / name for name in ("large.png", "large.tif", "small.npy"))
+    limit = "--max-memory", "256M"
+    write_png(png, PICTURE)
+    usage = {"PNG to TIFF": measure(bench.program, "convert", png, *limit, "-o", tiff)}
+    slope = (numpy.arange(SHRUNK) + 0.5) * 256 / SHRUNK - 0.5
+    for name, path in ("PNG", png), ("TIFF", tiff):
+        usage[f"{name} to {SHRUNK} wide"] = measure(
+            bench.program, "resize", path, "--size", f"{SHRUNK}x", *limit, "-o", result)
+        small = numpy.load(result)
+        if max(abs(small[..., 0] - slope).max(), abs(small[..., 1].T - slope).max()) > 1:
+            raise RuntimeError(f"the large {name} came out wrong")
+        path.unlink()
+    return usage
+
+
 def run(bench: Bench) -> None:
     usage = {side: halve(bench, side) for side in (SMALL, LARGE)}
     print_table(["f32 input", "Time", "CPU time", "Peak memory"], [
@@ -37,3 +75,9 @@ def run(bench: Bench) -> None:
                  unit=" MB")
     bench.target("Time for ten times the data", usage[LARGE].seconds / usage[SMALL].seconds,
                  at_most=12)
+    pictures = shrink_pictures(bench)
+    print_table([f"{PICTURE}x{PICTURE} RGB", "Time", "Peak memory"], [
+        [name, f"{used.seconds:.2f} s", f"{used.megabytes:.0f} MB"]
+        for name, used in pictures.items()])
+    bench.target(f"Resident memory for a picture of {PICTURE}x{PICTURE}",
+                 max(used.megabytes for used in pictures.values()), at_most=512, unit=" MB")
