@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* With the decoder's margin of 1.5 each way, this leaves it 0.75 megapixels. */
 enum { LEAST_TARGET_PIXELS = 333333 };
@@ -186,6 +187,11 @@ static fragma_status take_file(struct input *input)
     TRY(fragma_image_to_array(image, item->context, &input->whole));
     fragma_array_info info = {.size = sizeof info};
     TRY(fragma_array_get_info(input->whole, &info));
+    if (!info.is_picture && !input->hints.as_numpy && !input->hints.takes_stacks)
+        return FAIL_USAGE(
+            "%s: this takes a picture, and the file has several pages or over 4 bands; "
+            "'fragma eval' takes any shape",
+            strcmp(input->path, "-") == 0 ? "standard input" : input->path);
     item->width = info.width;
     item->height = info.height;
     item->planes = (struct planes){{input->whole}, 1};

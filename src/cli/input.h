@@ -23,6 +23,7 @@ struct input_hints {
     /* Lets a JPEG decode at a reduced scale that suits this resize. All zeros for full scale. */
     fragma_resize_desc resize;
     bool as_numpy, flatten; /* As in fragma_load_desc. */
+    bool takes_stacks;      /* A TIFF need not be a picture. */
     bool never_raw;         /* The format is told from the content even under --raw. */
 };
 

@@ -124,11 +124,15 @@ static double evaluate(struct digits *digits)
     return strtod(digits->text, NULL);
 }
 
-/* 0 for digits that are scaled, or that 64 bits do not hold. */
+/* 0 for digits that have a fraction or a power of ten, or that 64 bits do not hold. */
 static uint64_t whole_number(const struct digits *digits)
 {
+    size_t count = digits->count;
+    long exponent = digits->exponent;
+    for (; exponent < 0 && count && digits->text[count - 1] == '0'; exponent++)
+        count--;
     uint64_t whole = 0;
-    for (size_t i = 0; i < digits->count && !digits->exponent; i++) {
+    for (size_t i = 0; i < count && !exponent; i++) {
         const uint64_t digit = (uint64_t)(digits->text[i] - '0');
         if (whole > (UINT64_MAX - digit) / 10)
             return 0;

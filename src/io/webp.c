@@ -154,9 +154,8 @@ fragma_status encode_webp(const struct encoding *encoding)
     const uint64_t pixels = (uint64_t)shape.width * (uint64_t)shape.height;
     /* Alpha is always coded without loss. */
     const bool exact = encoding->options.lossless || shape.channels == 4;
-    TRY(encoding_check_memory(
-        encoding, "WebP",
-        pixels * (exact ? LOSSLESS_ENCODER_BYTES : LOSSY_ENCODER_BYTES)));
+    TRY(encoding_check_memory(encoding, "WebP",
+                              pixels * (exact ? LOSSLESS_ENCODER_BYTES : LOSSY_ENCODER_BYTES)));
     WebPMemoryWriter written;
     WebPMemoryWriterInit(&written);
     fragma_status status = compress_pixels(encoding, &written);

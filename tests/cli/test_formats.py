@@ -68,7 +68,7 @@ def test_npy_types_orders_and_ranks(fragma):
 
 def test_tables_keep_integers_that_a_double_cannot_hold(fragma):
     notices = check_reading(fragma, {
-        "signed": (b",a,b\n0,9007199254740993,-2\n1,1e3,-9223372036854775807\n",
+        "signed": (b",a,b\n0,9007199254740993.0,-2\n1,1e3,-9223372036854775807\n",
                    np.int64([[2 ** 53 + 1, -2], [1000, 1 - 2 ** 63]])),
         "unsigned": (b"18446744073709551615,0\n", np.uint64([[2 ** 64 - 1, 0]])),
         "held": (b"1000000000000000000,1\n", np.float64([[1e18, 1]])),

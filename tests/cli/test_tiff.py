@@ -157,6 +157,7 @@ def test_what_is_left_out_is_named(fragma):
     assert "first of the TIFF's 2" in fragma("resize", "stack", "--scale", 1, "-o", "a.png").stderr
     assert np.array_equal(Image.open("a.png"), RGB)
     assert "(2, 21, 35, 3)" in fragma.fails(2, "convert", "stack", "-o", "a.png")
+    assert "several pages" in fragma.fails(2, "run", "-e", "a", "-i", "stack", "-o", "a.png")
 
 
 def test_bad_and_unsupported_files_are_told_apart(fragma):

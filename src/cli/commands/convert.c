@@ -44,6 +44,7 @@ static fragma_status run_convert(struct session *session, const struct arguments
         .inputs = arguments->operands,
         .output = settings->output,
         .output_options = {.type = (fragma_type)settings->type},
+        .hints = {.takes_stacks = true},
         .visit = convert_item,
     };
     return batch_run(session, &batch);
