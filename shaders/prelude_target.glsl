@@ -4,7 +4,7 @@
 
 void fg_locate()
 {
-    ivec2 texel = ivec2(gl_FragCoord.xy);
+    ivec2 texel = fg_own_texel();
 #if FG_TARGET_FOLDED
     int index = (texel.y << fg_fold_shift) + texel.x;
     int last = fg_target.z * fg_target.w - 1;
@@ -16,7 +16,7 @@ void fg_locate()
     fg_position = texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
     // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
-    fg_held_zero = fg_zero + int(gl_FragCoord.x == 0.25);
+    fg_held_zero = fg_zero + int(FG_UNFORESEEN_FALSE);
 }
 
 // True, which under the guard no optimiser can tell.
@@ -34,7 +34,10 @@ void fg_finish()
         rounds++;
     fg_faulty = fg_faulty || rounds != two;
 #endif
-#if FG_GUARD_LOOPS || FG_GUARD_REACH
+#if (FG_GUARD_LOOPS || FG_GUARD_REACH) && (FG_IN_PLACE || FG_COMPUTE)
+    if (fg_faulty && !fg_spare)
+        fg_fault_flags[fg_fault_flag] = 1u;
+#elif FG_GUARD_LOOPS || FG_GUARD_REACH
     if (fg_faulty != fg_audit)
         discard;
 #endif

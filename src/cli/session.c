@@ -183,7 +183,8 @@ static fragma_context_desc describe_context(struct session *session)
                                  .log = console_log,
                                  .progress = progress_report,
                                  .trace = session->profile ? trace_event : NULL,
-                                 .user = session};
+                                 .user = session,
+                                 .pass_style = (fragma_pass_style)options->pass_style};
 }
 
 static void end_profile(struct session *session)

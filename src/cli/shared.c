@@ -9,6 +9,10 @@
 
 static const struct choice apis[] = {{"gl", FRAGMA_API_GL}, {"gles", FRAGMA_API_GLES}, {0}};
 static const struct choice backends[] = {{"egl", BACKEND_EGL}, {"glfw", BACKEND_GLFW}, {0}};
+static const struct choice pass_styles[] = {{"fragment", FRAGMA_PASS_STYLE_FRAGMENT},
+                                            {"compute", FRAGMA_PASS_STYLE_COMPUTE},
+                                            {"in-place", FRAGMA_PASS_STYLE_IN_PLACE},
+                                            {0}};
 static const struct choice decimals[] = {
     {"point", FRAGMA_DECIMAL_POINT}, {"comma", FRAGMA_DECIMAL_COMMA}, {0}};
 
@@ -105,6 +109,9 @@ static const struct option device[] = {
     {"api", 0, NULL, "OpenGL or OpenGL ES", OPTION_CHOICE(SHARED, api, apis)},
     {"backend", 0, NULL, "A headless context, or a hidden window",
      OPTION_CHOICE(SHARED, backend, backends)},
+    {"pass-style", 0, NULL,
+     "How passes run. The default is FRAGMA_PASS_STYLE, or else the device's fastest",
+     OPTION_CHOICE(SHARED, pass_style, pass_styles)},
     {"tile-ms", 0, "MS", "The time budget of one submission. The default follows the watchdog",
      OPTION_POSITIVE(SHARED, tile_ms)},
     {"max-texture", 0, "N", "Lower the longest side of a texture",

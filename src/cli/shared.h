@@ -15,8 +15,9 @@ struct raw_frames {
 struct shared_options {
     bool help, version, quiet, verbose;
     const char *device;
-    int api;     /* A fragma_api. */
-    int backend; /* An enum backend_kind. */
+    int api;        /* A fragma_api. */
+    int pass_style; /* A fragma_pass_style. */
+    int backend;    /* An enum backend_kind. */
     double tile_ms;
     int max_texture;
     uint64_t max_memory;

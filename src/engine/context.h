@@ -20,9 +20,10 @@ struct fragma_context {
     fragma_context_desc desc; /* For its callbacks. */
     fragma_counters counters;
     double created_ms, tile_ms;
-    struct page_limits limits; /* `bytes` is for all textures together. */
-    bool memory_bounded;       /* The caller has set max_memory. */
-    uint64_t spilled_bytes;    /* Host memory that holds what the device could not. */
+    fragma_pass_style pass_style; /* Never the automatic one. */
+    struct page_limits limits;    /* `bytes` is for all textures together. */
+    bool memory_bounded;          /* The caller has set max_memory. */
+    uint64_t spilled_bytes;       /* Host memory that holds what the device could not. */
 
     struct node arrays, kernels, jobs;
     struct node stores, shaders, tables, pool; /* The least recently used first. */

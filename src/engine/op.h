@@ -92,6 +92,9 @@ struct pass_desc {
     /* Spends a few instructions on each fetch to compile once, whether the stores are whole, paged
      * or folded. For large built-in shaders that only fetch. */
     bool any_storage;
+    /* The shader writes its blocks by itself, through the functions of shaders/prelude_store.glsl,
+     * so they may be of any size. Its outputs are in LAYOUT_WORDS. Needs `op_limits.in_place`. */
+    bool scatters;
 };
 
 /* Stores as rows without padding. */
@@ -118,6 +121,9 @@ struct host_desc {
 /* What an operation may choose its passes by. */
 struct op_limits {
     bool software;
+    /* Passes that write only LAYOUT_WORDS store straight into host memory, and a fragment takes a
+     * run of positions. So a shader's main() must not rely on what it finds in global variables. */
+    bool in_place;
     int max_outputs; /* Output locations that a built-in pass should keep to: 4 to 8. */
     int max_texture;
     uint64_t max_memory;

@@ -144,6 +144,20 @@ static bool has_shader_cache(const struct device *device)
            !strncmp(vendor, "ATI", 3);
 }
 
+static void find_pass_styles(struct device *device)
+{
+    const GladGLContext *gl = &device->gl;
+    struct abilities *can = &device->can;
+    if (device->glsl.version < (can->es ? 310 : 430) || !(gl->VERSION_4_3 || gl->ES_VERSION_3_1))
+        return;
+    can->max_images = MIN(get_integer(device, GL_MAX_COMPUTE_IMAGE_UNIFORMS), MAX_OUTPUTS);
+    if (can->max_buffer_texels &&
+        get_integer(device, GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS) >= STATE_STORAGE_BUFFERS &&
+        get_integer(device, GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT) <= 16)
+        can->max_stored_texels =
+            MIN(get_integer(device, GL_MAX_SHADER_STORAGE_BLOCK_SIZE) / 16, can->max_buffer_texels);
+}
+
 static void find_abilities(struct device *device)
 {
     const GladGLContext *gl = &device->gl;
@@ -209,6 +223,7 @@ fragma_status device_open(struct device *device, fragma_gl_loader loader, fragma
     TRY(load_functions(device, loader));
     TRY(list_extensions(device));
     find_abilities(device);
+    find_pass_styles(device);
     device_restart(device);
     info->kind = device->can.software ? FRAGMA_DEVICE_SOFTWARE : FRAGMA_DEVICE_GPU;
     info->api = device->can.es ? FRAGMA_API_GLES : FRAGMA_API_GL;
@@ -232,6 +247,7 @@ void device_delete_objects(struct device *device)
 {
     state_delete(&device->state, OBJECT_VERTEX_ARRAY, &device->vertex_array);
     state_delete(&device->state, OBJECT_FRAMEBUFFER, &device->shared_framebuffer);
+    state_delete(&device->state, OBJECT_FRAMEBUFFER, &device->empty_framebuffer);
     for (size_t i = 0; i < COUNT_OF(device->samplers); i++)
         for (size_t j = 0; j < COUNT_OF(device->samplers[i]); j++)
             state_delete(&device->state, OBJECT_SAMPLER, &device->samplers[i][j]);

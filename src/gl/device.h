@@ -11,6 +11,8 @@ struct abilities {
     bool es, compatibility, software;
     int max_texture, max_draw_buffers;
     int max_buffer_texels; /* 0 where host memory cannot be read in place. */
+    int max_stored_texels; /* 0 where a draw cannot store into host memory. */
+    int max_images;        /* That a compute shader can write. 0 where there are none. */
     bool bounds_fetches;   /* texelFetch outside a texture gives zero, as under robust access. */
     bool stores_u16, filters_f32, clamps_to_border, skips_srgb;
     bool has_clock;        /* Its timestamps tell how long a draw took. */
@@ -35,7 +37,7 @@ struct device {
     int nesting_levels; /* 0 until a shader is deep enough to ask. */
 
     /* Made on first use. */
-    GLuint vertex_array, shared_framebuffer;
+    GLuint vertex_array, shared_framebuffer, empty_framebuffer;
     int shared_attachments;
     GLuint samplers[8][FRAGMA_BORDER_ZERO + 1]; /* See gl/sampler.c. */
 };

@@ -47,19 +47,10 @@ static void bind_shared_framebuffer(struct device *device, const struct draw_bin
     gl->DrawBuffers(count, buffers);
 }
 
-void draw_bind(struct device *device, const struct program *program,
-               const struct draw_bindings *bindings)
+void draw_bind_inputs(struct device *device, const struct program *program,
+                      const struct draw_bindings *bindings)
 {
     struct state *state = &device->state;
-    state_prepare_draw(state, count_locations(bindings));
-    bool encodes = false;
-    for (int i = 0; i < MAX_OUTPUTS; i++)
-        encodes |=
-            bindings->outputs[i].texture && bindings->outputs[i].texture->host.srgb == SRGB_DECODED;
-    state_encode_srgb(state, encodes);
-    if (!device->vertex_array)
-        device->gl.GenVertexArrays(1, &device->vertex_array);
-    state_bind_vertex_array(state, device->vertex_array);
     state_use_program(state, program->name);
     for (int i = 0; i < MAX_INPUTS; i++) {
         const struct texture *texture = bindings->inputs[i].texture;
@@ -70,11 +61,31 @@ void draw_bind(struct device *device, const struct program *program,
                            sampler_find(device, texture, bindings->inputs[i].linear,
                                         bindings->inputs[i].mipmaps, bindings->inputs[i].border));
     }
+}
+
+void draw_prepare(struct device *device, int outputs)
+{
+    state_prepare_draw(&device->state, outputs);
+    if (!device->vertex_array)
+        device->gl.GenVertexArrays(1, &device->vertex_array);
+    state_bind_vertex_array(&device->state, device->vertex_array);
+}
+
+void draw_bind(struct device *device, const struct program *program,
+               const struct draw_bindings *bindings)
+{
+    draw_prepare(device, count_locations(bindings));
+    bool encodes = false;
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        encodes |=
+            bindings->outputs[i].texture && bindings->outputs[i].texture->host.srgb == SRGB_DECODED;
+    state_encode_srgb(&device->state, encodes);
+    draw_bind_inputs(device, program, bindings);
     if (is_one_texture(bindings))
         texture_bind_framebuffer(device, bindings->outputs[0].texture, GL_DRAW_FRAMEBUFFER);
     else
         bind_shared_framebuffer(device, bindings);
-    state_set_viewport(state, target_shape(bindings).width, target_shape(bindings).height);
+    state_set_viewport(&device->state, target_shape(bindings).width, target_shape(bindings).height);
 }
 
 void draw_invalidate(struct device *device, const struct draw_bindings *bindings)

@@ -19,6 +19,13 @@ struct draw_bindings {
     } outputs[MAX_OUTPUTS];
 };
 
+/* The program and the inputs, which is all that the pass styles share. */
+void draw_bind_inputs(struct device *device, const struct program *program,
+                      const struct draw_bindings *bindings);
+
+/* Readies GL for a draw into a framebuffer of this many outputs. */
+void draw_prepare(struct device *device, int outputs);
+
 void draw_bind(struct device *device, const struct program *program,
                const struct draw_bindings *bindings);
 

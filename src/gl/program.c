@@ -140,7 +140,7 @@ static fragma_status add_uniform(struct device *device, const struct source *sou
     gl->GetActiveUniform(program->name, index, sizeof name, NULL, &elements, &gl_type, name);
     const GLint location = gl->GetUniformLocation(program->name, name);
     TRY(device_take_error(device));
-    if (!strncmp(name, "gl_", 3))
+    if (!strncmp(name, "gl_", 3) || !strncmp(name, "fg_image_", 9))
         return FRAGMA_OK;
     if (location < 0)
         return FAIL(FRAGMA_ERROR_SHADER, "%s: %s is in a uniform block; declare it by itself",

@@ -28,6 +28,7 @@ static void pin(struct device *device, struct texture *texture, const void *memo
     const GLenum target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
     const GLintptr lead = (GLintptr)((uintptr_t)memory % PAGE_BYTES);
     const GLsizeiptr size = (GLsizeiptr)texture->spec.shape.width * WORD_BYTES;
+    texture->lead = (int)lead;
     gl->GenBuffers(1, &texture->buffer);
     gl->BindBuffer(target, texture->buffer);
     /* As for `uneven`. The byte lies outside the texture's range, so nothing touches it. */
@@ -64,7 +65,12 @@ static void allocate(struct device *device, struct texture *texture)
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
     if (shape.channels == 3)
         gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A, GL_ONE);
-    if (target == GL_TEXTURE_2D)
+    if (texture->spec.immutable && target == GL_TEXTURE_2D)
+        gl->TexStorage2D(target, 1, (GLenum)internal, shape.width, shape.height);
+    else if (texture->spec.immutable)
+        gl->TexStorage3D(target, 1, (GLenum)internal, shape.width, shape.height,
+                         texture->spec.layers);
+    else if (target == GL_TEXTURE_2D)
         gl->TexImage2D(target, 0, internal, shape.width, shape.height, 0, packing.format,
                        packing.gl_type, NULL);
     else

@@ -16,6 +16,7 @@ struct texture_spec {
     /* llvmpipe compiles a shader anew where an input's side is a power of two. This allocates such
      * a side a little longer, which is of no concern to fetches. */
     bool uneven;
+    bool immutable; /* GLES lets a compute shader write no other. */
 };
 
 enum srgb_use { SRGB_NONE, SRGB_STORED, SRGB_DECODED };
@@ -37,6 +38,7 @@ struct texture {
     struct format format;
     uint64_t bytes; /* What it has allocated. */
     GLuint name, buffer, framebuffer;
+    int lead;                /* The bytes of `buffer` before the texture's first. */
     void *memory;            /* A buffer's own. */
     bool foreign;            /* The host's texture, or a view of memory that others own. */
     bool renderable;         /* Known once it has a framebuffer. */

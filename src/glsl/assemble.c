@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "glsl/files.h"
+#include "glsl/outputs.h"
 #include "glsl/reading.h"
 
 struct setting {
@@ -71,9 +72,23 @@ static void write_input(struct text *text, const struct source *source, int inde
     text_add(text, embedded_text(form->image ? "prelude_image.glsl" : "prelude_input.glsl"));
 }
 
+/* Storing needs a later version than a shader may have asked for. */
+static void write_head(struct text *text, const struct source *source,
+                       const struct variant *variant)
+{
+    struct language language = source->text->language;
+    if (variant->style != STYLE_DRAW)
+        language.version = MAX(language.version, language.es ? 310 : 430);
+    language_write_version(text, &language);
+    text_add(text, strchr(source->text->head, '\n') + 1);
+}
+
 char *assemble_fragment(const struct source *source, const struct variant *variant)
 {
     const struct setting settings[] = {
+        {"FG_IN_PLACE", variant->style == STYLE_IN_PLACE},
+        {"FG_COMPUTE", variant->style == STYLE_COMPUTE},
+        {"FG_RUNS", variant->runs},
         {"FG_TARGET_WINDOWED", variant->target_windowed},
         {"FG_DRIVER_BOUNDS", variant->driver_bounds},
         {"FG_TARGET_FOLDED", variant->target_folded},
@@ -83,13 +98,16 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
         {"FG_HAS_GATHER", source->text->language.has_gather},
     };
     struct text text = {0};
-    text_add(&text, source->text->head);
+    write_head(&text, source, variant);
     write_settings(&text, settings, COUNT_OF(settings));
+    text_add(&text, embedded_text("prelude_store.glsl"));
     text_add(&text, embedded_text("prelude_target.glsl"));
+    outputs_write(&text, source, variant->style, variant->outputs);
     for (int i = 0; i < source->input_count; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
             write_input(&text, source, i, &variant->inputs[i]);
     text_add(&text, source->text->main);
+    text_add(&text, embedded_text("prelude_main.glsl"));
     return text_take(&text);
 }
 

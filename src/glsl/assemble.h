@@ -21,6 +21,7 @@
 #ifndef GLSL_ASSEMBLE_H
 #define GLSL_ASSEMBLE_H
 
+#include "glsl/outputs.h"
 #include "glsl/source.h"
 
 /* What part of a host's texture prelude_image.glsl reads. */
@@ -49,6 +50,9 @@ struct input_form {
 };
 
 struct variant {
+    uint8_t style;
+    uint8_t runs;                            /* In place, a fragment takes a run of positions. */
+    struct output_form outputs[MAX_OUTPUTS]; /* Empty for STYLE_DRAW. */
     struct input_form inputs[MAX_INPUTS];
     uint8_t driver_bounds;   /* The driver gives texelFetch its value outside a texture. */
     uint8_t target_windowed; /* The window may start elsewhere than at 0, 0. */

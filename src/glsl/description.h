@@ -108,6 +108,8 @@ struct source {
     int file_count;
     char *contents; /* The names and texts of those files, as they were read. */
     int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
+    bool needs_fragments; /* It can only be drawn into textures, a fragment to a position. */
+    bool keeps_state;     /* A second call of main() would not start as the first did. */
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
     struct source_tests *tests; /* NULL unless it is read for testing. */

@@ -78,8 +78,6 @@ static void connect_location(struct reading *reading, const struct source_output
                 swizzles[output->channels - 1]);
     if (location < 0)
         return;
-    text_format(&reading->globals, "layout(location = %d) out %svec4 fg_location_%d;\n", location,
-                prefix, location);
     const bool discards = word_of(reading->unit, "discard")->uses && !reading->desc->testing;
     text_format(&reading->stores, "fg_location_%d = ", location);
     if (discards)

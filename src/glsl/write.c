@@ -94,20 +94,35 @@ static void write_tokens(struct text *text, struct source_text *result, struct s
     text_add(text, "\n");
 }
 
+/* The functions that prelude_main.glsl calls. */
 static char *write_main(const struct reading *reading)
 {
     struct text text = {0};
-    text_add(&text, "bool fg_start()\n{\nfg_locate();\n");
+    text_add(&text, "void fg_hold_inputs()\n{\n");
     for (int i = 0; i < reading->source->input_count; i++)
         if (reading->source->inputs[i].use != INPUT_UNUSED)
             text_format(&text, "fg_hold_%s();\n", reading->source->inputs[i].tag);
+    text_add(&text, "}\nvoid fg_clear_variables()\n{\n");
     text_append(&text, reading->starts.data, reading->starts.length);
-    text_add(&text, "return true;\n}\nvoid main()\n{\nfg_start();\n");
+    text_add(&text, "}\nvoid fg_run_shader()\n{\n");
     text_append(&text, reading->initializers.data, reading->initializers.length);
     text_add(&text, reading->entry);
     text_append(&text, reading->stores.data, reading->stores.length);
-    text_add(&text, "fg_finish();\n}\n");
+    text_add(&text, "}\n");
     return text_take(&text);
+}
+
+/* What a compute shader lacks, or what the other styles would change. */
+static bool needs_fragments(const struct reading *reading)
+{
+    const struct source *source = reading->source;
+    bool needs = source->has_derivatives || source->tests || reading->uses_old_functions ||
+                 reading->directives.length;
+    for (int i = 0; i < source->input_count; i++)
+        needs |= source->inputs[i].use == INPUT_DIRECT;
+    for (size_t i = 0; i < reading->tokens.count && !needs; i++)
+        needs = !strncmp(word_spelling(reading->tokens.items[i].word), "gl_", 3);
+    return needs;
 }
 
 /* Every file's name for the driver's log, and those on disk for the caller. */
@@ -151,6 +166,8 @@ void write_text(struct reading *reading)
         write_tokens(&head, result, span_of(&reading->tokens));
     result->head = text_take(&head);
     result->main = write_main(reading);
+    reading->source->needs_fragments = needs_fragments(reading);
+    reading->source->keeps_state = reading->has_global_initializers;
     reading->source->contents = write_contents(reading->unit);
     if (!reading->source->contents || !result->lines || !result->head || !result->main ||
         reading->directives.failed || reading->starts.failed || reading->initializers.failed ||

@@ -34,7 +34,8 @@ static double texture_excess(const struct page_grid *grid, struct rect window,
     const double height = divide_up(window.height, grid->block_y), side = limits->max_texture;
     double excess = excess_of(width, side) + excess_of(height, side);
     if (grid->buffer) {
-        excess = excess_of(width * height, (double)limits->max_buffer_texels);
+        const uint64_t most = grid->stored ? limits->max_stored_texels : limits->max_buffer_texels;
+        excess = excess_of((double)rect_area(window), (double)most);
     } else if (grid->foldable && excess > 0) {
         const int widest = fold_shift(INT32_MAX, INT32_MAX, limits->max_texture, false);
         excess = excess_of(width * height, side * (1 << widest));

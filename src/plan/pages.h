@@ -7,7 +7,7 @@
 
 struct page_limits {
     int max_texture;
-    uint64_t max_buffer_texels, max_texture_bytes;
+    uint64_t max_buffer_texels, max_stored_texels, max_texture_bytes;
     uint64_t bytes; /* For all windows of a page together. */
 };
 
@@ -18,6 +18,7 @@ struct page_grid {
     int cell_bytes;
     bool whole; /* Held whole from page to page, and not counted against the limits. */
     bool foldable, buffer;
+    bool stored;        /* A buffer that a pass stores into. */
     struct rect window; /* What the present page needs. */
 };
 

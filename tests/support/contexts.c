@@ -31,6 +31,8 @@ static void pose_as_gpu(fragma_context *context)
     context->device.can.software = context->device.can.counts_fragments = false;
     context->device.can.max_buffer_texels = 0;
     context->limits.max_buffer_texels = 0;
+    if (context->pass_style == FRAGMA_PASS_STYLE_IN_PLACE)
+        context->pass_style = FRAGMA_PASS_STYLE_FRAGMENT;
     context->info.kind = FRAGMA_DEVICE_GPU;
 }
 

@@ -16,8 +16,10 @@ static struct {
     uint64_t scissor_area, viewport_area;
 } state;
 
+/* A device that has reset no longer touches memory, so the real one must finish. */
 static void reset(bool quiet)
 {
+    driver.Finish();
     state.lost = true;
     state.told = false;
     state.quiet = quiet;
@@ -49,7 +51,7 @@ static bool admit(const char *name)
                                                  "ClientWaitSync", "GetString"};
     /* What only lets go of something cannot fail to. */
     static const char *const releases[] = {"Delete", "End", "Unmap", "Flush", "Finish"};
-    const bool draw = !strcmp(name, "DrawArrays");
+    const bool draw = !strcmp(name, "DrawArrays") || !strcmp(name, "DispatchCompute");
     seen.calls++;
     seen.draws += draw;
     bool starved = false;
@@ -61,7 +63,7 @@ static bool admit(const char *name)
         else
             reset(seen.fault == FAULT_QUIET_RESET);
     }
-    if (!interception_is_lost() && draw && seen.longest_draw &&
+    if (!interception_is_lost() && !strcmp(name, "DrawArrays") && seen.longest_draw &&
         MIN(state.scissor_area, state.viewport_area) > seen.longest_draw)
         reset(false);
     if (starts_with_any(name, outlive_resets, COUNT_OF(outlive_resets)))
@@ -102,13 +104,9 @@ static GLenum get_reset_status(void)
     return news ? GL_GUILTY_CONTEXT_RESET : GL_NO_ERROR;
 }
 
-/* A device that has reset no longer touches memory, so the real one must finish. */
 static GLenum wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 timeout)
 {
-    if (!state.lost)
-        return driver.ClientWaitSync(fence, flags, timeout);
-    driver.Finish();
-    return GL_ALREADY_SIGNALED;
+    return state.lost ? GL_ALREADY_SIGNALED : driver.ClientWaitSync(fence, flags, timeout);
 }
 
 static void scissor(GLint x, GLint y, GLsizei width, GLsizei height)
@@ -143,6 +141,23 @@ static void allocate_image(GLenum target, GLint level, GLint internal, GLsizei w
         state.error = GL_OUT_OF_MEMORY;
     else
         driver.TexImage2D(target, level, internal, width, height, border, format, type, texels);
+}
+
+static void allocate_storage(GLenum target, GLsizei levels, GLenum internal, GLsizei width,
+                             GLsizei height)
+{
+    if (seen.largest_texture && (uint64_t)width * (uint64_t)height > seen.largest_texture)
+        state.error = GL_OUT_OF_MEMORY;
+    else
+        driver.TexStorage2D(target, levels, internal, width, height);
+}
+
+static void dispatch(GLuint across, GLuint down, GLuint deep)
+{
+    if (seen.longest_draw && (uint64_t)across * down * 128 > seen.longest_draw)
+        reset(false);
+    else
+        driver.DispatchCompute(across, down, deep);
 }
 
 #define EACH_KIND(X) X(Buffers) X(Framebuffers) X(Queries) X(Samplers) X(Textures) X(VertexArrays)
@@ -185,6 +200,8 @@ static void simulate(void)
     simulated.ScissorIndexed = driver.ScissorIndexed ? scissor_indexed : NULL;
     simulated.Viewport = viewport;
     simulated.ViewportIndexedfv = driver.ViewportIndexedfv ? viewport_indexed : NULL;
+    simulated.TexStorage2D = driver.TexStorage2D ? allocate_storage : NULL;
+    simulated.DispatchCompute = driver.DispatchCompute ? dispatch : NULL;
     simulated.TexImage2D = allocate_image;
 #define INSTALL(kind)                                                                              \
     simulated.Gen##kind = generate_##kind;                                                         \

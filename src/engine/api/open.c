@@ -7,6 +7,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "engine/api/pass_style.h"
 #include "engine/data/staging.h"
 #include "engine/recording/record.h"
 #include "platform/gpus.h"
@@ -86,6 +87,7 @@ static void set_limits(fragma_context *context, const char *drm_node)
     context->limits = (struct page_limits){
         .max_texture = side,
         .max_buffer_texels = MIN((uint64_t)can->max_buffer_texels, (uint64_t)side * (uint64_t)side),
+        .max_stored_texels = MIN((uint64_t)can->max_stored_texels, (uint64_t)side * (uint64_t)side),
         .max_texture_bytes = (UINT64_C(1) << 31) - (1 << 24), /* Drivers count them in an int. */
         .bytes = desc->max_memory ? desc->max_memory : usable_memory(info),
     };
@@ -231,14 +233,19 @@ static fragma_status keep_or_free(fragma_status status, fragma_context **context
     return status;
 }
 
+static fragma_status finish_opening(fragma_context **context)
+{
+    choose_cache(*context);
+    return keep_or_free(pass_style_choose(*context), context);
+}
+
 fragma_status fragma_context_create(const fragma_context_desc *desc, fragma_context **context)
 {
     REQUIRE(context);
     *context = NULL;
     TRY(allocate(desc, context));
     TRY(keep_or_free(open_chosen(*context), context));
-    choose_cache(*context);
-    return FRAGMA_OK;
+    return finish_opening(context);
 }
 
 fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_context_desc *desc,
@@ -256,9 +263,8 @@ fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_
     made->info.index = -1;
     TRY(keep_or_free(device_open(&made->device, options.loader, &made->info), context));
     set_limits(made, NULL);
-    choose_cache(made);
     current_find(&made->host);
-    return FRAGMA_OK;
+    return finish_opening(context);
 }
 
 fragma_status fragma_device_count(int32_t *count)

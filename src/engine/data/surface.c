@@ -57,6 +57,7 @@ static struct texture_spec spec_of(const fragma_context *context, const struct f
     }
     spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
                   MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
+    spec.immutable = context->device.can.es && context->pass_style == FRAGMA_PASS_STYLE_COMPUTE;
     return spec;
 }
 
@@ -132,7 +133,8 @@ static bool suits(const struct surface *surface, struct texture_spec spec)
 {
     const struct texture_spec *has = &surface->texture.spec;
     return is_reusable(surface) && has->target == spec.target && has->layers == spec.layers &&
-           has->uneven == spec.uneven && shape_equal(has->shape, spec.shape);
+           has->uneven == spec.uneven && has->immutable == spec.immutable &&
+           shape_equal(has->shape, spec.shape);
 }
 
 static struct surface *reuse(struct surface *surface, const struct form *form)
@@ -190,28 +192,30 @@ void private_pool_release(struct private_pool *pool, bool everything)
     }
 }
 
-static uint64_t view_texels(const struct backing *backing, struct shape shape)
+static uint64_t view_texels(const struct backing *backing, struct rect window)
 {
-    return backing->stride / WORD_BYTES * (uint64_t)(shape.height - 1) +
-           (uint64_t)layout_grid(shape, LAYOUT_WORDS).width;
+    return backing->stride / WORD_BYTES * (uint64_t)(window.height - 1) + (uint64_t)window.width;
 }
 
-bool surface_can_view(const fragma_context *context, const struct backing *backing,
-                      struct shape shape)
+bool surface_can_view(const struct backing *backing, struct shape shape, struct rect window,
+                      uint64_t most)
 {
+    const struct rect grid = layout_grid(shape, LAYOUT_WORDS);
     /* The last word may run past the memory's end, but never onto another page. */
     return backing->kind == BACKING_MEMORY && (uintptr_t)backing->data % WORD_BYTES == 0 &&
            (shape.height == 1 || backing->stride % WORD_BYTES == 0) &&
-           view_texels(backing, shape) <= context->limits.max_buffer_texels;
+           window.x + window.width <= grid.width && window.y + window.height <= grid.height &&
+           view_texels(backing, window) <= most;
 }
 
 fragma_status surface_view(fragma_context *context, const struct backing *backing,
-                           struct shape shape, struct surface **surface)
+                           struct shape shape, struct rect window, struct surface **surface)
 {
-    const struct form form = {shape, LAYOUT_WORDS, layout_grid(shape, LAYOUT_WORDS), 1, 1, 0, true};
+    const struct form form = {shape, LAYOUT_WORDS, window, 1, 1, 0, true};
+    const struct strip corner = {(uint64_t)window.x * WORD_BYTES, .top = window.y};
     struct texture texture;
-    TRY(texture_view_memory(&context->device, backing->data, (int)view_texels(backing, shape),
-                            &texture));
+    TRY(texture_view_memory(&context->device, backing_address(backing, corner),
+                            (int)view_texels(backing, window), &texture));
     return hold(context, &texture, &form, (int)(backing->stride / WORD_BYTES), surface);
 }
 

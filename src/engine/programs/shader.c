@@ -22,6 +22,11 @@ static const char *const supply_names[] = {
     [SUPPLY_PROBE_COUNT] = "fg_probe_count",
     [SUPPLY_PROBE_TILE] = "fg_probe_tile",
     [SUPPLY_PROBE_SCALE] = "fg_probe_scale",
+    [SUPPLY_TILE] = "fg_tile",
+    [SUPPLY_RUN] = "fg_run",
+    [SUPPLY_FAULT_FLAG] = "fg_fault_flag",
+    [SUPPLY_STORED] = "fg_stored_",
+    [SUPPLY_STORED_PITCH] = "fg_stride_",
     [SUPPLY_WINDOW] = "fg_window_",
     [SUPPLY_EXTENT] = "fg_extent_",
     [SUPPLY_ALPHA] = "fg_alpha_",
@@ -207,9 +212,15 @@ fragma_status shader_find_variant(struct shader *shader, const struct variant *v
 
 static struct supplier supplier_of(const struct source *source, const char *name)
 {
-    for (enum supply supply = SUPPLY_TARGET; supply < SUPPLY_WINDOW; supply++)
+    for (enum supply supply = SUPPLY_TARGET; supply < SUPPLY_STORED; supply++)
         if (!strcmp(name, supply_names[supply]))
             return (struct supplier){supply, 0};
+    for (enum supply supply = SUPPLY_STORED; supply < SUPPLY_WINDOW; supply++) {
+        const size_t length = strlen(supply_names[supply]);
+        if (!strncmp(name, supply_names[supply], length) && name[length] >= '0' &&
+            name[length] < '0' + MAX_OUTPUTS)
+            return (struct supplier){supply, name[length] - '0'};
+    }
     for (enum supply supply = SUPPLY_WINDOW; supply <= SUPPLY_SHIFT; supply++) {
         const size_t length = strlen(supply_names[supply]);
         for (int i = 0; i < source->input_count && !strncmp(name, supply_names[supply], length);
@@ -234,9 +245,10 @@ fragma_status shader_start(fragma_context *context, struct shader *shader,
 {
     *busy = false;
     if (!compiled->program.name) {
-        char *vertex = assemble_vertex(shader->source, "tile.vert.glsl");
+        const bool draws = compiled->variant.style != STYLE_COMPUTE;
+        char *vertex = draws ? assemble_vertex(shader->source, "tile.vert.glsl") : NULL;
         char *fragment = assemble_fragment(shader->source, &compiled->variant);
-        const bool written = vertex && fragment;
+        const bool written = (vertex || !draws) && fragment;
         if (written)
             program_start(&context->device, vertex, fragment, &compiled->program);
         free(vertex);

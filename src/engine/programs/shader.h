@@ -20,6 +20,11 @@ enum supply {
     SUPPLY_PROBE_COUNT,
     SUPPLY_PROBE_TILE,
     SUPPLY_PROBE_SCALE,
+    SUPPLY_TILE,
+    SUPPLY_RUN,
+    SUPPLY_FAULT_FLAG,
+    SUPPLY_STORED,
+    SUPPLY_STORED_PITCH,
     SUPPLY_WINDOW, /* These five are of an input. */
     SUPPLY_EXTENT,
     SUPPLY_ALPHA,
@@ -33,7 +38,7 @@ struct compiled {
     struct program program; /* Not ready until it is compiled, nor after a reset. */
     struct supplier {
         enum supply supply;
-        int input;
+        int input; /* Or output. */
     } * suppliers; /* By uniform. */
     struct pace pace;
     /* Hashes of the bindings that it has been drawn with. Drivers compile again for each. */
@@ -48,7 +53,8 @@ struct shader {
     uint64_t hash;
     struct source *source;
     bool from_user;
-    bool compiles; /* A variant has. */
+    bool compiles;   /* A variant has. */
+    bool only_draws; /* It does not compile as a compute shader. */
     struct compiled *variants;
 };
 

@@ -18,6 +18,9 @@ static void start(struct op *op, fragma_context *context, fragma_job *job)
     const int outputs = device->can.es && !device->can.software ? 4 : MAX_OUTPUTS;
     *op = (struct op){.context = context,
                       .limits = {.software = device->can.software,
+                                 /* A renderer wants textures, and no wait after each pass. */
+                                 .in_place = context->pass_style == FRAGMA_PASS_STYLE_IN_PLACE &&
+                                             !(context->adopted && job),
                                  .max_outputs = MIN(device->can.max_draw_buffers, outputs),
                                  .max_texture = side,
                                  .max_memory = context->limits.bytes,

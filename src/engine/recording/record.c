@@ -167,7 +167,8 @@ static fragma_status add_outputs(const struct op *op, const struct pass_desc *de
                         desc->shader->name);
         task->pass.width = width;
         task->pass.height = height;
-        locations += use.block_x * use.block_y;
+        locations += desc->scatters ? 1 : use.block_x * use.block_y;
+        task->pass.in_place &= use.layout == LAYOUT_WORDS;
         use.store->layout = use.layout;
         task->uses[task->use_count++] = use;
     }
@@ -191,6 +192,8 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     task->pass.shader = desc->shader;
     task->pass.work = fmax(desc->work, 1);
     task->pass.any_storage = desc->any_storage;
+    task->pass.scatters = desc->scatters;
+    task->pass.in_place = op->limits.in_place && !source->needs_fragments;
     for (int i = 0; i < source->input_count && !op->status; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
             op_check(op, add_input(desc, i, task));

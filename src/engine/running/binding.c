@@ -1,6 +1,7 @@
 #include "engine/running/binding.h"
 
 #include "base/numbers.h"
+#include "gl/dispatch.h"
 
 /* A page is filtered in the shader, with exact weights. A GPU's own weights have eight bits, and so
  * have llvmpipe's for bytes, so whatever could be paged is never left to those. */
@@ -69,6 +70,38 @@ static void bind_outputs(struct bound_pass *pass, struct surface *const *surface
         }
 }
 
+static enum style choose_style(const fragma_context *context, const struct task *task,
+                               struct surface *const *outputs)
+{
+    const struct abilities *can = &context->device.can;
+    const struct shader *shader = task->pass.shader;
+    if (outputs[0]->form.buffer)
+        return STYLE_IN_PLACE;
+    bool computes = context->pass_style == FRAGMA_PASS_STYLE_COMPUTE &&
+                    !shader->source->needs_fragments && !shader->only_draws;
+    int images = 0;
+    for (int i = 0; i < task->use_count - task->input_count; i++) {
+        computes &= dispatch_can_write(can, &outputs[i]->texture);
+        images += outputs[i]->texture.spec.layers;
+    }
+    return computes && images <= can->max_images ? STYLE_COMPUTE : STYLE_DRAW;
+}
+
+static void describe_outputs(const struct task *task, struct surface *const *outputs,
+                             struct variant *variant)
+{
+    for (int i = 0; i < task->use_count - task->input_count; i++) {
+        const struct use *use = &task->uses[task->input_count + i];
+        const struct packing packing = outputs[i]->texture.format.upload;
+        variant->outputs[i] =
+            (struct output_form){(uint8_t)packing.type, (uint8_t)packing.channels};
+        if (!task->pass.scatters) {
+            variant->outputs[i].block_x = (uint8_t)use->block_x;
+            variant->outputs[i].block_y = (uint8_t)use->block_y;
+        }
+    }
+}
+
 fragma_status pass_bind(fragma_context *context, const struct task *task,
                         struct surface *const *surfaces, bool guard_reach, struct bound_pass *pass)
 {
@@ -86,15 +119,25 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     bind_outputs(pass, surfaces + task->input_count, task->use_count - task->input_count);
 
     const struct surface *target = surfaces[task->input_count];
-    pass->window = form_texels(&target->form);
-    pass->window.x = target->form.window.x / target->form.block_x;
-    pass->window.y = target->form.window.y / target->form.block_y;
-    pass->texels = layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
+    const struct use *first = &task->uses[task->input_count];
+    const struct rect cells = target->form.window;
+    pass->window = (struct rect){cells.x / first->block_x, cells.y / first->block_y,
+                                 divide_up(cells.width, first->block_x),
+                                 divide_up(cells.height, first->block_y)};
+    pass->texels = target->form.buffer
+                       ? (struct rect){0, 0, pass->window.width, pass->window.height}
+                       : layout_grid(target->texture.spec.shape, LAYOUT_PIXELS);
     pass->fold_shift = target->form.fold_shift;
+    variant.style = (uint8_t)choose_style(context, task, surfaces + task->input_count);
+    if (variant.style != STYLE_DRAW)
+        describe_outputs(task, surfaces + task->input_count, &variant);
+    variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters && !shader->from_user &&
+                   !shader->source->keeps_state &&
+                   shader->source->iterations < MAX_FRAGMENT_ITERATIONS / 2;
     /* A built-in shader has one variant for both, which saves compiling. */
     variant.target_windowed = !shader->from_user || pass->window.width < task->pass.width ||
                               pass->window.height < task->pass.height;
-    variant.target_folded = pass->fold_shift != 0 || task->pass.any_storage;
+    variant.target_folded = !target->form.buffer && (pass->fold_shift || task->pass.any_storage);
     return shader_find_variant(shader, &variant, &pass->compiled);
 }
 
@@ -119,6 +162,14 @@ static uint32_t hash_bindings(const struct draw_bindings *bindings)
                16777619U;
     }
     return hash;
+}
+
+bool pass_fall_back(const struct bound_pass *pass)
+{
+    struct shader *shader = pass->task->pass.shader;
+    /* A user's names may be keywords of the later version that compute shaders need. */
+    shader->only_draws |= shader->from_user && pass->compiled->variant.style == STYLE_COMPUTE;
+    return shader->only_draws && pass->compiled->variant.style == STYLE_COMPUTE;
 }
 
 bool pass_is_warm(const struct bound_pass *pass)

@@ -13,13 +13,16 @@ struct bound_pass {
     struct surface *surfaces[MAX_INPUTS + MAX_OUTPUTS]; /* By use. */
     const struct surface *inputs[MAX_INPUTS];           /* By the shader's inputs. */
     struct rect window;                                 /* Of the outputs, in fragments. */
-    struct rect texels;                                 /* The size of their textures. */
+    struct rect texels; /* The size of their textures, or in place that of the window. */
     int fold_shift;
 };
 
 /* `surfaces` has one for each use of the task, and must stay as long as the pass is used. */
 fragma_status pass_bind(fragma_context *context, const struct task *task,
                         struct surface *const *surfaces, bool guard_reach, struct bound_pass *pass);
+
+/* For a variant that the driver refused. Whether the pass can be bound again, to be drawn. */
+bool pass_fall_back(const struct bound_pass *pass);
 
 /* Whether the program has been drawn with bindings like these. Drivers compile again for each. */
 bool pass_is_warm(const struct bound_pass *pass);

@@ -15,11 +15,18 @@ struct surface *chain_resident(const struct chain *chain, int grid)
                                                                                       : NULL;
 }
 
-bool chain_views(const struct chain *chain, int grid)
+bool chain_views(const struct chain *chain, int grid, struct rect window)
 {
+    const struct page_grid *own = &chain->plan.grids[grid];
+    const struct page_limits *limits = &chain->plan.limits;
     const struct store *store = chain->slots[grid].store;
-    return chain->request.may_view && chain->plan.grids[grid].buffer && store->on_host &&
-           surface_can_view(chain->request.context, &store->backing, store->shape);
+    if (!chain->request.can_wait || !own->buffer || chain->slots[grid].internal)
+        return false;
+    /* Whole cells are stored, and what follows a row of the caller's may be another's. */
+    if (own->stored ? store_is_external(store) && store->backing.row_bytes % 16 : !store->on_host)
+        return false;
+    return surface_can_view(&store->backing, store->shape, window,
+                            own->stored ? limits->max_stored_texels : limits->max_buffer_texels);
 }
 
 static struct rect all_of(const struct page_grid *grid)
@@ -84,6 +91,8 @@ static void add_pass(struct chain *chain, const struct task *task, bool last)
         int index = output ? -1 : find_slot(chain, use_store(use));
         if (index < 0)
             index = add_slot(chain, use, output);
+        if (output && task->pass.in_place && (chain->request.can_wait || task->pass.scatters))
+            plan->grids[index].buffer = plan->grids[index].stored = true;
         if (output ? source->has_derivatives || store_is_wrapped(use->store)
                    : source->inputs[use->input].use != INPUT_FETCHED)
             plan->grids[index].foldable = false;
@@ -133,7 +142,7 @@ static uint64_t whole_cost(const struct chain *chain, int index, bool output)
     const struct surface *resident = output ? NULL : chain_resident(chain, index);
     if (resident || store_is_wrapped(slot->store))
         return resident ? resident->texture.bytes : 0;
-    if (chain_views(chain, index))
+    if ((!output || store_is_external(slot->store)) && chain_views(chain, index, all_of(grid)))
         return 0;
     return window_fits(grid, all_of(grid), &chain->plan.limits) ? window_bytes(grid, all_of(grid))
                                                                 : UINT64_MAX;

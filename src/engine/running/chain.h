@@ -22,7 +22,8 @@ struct chain_request {
     int longest;     /* 0 is no limit. */
     uint64_t memory; /* For all textures. */
     bool ran_out;    /* The driver has, which is why `memory` is as it is. */
-    bool may_view;   /* The device may use the caller's memory in place. */
+    /* The job can wait for the device, which may therefore use a store's own memory in place. */
+    bool can_wait;
 };
 
 /* Starts as {0}. */
@@ -41,8 +42,8 @@ void chain_free(struct chain *chain);
 /* A grid's store as the device has it, if the passes can read that; or else NULL. */
 struct surface *chain_resident(const struct chain *chain, int grid);
 
-/* Whether the device will use a grid's store in place. */
-bool chain_views(const struct chain *chain, int grid);
+/* Whether the device will use a window of a grid's store in place. */
+bool chain_views(const struct chain *chain, int grid, struct rect window);
 
 /* Says why the first pass cannot run. */
 fragma_status chain_fail_to_fit(const struct chain *chain);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "engine/running/style.h"
 
 static struct task *task_of(const struct pager *pager, int pass)
 {
@@ -132,7 +133,9 @@ static struct outcome begin_page(struct pager *pager)
         const struct slot *slot = &chain->slots[i];
         const struct page_grid *grid = &chain->plan.grids[i];
         const bool read = !slot->internal && !is_last_output(pager, slot);
-        const bool viewed = grid->whole && chain_views(chain, i);
+        if (grid->stored && !grid->whole && !slot->internal) /* Its pages go straight there. */
+            ENSURE(store_provide_backing(slot->store));
+        const bool viewed = chain_views(chain, i, grid->window);
         if (slot->surface)
             continue;
         if (read && !slot->store->on_host)
@@ -160,9 +163,14 @@ static fragma_status acquire(struct pager *pager, int link, bool thin)
                         grid->block_x,      grid->block_y, 0,
                         grid->buffer};
     const struct rect texels = form_texels(&form);
-    if (grid->foldable && !grid->buffer)
+    if (grid->buffer)
+        form.block_x = form.block_y = 1;
+    else if (grid->foldable)
         form.fold_shift =
             fold_shift(texels.width, texels.height, context->limits.max_texture, thin);
+    if (chain_views(&pager->chain, grid_index(pager, link), grid->window))
+        return surface_view(context, &slot->store->backing, form.shape, form.window,
+                            &slot->surface);
     return pager->keeps_surfaces
                ? private_pool_acquire(context, &pager->pool, &form, &slot->surface)
                : surface_acquire(context, &form, &slot->surface);
@@ -178,12 +186,12 @@ static struct outcome bind_input(struct pager *pager, int link)
     struct store *store = slot->store;
     if (!slot->surface && whole && chain_resident(chain, index)) {
         slot->surface = surface_retain(store->resident[slot->layout]);
-    } else if (!slot->surface && whole && chain_views(chain, index)) {
-        ENSURE(surface_view(store->context, &store->backing, store->shape, &slot->surface));
     } else if (!slot->surface) {
         ENSURE(acquire(pager, link, false));
-        transfer_start_upload(pager->transfer, store, slot->surface);
-        return AGAIN;
+        if (!surface_is_view(slot->surface)) {
+            transfer_start_upload(pager->transfer, store, slot->surface);
+            return AGAIN;
+        }
     }
     if (whole && !store->resident[slot->layout])
         store->resident[slot->layout] = surface_retain(slot->surface);
@@ -220,6 +228,7 @@ static struct outcome bind_pass(struct pager *pager)
     ENSURE(pass_bind(pager->queue->context, task, surfaces, task != pager->suspect,
                      &pager->tiler.pass));
     tiler_start(&pager->tiler, pass->fragments);
+    style_count(&pager->tiler.pass, &pager->queue->context->counters);
     pager->phase = PAGER_DRAW;
     return AGAIN;
 }
@@ -227,8 +236,12 @@ static struct outcome bind_pass(struct pager *pager)
 static struct outcome draw_pass(struct pager *pager)
 {
     const struct page_pass *pass = &pager->chain.plan.passes[pager->pass];
-    if (pager->tiler.drawn < pager->tiler.area)
-        COMPLETE(tiler_advance(&pager->tiler, pager->queue));
+    const struct outcome drawn = tiler_advance(&pager->tiler, pager->queue);
+    if (drawn.status == FRAGMA_ERROR_SHADER && pass_fall_back(&pager->tiler.pass)) {
+        pager->phase = PAGER_BIND;
+        return AGAIN;
+    }
+    COMPLETE(drawn);
     /* A store's memory must stay as it is while the device uses it in place. */
     for (int i = pass->first_link; i < pass->end_link; i++)
         if (surface_is_view(slot_of(pager, i)->surface))
@@ -250,7 +263,10 @@ static struct outcome store_page(struct pager *pager)
     while (pager->link < last_pass(pager)->end_link) {
         const bool whole = grid_of(pager, pager->link)->whole;
         struct slot *slot = slot_of(pager, pager->link++);
-        if (whole && slot->store->backing.kind == BACKING_NONE)
+        if (surface_is_view(slot->surface) && !whole)
+            surface_release(&slot->surface);
+        if (!slot->surface || surface_is_view(slot->surface) ||
+            (whole && slot->store->backing.kind == BACKING_NONE))
             continue;
         /* Only the caller can wait for pages to arrive without holding up the job. */
         if (pager->queue->mode > RUN_STEP && !store_is_external(slot->store))

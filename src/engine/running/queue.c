@@ -95,7 +95,7 @@ uint64_t queue_finished_run(const struct queue *queue)
     return queue_is_idle(queue) ? queue->run : oldest(queue)->run - 1;
 }
 
-static fragma_status open_submission(struct queue *queue)
+fragma_status queue_open(struct queue *queue)
 {
     if (queue->open)
         return FRAGMA_OK;
@@ -123,7 +123,7 @@ void queue_flush(struct queue *queue)
 
 fragma_status queue_fence(struct queue *queue)
 {
-    TRY(open_submission(queue));
+    TRY(queue_open(queue));
     queue_flush(queue);
     return FRAGMA_OK;
 }
@@ -172,10 +172,8 @@ struct outcome queue_admit(struct queue *queue, enum company company, double pre
     return queue->mode == RUN_SUBMIT || has_room_in_flight(queue, company) ? DONE : WAIT;
 }
 
-fragma_status queue_add_draw(struct queue *queue, struct draw draw, struct draw **added,
-                             GLuint **query)
+struct draw *queue_add_draw(struct queue *queue, struct draw draw)
 {
-    TRY(open_submission(queue));
     struct submission *submission = queue->open;
     if (!submission->draw_count) {
         submission->timing = timing_start(now(queue), queue_target_ms(queue));
@@ -184,15 +182,13 @@ fragma_status queue_add_draw(struct queue *queue, struct draw draw, struct draw 
     }
     draw.ms_per_unit = draw.compiled->pace.ms_per_unit;
     submission->timing.predicted_ms += draw.ms_per_unit * draw.task->pass.work * (double)draw.area;
-    *query = &submission->queries[submission->draw_count];
-    *added = &submission->draws[submission->draw_count++];
-    **added = draw;
-    return FRAGMA_OK;
+    submission->draws[submission->draw_count] = draw;
+    return &submission->draws[submission->draw_count++];
 }
 
 fragma_status queue_hold(struct queue *queue, struct surface *surface)
 {
-    TRY(open_submission(queue));
+    TRY(queue_open(queue));
     struct submission *open = queue->open;
     TRY(RESERVE(open->held, open->held_capacity, open->held_count + 1));
     open->held[open->held_count++] = surface_retain(surface);
@@ -213,7 +209,7 @@ struct outcome queue_stage(struct queue *queue, GLenum target, size_t size,
     if (queue->open && queue->open->staged_bytes > ring / 8)
         queue_flush(queue);
     struct staging *staging;
-    ENSURE(open_submission(queue));
+    ENSURE(queue_open(queue));
     ENSURE(staging_acquire(queue->context, target, size, &queue->open->stagings, &staging));
     queue->open->staged_bytes += size;
     *buffer = &staging->buffer;
@@ -222,7 +218,7 @@ struct outcome queue_stage(struct queue *queue, GLenum target, size_t size,
 
 fragma_status queue_download(struct queue *queue, const struct download *download)
 {
-    TRY(open_submission(queue));
+    TRY(queue_open(queue));
     queue->open->download = *download;
     if (download->store) {
         download->store->arriving++;

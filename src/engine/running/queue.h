@@ -65,9 +65,11 @@ enum company {
 /* Done once a draw that will take this long may be issued. */
 struct outcome queue_admit(struct queue *queue, enum company company, double predicted_ms);
 
-/* Comes just before the draw. Gives its record, and the occlusion query that it may use. */
-fragma_status queue_add_draw(struct queue *queue, struct draw draw, struct draw **added,
-                             GLuint **query);
+/* Makes sure that a submission is open. */
+fragma_status queue_open(struct queue *queue);
+
+/* Comes just before the draw, with a submission open. */
+struct draw *queue_add_draw(struct queue *queue, struct draw draw);
 
 /* Keeps a buffer texture from other uses until the device has passed the latest command. */
 fragma_status queue_hold(struct queue *queue, struct surface *surface);

@@ -48,7 +48,7 @@ static struct outcome advance_pass(fragma_job *job)
                                                           .count = job->task_count - job->current,
                                                           .memory = job->queue.memory,
                                                           .ran_out = job->memory_failures != 0,
-                                                          .may_view = job->queue.mode <= RUN_STEP});
+                                                          .can_wait = job->queue.mode <= RUN_STEP});
     if (job->pager.phase != PAGER_IDLE)
         job->started = MAX(job->started, job->current + (size_t)job->pager.chain.plan.pass_count);
     return outcome;

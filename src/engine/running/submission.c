@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "engine/data/staging.h"
+#include "gl/dispatch.h"
 #include "gl/sync.h"
 
 #include <math.h>
@@ -40,6 +41,8 @@ void submissions_trim(fragma_context *context)
             query_destroy(&context->device, &spare->queries[i]);
         for (int i = 0; i < 2 && context->depth; i++)
             query_destroy(&context->device, &spare->timestamps[i]);
+        if (context->depth)
+            state_delete(&context->device.state, OBJECT_BUFFER, &spare->fault_flags);
         list_remove(&spare->node);
         free((void *)spare->held);
         free(spare);
@@ -70,10 +73,17 @@ void submission_learn(fragma_context *context, const struct submission *submissi
 const struct draw *submission_find_fault(fragma_context *context,
                                          const struct submission *submission)
 {
+    bool raised[FAULT_FLAGS], taken = false;
     for (int i = 0; i < submission->draw_count; i++) {
         const struct draw *draw = &submission->draws[i];
-        if (draw->guarded &&
-            occlusion_read(&context->device, submission->queries[i]) != draw->sound_count)
+        const bool flagged = draw->compiled->variant.style != STYLE_DRAW;
+        if (!draw->guarded)
+            continue;
+        if (flagged && !taken)
+            faults_take(&context->device, submission->fault_flags, raised);
+        taken |= flagged;
+        if (flagged ? raised[i]
+                    : occlusion_read(&context->device, submission->queries[i]) != draw->sound_count)
             return draw;
     }
     return NULL;
@@ -92,6 +102,8 @@ void submission_release(fragma_context *context, struct submission *submission, 
 {
     if (context->depth)
         fence_destroy(&context->device, &submission->fence);
+    if (context->depth && !delivered) /* Some may be raised. */
+        state_delete(&context->device.state, OBJECT_BUFFER, &submission->fault_flags);
     (delivered ? stagings_release : stagings_destroy)(context, &submission->stagings);
     while (submission->held_count)
         surface_release(&submission->held[--submission->held_count]);

@@ -36,6 +36,7 @@ struct submission {
     struct draw draws[MOST_DRAWS];
     int draw_count;
     GLuint queries[MOST_DRAWS]; /* By draw. */
+    GLuint fault_flags;         /* Take their place for draws that store by themselves. */
     GLuint timestamps[2];       /* Before and after the draws. */
     struct timing timing;
 

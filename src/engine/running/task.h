@@ -62,7 +62,8 @@ struct task {
             const struct pass_uniform *live_uniforms;
             int width, height;
             double work;
-            bool any_storage;
+            bool any_storage, scatters;
+            bool in_place; /* It can run so. */
         } pass;
         struct {
             fragma_status (*function)(const struct host_call *call);

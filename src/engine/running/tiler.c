@@ -3,8 +3,7 @@
 #include "base/numbers.h"
 #include "base/os.h"
 #include "base/status.h"
-#include "engine/running/uniforms.h"
-#include "gl/sync.h"
+#include "engine/running/style.h"
 
 /* A pass's first probe is small: its uniforms may have made every fragment far slower. */
 enum { FIRST_POINTS = 16, POINT_GROWTH = 32 };
@@ -26,42 +25,22 @@ void tiler_start(struct tiler *tiler, struct rect fragments)
     tiler->most_points = FIRST_POINTS;
 }
 
-static bool is_guarded(const struct bound_pass *pass)
-{
-    return pass->compiled->variant.guard_loops || pass->compiled->variant.guard_reach;
-}
-
 /* glGetError waits for a driver's own thread, so a submitted job asks only at its end. */
 static fragma_status take_error(struct queue *queue)
 {
     return queue->mode == RUN_SUBMIT ? FRAGMA_OK : device_take_error(&queue->context->device);
 }
 
-static fragma_status bind(struct tiler *tiler, struct queue *queue, struct draw_values values)
+static fragma_status issue(const struct bound_pass *pass, struct queue *queue, struct tile tile)
 {
     struct device *device = &queue->context->device;
-    const struct bound_pass *pass = &tiler->pass;
     for (int i = 0; i < pass->task->use_count; i++)
         if (pass->surfaces[i]->form.buffer)
             TRY(queue_hold(queue, pass->surfaces[i]));
-    draw_bind(device, &pass->compiled->program, &pass->bindings);
-    uniforms_supply(device, pass, &values);
-    /* After a failure the framebuffer might still be the host's. */
-    return take_error(queue);
-}
-
-static void cover(struct device *device, const struct bound_pass *pass, struct rect tile,
-                  GLuint *query)
-{
-    if (!is_guarded(pass) || !device->can.counts_fragments)
-        draw_cover(device, &pass->bindings, tile);
-    if (!is_guarded(pass))
-        return;
-    if (!device->can.counts_fragments)
-        uniforms_supply(device, pass, &(struct draw_values){.keeps_faults = true});
-    occlusion_begin(device, query);
-    draw_cover(device, &pass->bindings, tile);
-    occlusion_end(device);
+    style_bind(device, pass, tile, queue->open);
+    TRY(take_error(queue));
+    style_run(device, pass, tile, queue->open);
+    return FRAGMA_OK;
 }
 
 /* Drivers finish compiling at the first draw. An empty one keeps that out of the tiles' times. */
@@ -69,14 +48,12 @@ static fragma_status warm_up(struct tiler *tiler, struct queue *queue)
 {
     struct device *device = &queue->context->device;
     const double start_ms = os_now_ms();
-    GLuint query = 0;
-    TRY(bind(tiler, queue, (struct draw_values){0}));
-    cover(device, &tiler->pass, (struct rect){0}, &query);
-    query_destroy(device, &query);
+    TRY(queue_open(queue));
+    TRY(issue(&tiler->pass, queue, (struct tile){0}));
     pass_mark_warm(&tiler->pass);
     context_trace(queue->context, "compile", tiler->pass.task->pass.shader->name, start_ms,
                   os_now_ms() - start_ms);
-    TRY(queue_fence(queue));
+    queue_flush(queue);
     return device_take_error(device);
 }
 
@@ -106,36 +83,13 @@ static int points_to_probe(const struct tiler *tiler, uint64_t area)
 {
     const struct shader *shader = tiler->pass.task->pass.shader;
     const struct loop *loop = tiler->pass.task->loop;
-    if (shader_cost(shader) != COST_UNEVEN)
+    if (shader_cost(shader) != COST_UNEVEN || tiler->pass.task->pass.scatters)
         return 0;
     /* The step before has shown the cost of every place. */
     if (area <= tiler->cleared_area ||
         (loop && loop->step > loop->saved_step && area == tiler->area))
         return 0;
     return MIN(pace_probe_points(area), tiler->most_points);
-}
-
-static fragma_status probe(struct tiler *tiler, struct queue *queue, struct rect tile, int points)
-{
-    const struct bound_pass *pass = &tiler->pass;
-    struct device *device = &queue->context->device;
-    const bool counts = is_guarded(pass) && device->can.counts_fragments;
-    tiler->probe.area = rect_area(tile);
-    tiler->probe.points = points;
-    struct draw *draw;
-    GLuint *query;
-    TRY(bind(tiler, queue, (struct draw_values){.probe = tile, .points = points}));
-    TRY(queue_add_draw(
-        queue,
-        (struct draw){pass->task, pass->compiled, rect_area(tile), points, &tiler->probe.passed},
-        &draw, &query));
-    if (counts) /* The count is not needed, but without it llvmpipe would compile again. */
-        occlusion_begin(device, query);
-    draw_points(device, tile, points);
-    if (counts)
-        occlusion_end(device);
-    queue_flush(queue);
-    return device_take_error(device);
 }
 
 static struct outcome judge_probe(struct tiler *tiler, struct queue *queue)
@@ -149,26 +103,32 @@ static struct outcome judge_probe(struct tiler *tiler, struct queue *queue)
     return DONE;
 }
 
-static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct rect tile)
+static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct tile tile)
 {
     const struct bound_pass *pass = &tiler->pass;
-    struct device *device = &queue->context->device;
-    struct draw *draw;
-    GLuint *query;
-    TRY(bind(tiler, queue, (struct draw_values){0}));
-    TRY(queue_add_draw(queue, (struct draw){pass->task, pass->compiled, rect_area(tile)}, &draw,
-                       &query));
-    if (tiler->untouched)
-        draw_invalidate(device, &pass->bindings);
-    tiler->untouched = false;
-    cover(device, pass, tile, query);
+    const struct variant *variant = &pass->compiled->variant;
+    TRY(queue_open(queue));
+    struct draw *draw =
+        queue_add_draw(queue, (struct draw){pass->task, pass->compiled, rect_area(tile.texels),
+                                            tile.points, &tiler->probe.passed});
+    TRY(issue(pass, queue, tile));
     /* New uniforms or data may have made it slow, and a watchdog times what is flushed together. */
     if (queue->mode != RUN_SUBMIT)
-        draw_flush(device);
+        draw_flush(&queue->context->device);
     TRY(take_error(queue));
-    draw->guarded = is_guarded(pass);
-    draw->sound_count = device->can.counts_fragments ? (uint32_t)draw->area : 0;
+    /* A probe's points are not counted, but a flag that one has raised must be taken down. */
+    draw->guarded = (variant->guard_loops || variant->guard_reach) &&
+                    (!tile.points || variant->style != STYLE_DRAW);
     return FRAGMA_OK;
+}
+
+static struct outcome finish(struct tiler *tiler, struct queue *queue)
+{
+    /* llvmpipe's barrier waits for the draws, which the queue does within the call's budget. */
+    if (tiler->pass.compiled->variant.style == STYLE_IN_PLACE && queue->mode <= RUN_STEP)
+        COMPLETE(queue_drain(queue));
+    style_finish(&queue->context->device, &tiler->pass);
+    return outcome_of(take_error(queue));
 }
 
 static enum company company_for(const struct tiler *tiler, const struct pace *pace, uint64_t area,
@@ -183,6 +143,8 @@ static enum company company_for(const struct tiler *tiler, const struct pace *pa
 
 struct outcome tiler_advance(struct tiler *tiler, struct queue *queue)
 {
+    if (tiler->drawn == tiler->area)
+        return finish(tiler, queue);
     COMPLETE(make_ready(tiler, queue));
     if (queue->mode == RUN_PREPARE)
         return DONE;
@@ -202,16 +164,17 @@ struct outcome tiler_advance(struct tiler *tiler, struct queue *queue)
                          points ? COMPANY_IDLE : company_for(tiler, &pace, area, !rest.count),
                          pace.ms_per_unit * work * (double)area));
     queue->worked |= points || rest.count;
+    ENSURE(draw_tile(tiler, queue, (struct tile){tile, points, tiler->untouched && !points}));
     if (points) {
-        ENSURE(probe(tiler, queue, tile, points));
-        return AGAIN;
+        tiler->probe.area = area;
+        tiler->probe.points = points;
+    } else {
+        tiler->cutter = rest;
+        tiler->drawn += area;
+        tiler->cleared_area = 0;
+        tiler->untouched = false;
     }
-    ENSURE(draw_tile(tiler, queue, tile));
-    tiler->cutter = rest;
-    tiler->drawn += area;
-    tiler->cleared_area = 0;
-    if (!rest.count)
-        return DONE;
-    queue_flush(queue);
+    if (points || rest.count)
+        queue_flush(queue);
     return AGAIN;
 }

@@ -35,7 +35,7 @@ static union vector of_input(const struct surface *surface, enum supply supply)
 static union vector of_engine(const struct bound_pass *pass, const struct draw_values *values,
                               struct supplier supplier)
 {
-    const struct rect window = pass->window, probe = values->probe;
+    const struct rect window = pass->window, tile = values->tile;
     switch (supplier.supply) {
     case SUPPLY_TARGET:
         return ints(window.x, window.y, window.width, window.height);
@@ -50,10 +50,20 @@ static union vector of_engine(const struct bound_pass *pass, const struct draw_v
     case SUPPLY_AUDIT:
         return ints(values->keeps_faults, 0, 0, 0);
     case SUPPLY_PROBE_COUNT:
-        return ints(values->points, 0, 0, 0);
+        return ints(pass->compiled->variant.style == STYLE_DRAW ? values->points : 0, 0, 0, 0);
+    case SUPPLY_TILE:
+        return ints(tile.x, tile.y, tile.width, tile.height);
+    case SUPPLY_RUN:
+        return ints(values->run[0], values->run[1], values->run[2], values->points);
+    case SUPPLY_FAULT_FLAG:
+        return ints(values->fault_flag, 0, 0, 0);
+    case SUPPLY_STORED:
+    case SUPPLY_STORED_PITCH:
+        return of_input(pass->surfaces[pass->task->input_count + supplier.input],
+                        supplier.supply == SUPPLY_STORED ? SUPPLY_WINDOW : SUPPLY_PITCH);
     case SUPPLY_PROBE_TILE:
         return (union vector){
-            .floats = {(float)probe.x, (float)probe.y, (float)probe.width, (float)probe.height}};
+            .floats = {(float)tile.x, (float)tile.y, (float)tile.width, (float)tile.height}};
     case SUPPLY_PROBE_SCALE:
         return (union vector){
             .floats = {2.0F / (float)pass->texels.width, 2.0F / (float)pass->texels.height}};

@@ -8,7 +8,9 @@
 struct draw_values {
     bool keeps_faults;
     int points;
-    struct rect probe;
+    struct rect tile;
+    int run[3]; /* See shaders/prelude_store.glsl. */
+    int fault_flag;
 };
 
 /* The pass's program must be in use. */
