@@ -129,9 +129,3 @@ fragma_status encoding_check_memory(const struct encoding *encoding, const char 
     return check_budget(work, bytes + (encoding->image->data ? shape_bytes(shape) : BAND_ROOM),
                         encoding->budget, encoding->options.max_memory);
 }
-
-fragma_status encoding_check_whole(const struct encoding *encoding, uint64_t bytes)
-{
-    return check_budget("copying an array that is no picture", bytes, encoding->budget,
-                        encoding->options.max_memory);
-}

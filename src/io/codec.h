@@ -85,9 +85,6 @@ struct encoding {
 fragma_status encoding_check_memory(const struct encoding *encoding, const char *what,
                                     uint64_t bytes);
 
-/* Refuses an array that is no picture, and so is read whole, where it is over the budget. */
-fragma_status encoding_check_whole(const struct encoding *encoding, uint64_t bytes);
-
 #define BIT(number) (1U << (number))
 
 struct codec {

@@ -4,6 +4,8 @@
 #include "io/npy.h"
 #include "io/sink.h"
 
+#include <fragma/graph.h>
+
 #include <stdlib.h>
 
 enum { BAND_BYTES = 8 << 20 };
@@ -149,6 +151,20 @@ fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array)
     void *buffer = malloc(BAND_BYTES);
     const fragma_status status = buffer ? copy_bands(stage, array, buffer) : FAIL_MEMORY();
     free(buffer);
+    return status;
+}
+
+fragma_status stage_fill_by_pages(struct stage *stage, fragma_array *array)
+{
+    fragma_context *context = fragma_array_context(array);
+    fragma_array *into = NULL;
+    fragma_node *node = NULL;
+    TRY(stage_create_array(stage, context, FRAGMA_ALPHA_NONE, &into));
+    fragma_status status = fragma_node_from_array(array, &node);
+    if (!status)
+        status = fragma_compute(context, &node, 1, FRAGMA_DESC(compute, .into = &into), NULL);
+    fragma_node_destroy(node);
+    fragma_array_destroy(into);
     return status;
 }
 

@@ -37,6 +37,9 @@ bool stage_is_under(const struct stage *stage, const fragma_array *array);
 fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array);
 fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t stride);
 
+/* The same through the device, for an array that is no picture and so cannot be read in parts. */
+fragma_status stage_fill_by_pages(struct stage *stage, fragma_array *array);
+
 /* Makes a picture of a mask: each u8 or u16 that is not 0 becomes white. */
 fragma_status stage_whiten(struct stage *stage);
 

@@ -248,10 +248,10 @@ fragma_status fragma_writer_put(fragma_writer *writer, fragma_array *array)
         double pixel[4];
         if (info.is_picture)
             TRY(fragma_array_read(array, FRAGMA_DESC(transfer, .width = 1, .height = 1), pixel));
+    } else if (!info.is_picture && exceeds_share(writer->encoding.budget, info.bytes)) {
+        TRY(replace_stage(writer, plan.stored));
+        TRY(stage_fill_by_pages(writer->stage, array));
     } else {
-        if (!info.is_picture)
-            TRY(name_failure(encoding_check_whole(&writer->encoding, info.bytes),
-                             writer->encoding.notices.name));
         TRY(replace_stage(writer, plan.stored));
         TRY(stage_fill_from_array(writer->stage, array));
     }

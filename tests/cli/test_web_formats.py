@@ -142,9 +142,11 @@ def test_large_pictures_are_encoded_in_bands(fragma):
         assert "would take" in fragma.fails(2, "convert", "a.npy", *limit, *words)
 
 
-def test_a_large_stack_is_read_in_bands(fragma):
-    stack = np.broadcast_to(np.arange(40, dtype="u1")[:, None, None], (40, 1000, 1700))
+def test_a_large_stack_passes_in_bands(fragma):
+    stack = np.broadcast_to(np.arange(40, dtype="u1")[:, None, None], (40, 500, 1000))
     tifffile.imwrite("a.tif", stack)
     [result] = fragma.json("reduce", "a.tif", "--max-memory", "64M")
     assert result["sum"] == [stack.sum()] and result["argmax"] == [[39, 0, 0]]
-    assert "65 MiB" in fragma.fails(2, "convert", "a.tif", "--max-memory", "64M", "-o", "a.npy")
+    for kind, read in ("npy", np.load), ("tif", tifffile.imread):
+        fragma("convert", "a.tif", "--max-memory", "64M", "-o", f"b.{kind}")
+        assert np.array_equal(read(f"b.{kind}"), stack)
