@@ -49,7 +49,7 @@ endif()
 # fragma_core keeps its internal symbols, for the tests. The released libraries reuse its objects.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
   src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c src/graph/*.c
-  src/fuse/*.c)
+  src/fuse/*.c src/language/*.c)
 add_library(fragma_core STATIC ${sources} ${generated}/src/gl.c ${generated}/shaders.c)
 set(system_libraries m)
 if(NOT WIN32)

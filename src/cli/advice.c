@@ -9,8 +9,8 @@ static const struct remedy {
 } remedies[] = {{"as_numpy", "'fragma eval'"},    {"decimal", "--decimal"},
                 {"format", "--format"},           {"layout", "--raw"},
                 {"max_memory", "--max-memory"},   {"max_pixels", "--max-pixels"},
-                {"max_texture", "--max-texture"}, {"reach", "--reach N"},
-                {"tile_ms", "--tile-ms"}};
+                {"max_texture", "--max-texture"}, {"precision", "--precision"},
+                {"reach", "--reach N"},           {"tile_ms", "--tile-ms"}};
 
 /* Appends the option for the field that `quote` opens, and gives what follows it; or NULL. */
 static const char *append_option(char **text, const char *quote)

@@ -138,8 +138,8 @@ static void use_doubles(struct program *program, const char *function)
     program->double_math = true;
     if (!op->status && !device_has_doubles(op))
         op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
-                          "%s needs f64 arithmetic here, and the device has no doubles; ask for a "
-                          "precision of f32 to narrow the work",
+                          "%s needs f64 arithmetic here, and the device has no doubles; "
+                          "`precision=f32` narrows the work",
                           function));
 }
 

@@ -95,10 +95,13 @@ fragma_status stage_create_array(struct stage *stage, fragma_context *context, f
     desc.write = desc.data ? NULL : write_stage;
     desc.release = release_stage;
     desc.user = stage;
-    TRY(fragma_array_create(context, &desc, array));
+    /* An empty array gives its share back at once. */
     atomic_fetch_add(&stage->owners, 1);
+    const fragma_status status = fragma_array_create(context, &desc, array);
+    if (status)
+        atomic_fetch_sub(&stage->owners, 1);
     stage->array = *array;
-    return FRAGMA_OK;
+    return status;
 }
 
 bool stage_is_under(const struct stage *stage, const fragma_array *array)
@@ -128,16 +131,20 @@ static fragma_status copy_bands(struct stage *stage, fragma_array *array, void *
     return FRAGMA_OK;
 }
 
+/* Only a picture can be read in bands, but the engine writes any array in them. */
 static fragma_status copy_whole(struct stage *stage, fragma_array *array)
 {
     if (stage->image.data)
         return fragma_array_read(array, NULL, stage->image.data);
-    const size_t size = (size_t)shape_bytes(stage->image.shape);
-    void *buffer = malloc(size);
-    fragma_status status = buffer ? fragma_array_read(array, NULL, buffer) : FAIL_MEMORY();
+    fragma_context *context = fragma_array_context(array);
+    fragma_array *into = NULL;
+    fragma_node *node = NULL;
+    TRY(stage_create_array(stage, context, FRAGMA_ALPHA_NONE, &into));
+    fragma_status status = fragma_node_from_array(array, &node);
     if (!status)
-        status = write_stage(stage, 0, size, buffer);
-    free(buffer);
+        status = fragma_compute(context, &node, 1, FRAGMA_DESC(compute, .into = &into), NULL);
+    fragma_node_destroy(node);
+    fragma_array_destroy(into);
     return status;
 }
 
