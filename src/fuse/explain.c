@@ -35,10 +35,11 @@ static void visit(struct account *account, struct vertex *vertex, bool computed)
         return;
     for (int i = 0; i < vertex->operand_count; i++)
         visit(account, vertex->operands[i], false);
-    if (node->kind == NODE_CAST && node->operands[0]->spec.type == TYPE_PARTIAL)
-        add_name(&account->work, "finish a reduction");
-    else if (node->kind == NODE_MAP && node->spec.type != TYPE_PARTIAL &&
-             node->operands[0]->spec.type != TYPE_PARTIAL)
+    if (!vertex->operand_count || node->spec.type == TYPE_PARTIAL)
+        return;
+    if (node->operands[0]->spec.type == TYPE_PARTIAL)
+        add_name(&account->work, "finish");
+    else if (node->kind == NODE_MAP)
         add_name(&account->work, node->as.primitive->name);
     else if (node->kind == NODE_CAST || node->kind == NODE_VIEW)
         add_name(&account->work, node->kind == NODE_CAST ? "cast" : "view");

@@ -114,6 +114,17 @@ static struct vertex *find_twin(const struct table *table, const struct vertex *
     return NULL;
 }
 
+/* A shape that would be stored as its operand's is, is no reason to store it again. */
+static struct vertex *without_reshape(struct vertex *vertex)
+{
+    struct shape own, inner;
+    if (!vertex || vertex->node->kind != NODE_RESHAPE || !vertex->operand_count ||
+        dims_storage(&vertex->node->spec.dims, FRAGMA_U8, &own) ||
+        dims_storage(&vertex->operands[0]->node->spec.dims, FRAGMA_U8, &inner))
+        return vertex;
+    return shape_equal(own, inner) ? vertex->operands[0] : vertex;
+}
+
 /* For a node whose operands have their vertices. */
 static fragma_status add_vertex(struct walk *walk, const fragma_node *node)
 {
@@ -124,8 +135,10 @@ static fragma_status add_vertex(struct walk *walk, const fragma_node *node)
     if (!vertex)
         return FAIL_MEMORY();
     *vertex = (struct vertex){node, count, (struct vertex **)(vertex + 1)};
-    for (int i = 0; i < count; i++)
-        vertex->operands[i] = vertex_of(walk, node->operands[i]);
+    for (int i = 0; i < count; i++) {
+        struct vertex *operand = vertex_of(walk, node->operands[i]);
+        vertex->operands[i] = node->kind == NODE_OPAQUE ? without_reshape(operand) : operand;
+    }
     const uint64_t hash = hash_of(vertex);
     struct vertex *twin = find_twin(&walk->by_contents, vertex, hash);
     if (twin) {
@@ -168,7 +181,7 @@ fragma_status vertices_collect(struct vertices *vertices, fragma_node *const *no
     fragma_status status = FRAGMA_OK;
     for (int i = 0; i < count && !status; i++) {
         status = collect(&walk, nodes[i]);
-        roots[i] = vertex_of(&walk, nodes[i]);
+        roots[i] = without_reshape(vertex_of(&walk, nodes[i]));
     }
     free(walk.by_address.entries);
     free(walk.by_contents.entries);
