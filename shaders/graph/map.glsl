@@ -25,7 +25,12 @@
 #define STORE_u32(bits, k) PIXEL(uvec4, CHANNELS(bits))
 
 #define DECLARE(n, value, STORE, cells) uvec2 bits##n[LANES];
+#if ROLLED // Values move down a place, since an array that is indexed by a variable lives in memory.
+#define KEEP(n, value, STORE, cells)                                                               \
+    FG_UNROLL(i, LANES, bits##n[i] = bits##n[min(i + 1, LANES - 1)]) bits##n[LANES - 1] = value;
+#else
 #define KEEP(n, value, STORE, cells) bits##n[lane] = value;
+#endif
 #define WRITE(n, value, STORE, cells) FG_UNROLL(k, cells, result##n[k] = STORE(bits##n, k))
 
 void main()
