@@ -2,6 +2,7 @@
 // by zero. The checked_ forms note an overflow.
 //
 // DOUBLE_MATH   1 where the pass computes in doubles
+// SOFTWARE      1 on a CPU
 #ifndef FG_GRAPH_ARITHMETIC_GLSL
 #define FG_GRAPH_ARITHMETIC_GLSL
 
@@ -22,11 +23,22 @@ bool require(bool condition, uint fault)
     return condition;
 }
 
+// A CPU divides and takes roots as IEEE 754 says, once `precise` keeps the compiler from interfering.
+#if SOFTWARE && FG_HAS_PRECISE
+#define QUOTIENT(a, b) a / b
+#define ROOT(a) sqrt(a)
+#else
+#define QUOTIENT(a, b) fg_true_divide(a, b)
+#define ROOT(a) fg_sqrt(a)
+#endif
+
 // Each step is rounded by itself, as in NumPy, and a compiler cannot assume that x - x is 0.
 #define DEFINE_FLOATS(T)                                                                           \
     T map_add(T a, T b) { FG_PRECISE T x = FG_KEEP(a + b); return x; }                             \
     T map_subtract(T a, T b) { FG_PRECISE T x = FG_KEEP(a - FG_KEEP(b)); return x; }               \
     T map_multiply(T a, T b) { FG_PRECISE T x = FG_KEEP(a * b); return x; }                        \
+    T map_divide(T a, T b) { FG_PRECISE T x = QUOTIENT(a, b); return x; }                          \
+    T map_sqrt(T a) { FG_PRECISE T x = ROOT(a); return x; }                                        \
     T map_floor_divide(T a, T b) { return fg_floor_divide(a, b); }                                 \
     T map_remainder(T a, T b) { return fg_remainder(a, b); }                                       \
     T map_fmod(T a, T b) { return fg_fmod(a, b); }                                                 \

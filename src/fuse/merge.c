@@ -52,7 +52,7 @@ void merge_partials(struct op *op, const char *reducer, struct store **parts, in
         merging->blocks = divide_up(rows, merging->down);
         struct pass_desc pass = {
             .shader = op_shader(op, "graph/merge.glsl",
-                                "#define DOUBLES 0\n#define DOUBLE_MATH 0\n#define NONE %s_none\n"
+                                "#define DOUBLES 0\n#define DOUBLE_MATH 0\n#define SOFTWARE 0\n#define NONE %s_none\n"
                                 "#define MERGE %s_merge\n#define PARTS %d\n",
                                 reducer, reducer, part_count),
             .uniforms = {UNIFORM_INTS("block", merging->across, merging->down),

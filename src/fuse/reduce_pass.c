@@ -13,7 +13,8 @@ enum {
     SOFTWARE_WEAVE = 4,
     GPU_WEAVE = 16,
     SHORT_ROW = 64,
-    RUN_COST = 12
+    RUN_COST = 12,
+    LIGHT_WORK = 40 /* Up to this, sharing a fetch among more lanes is worth the longer code. */
 };
 
 static const char *const reducer_names[] = {"sum",           "total",  "product",
@@ -205,7 +206,7 @@ static struct split first_split(const struct reduce_pass *pass)
     int lanes = takes_partials(pass) ? 1 : 4, parts = 0;
     for (int i = 0; i < pass->count; i++)
         parts += reducer_parts(pass->reductions[i]->node->as.reduction.reducer);
-    while (!down && lanes > 1 && lanes * workload->narrowest < 16 && !is_rolled(pass, 2 * lanes) &&
+    while (!down && lanes > 1 && lanes * workload->narrowest < 16 && workload->cost <= LIGHT_WORK &&
            pass->axis.length >= SHORT_ROW)
         lanes *= 2;
     while (

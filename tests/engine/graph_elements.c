@@ -1,8 +1,8 @@
 /* Element-wise functions of the graph: their types, values and errors. */
 #include "support/graphs.h"
 
+#include <float.h>
 #include <math.h>
-#include <string.h>
 
 static fragma_node *empty_of(fragma_type type)
 {
@@ -166,6 +166,36 @@ static void floats_keep_their_special_values(void **state)
     assert_bytes(CALL("not_equal", N(x), N(x)), uint8_t, 1, 0, 0, 0);
 }
 
+/* Software drivers use their own instructions for these. */
+static void quotients_and_roots_hold_over_the_whole_range(void **state)
+{
+    (void)state;
+    enum { COUNT = 4096 };
+    static const float specials[] = {0, -0.0F, INFINITY, -INFINITY, NAN, FLT_MAX, FLT_MIN, -3};
+    float a[COUNT], b[COUNT];
+    uint64_t seed = 4;
+    for (int i = 0; i < COUNT; i++) {
+        a[i] = ldexpf(1 + (float)random_unit(&seed), random_between(&seed, -126, 126));
+        b[i] = ldexpf(1 + (float)random_unit(&seed), random_between(&seed, -126, 126));
+    }
+    for (int i = 0; i < 64; i++) {
+        a[i] = specials[i / 8];
+        b[i] = specials[i % 8];
+    }
+    fragma_node *x = node_of_bytes(FRAGMA_F32, DIMS(COUNT), a);
+    fragma_node *nodes[] = {CALL("divide", N(x), N(node_of_bytes(FRAGMA_F32, DIMS(COUNT), b))),
+                            CALL("sqrt", N(x)), CALL("divide", N(x), N(x))};
+    double *got[COUNT_OF(nodes)];
+    compute_values(nodes, COUNT_OF(nodes), got);
+    for (int i = 0; i < COUNT; i++) {
+        const double quotient = a[i] / b[i];
+        if (fpclassify(a[i] / b[i]) != FP_SUBNORMAL)
+            assert_values(&got[0][i], &quotient, 1, 0x1p-23);
+        assert_values(&got[1][i], &(double){sqrtf(a[i])}, 1, 0x1p-23);
+        assert_near(got[2][i], isnormal(a[i]) ? 1 : NAN, 0);
+    }
+}
+
 static void f64_is_computed_or_refused(void **state)
 {
     (void)state;
@@ -273,6 +303,7 @@ int main(void)
         GRAPH_TEST(names_are_unique),
         GRAPH_TEST(real_functions_agree_with_the_c_library),
         GRAPH_TEST(floats_keep_their_special_values),
+        GRAPH_TEST(quotients_and_roots_hold_over_the_whole_range),
         GRAPH_TEST(f64_is_computed_or_refused),
         GRAPH_TEST(long_arithmetic_is_exact),
         GRAPH_TEST(integers_widen_or_wrap_by_their_rules),

@@ -9,7 +9,7 @@
 #include <float.h>
 #include <math.h>
 
-static const struct primitive divide = {"divide", "fg_true_divide($0, $1)", 35};
+static const struct primitive divide = {"divide", "map_divide($0, $1)", 35};
 
 static bool is_real(const struct builder *builder, fragma_node *a, fragma_node *b)
 {

@@ -48,7 +48,8 @@ static fragma_node *change_angle(struct call *call)
     }
 
 static const struct function functions[] = {
-    {"sqrt", "", "x", "The square root.", UNARY(sqrt, 35)},
+    {"sqrt", "", "x", "The square root.", real_function,
+     &(const struct real_function){{"sqrt", "map_sqrt($0)", 35}, sqrt}},
     {"cbrt", "", "x", "The cube root.", UNARY(cbrt, 80)},
     {"exp", "", "x", "e ** x.", UNARY(exp, 40)},
     {"exp2", "", "x", "2 ** x.", UNARY(exp2, 40)},
