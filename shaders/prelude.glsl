@@ -107,3 +107,8 @@ bool fg_inside(ivec2 position, ivec2 extent)
 {
     return all(lessThan(uvec2(position), uvec2(extent)));
 }
+
+ivec2 fg_level_size(ivec2 extent, int level)
+{
+    return max(extent >> clamp(level, 0, 31), 1);
+}

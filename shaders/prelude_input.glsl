@@ -94,31 +94,6 @@ FG_VALUE FG_AT(int fg_x)
     return FG_AT(ivec2(fg_x, 0));
 }
 
-// texelFetch, which gives zero outside the array, as in WebGL. A missing alpha is still 1.
-FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level)
-{
-#if FG_Y_UP
-    fg_p.y = FG_HELD.fg_extent.y - 1 - fg_p.y;
-#endif
-#if FG_UNCHECKED || FG_PLAIN && FG_DRIVER_BOUNDS
-    return FG_LOAD(fg_p, true);
-#else
-    bool fg_wanted = fg_inside(fg_p, FG_HELD.fg_extent);
-    FG_VALUE fg_value = FG_LOAD(fg_p, fg_wanted);
-    return fg_wanted ? fg_value : FG_VALUE(0, 0, 0, FG_HELD.fg_alpha);
-#endif
-}
-
-FG_VALUE FG_FETCH(ivec2 fg_p, int fg_level, ivec2 fg_offset)
-{
-    return FG_FETCH(fg_p + fg_offset, fg_level);
-}
-
-ivec2 FG_MEASURE(int fg_level)
-{
-    return FG_HELD.fg_extent;
-}
-
 #if FG_SAMPLED
 FG_VALUE FG_SAMPLE(vec2 fg_p)
 {
@@ -155,39 +130,5 @@ FG_VALUE FG_GATHER(vec2 fg_p, int fg_channel)
 FG_VALUE FG_GATHER(vec2 fg_p)
 {
     return FG_GATHER(fg_p, 0);
-}
-
-// texture and its kin. An input has one level, so a level, a bias and gradients change nothing.
-FG_VALUE FG_TEXTURE(vec2 fg_p)
-{
-#if FG_Y_UP
-    fg_p.y = 1.0 - fg_p.y;
-#endif
-    return FG_SAMPLE(fg_p);
-}
-
-FG_VALUE FG_TEXTURE(vec2 fg_p, float fg_level)
-{
-    return FG_TEXTURE(fg_p);
-}
-
-FG_VALUE FG_TEXTURE(vec2 fg_p, vec2 fg_across, vec2 fg_down)
-{
-    return FG_TEXTURE(fg_p);
-}
-
-FG_VALUE FG_TEXTURE(vec2 fg_p, ivec2 fg_offset)
-{
-    return FG_TEXTURE(fg_p + vec2(fg_offset) / vec2(FG_HELD.fg_extent));
-}
-
-FG_VALUE FG_TEXTURE(vec2 fg_p, ivec2 fg_offset, float fg_bias)
-{
-    return FG_TEXTURE(fg_p, fg_offset);
-}
-
-FG_VALUE FG_TEXTURE(vec2 fg_p, float fg_level, ivec2 fg_offset)
-{
-    return FG_TEXTURE(fg_p, fg_offset);
 }
 #endif

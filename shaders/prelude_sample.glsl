@@ -21,3 +21,17 @@ vec4 fg_blend(vec4 first, vec4 second, float weight)
 {
     return weight > 0.0 ? mix(first, second, weight) : first;
 }
+
+// The mip level that gradients ask for.
+float fg_level_of(vec2 across, vec2 down, ivec2 extent)
+{
+    return log2(max(max(length(across * vec2(extent)), length(down * vec2(extent))), 1e-30));
+}
+
+// The first level that a filter reads, and the weight of the next.
+int fg_split_level(float level, int top, bool blends, out float weight)
+{
+    level = clamp(level, 0.0, float(top));
+    weight = fract(level);
+    return int(blends ? floor(level) : ceil(level - 0.5));
+}

@@ -87,11 +87,11 @@ fragma_status fragma_array_wrap_buffer(fragma_context *context, const fragma_buf
 /* Gives an array of an adopted context as a complete GL_TEXTURE_2D with one element per texel,
  * nearest filtering and clamped edges. The array owns the texture, which lasts until the array is
  * written, passed as `into` (on a job too) or destroyed. The host must change neither its contents
- * nor its parameters: a sampler object gives other filtering. A borrowed array or a stream is
- * uploaded afresh by each call, which ends the texture of the call before. A wrapped array gives
- * the host's texture as it is. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is larger than a
- * texture or of a 64-bit type, FRAGMA_ERROR_NOT_READY and device errors. On the thread where the
- * host's context is current. */
+ * nor its parameters: a sampler object gives other filtering. A borrowed array, a stream or a
+ * buffer is copied afresh by each call, which ends the texture of the call before. A wrapped
+ * texture gives the host's texture as it is. Errors: FRAGMA_ERROR_UNSUPPORTED where the array is
+ * larger than a texture or of a 64-bit type, FRAGMA_ERROR_NOT_READY and device errors. On the
+ * thread where the host's context is current. */
 fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture);
 
 FRAGMA_END_DECLARATIONS

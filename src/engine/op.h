@@ -51,8 +51,10 @@ struct pass_input {
     enum layout layout;
     struct footprint footprint;
     bool linear;
-    fragma_border border; /* Overrides the shader's pragma. */
-    struct carry *carry;  /* Takes the place of `store` from a loop's second step on. */
+    fragma_border border;   /* Overrides the shader's pragma. */
+    struct carry *carry;    /* Takes the place of `store` from a loop's second step on. */
+    fragma_mipmaps mipmaps; /* Overrides the shader's pragma. */
+    enum levels levels;     /* The engine's own. */
 };
 
 /* In LAYOUT_WORDS a fragment may write a block of cells, in row order, through an array output of

@@ -9,8 +9,24 @@ enum { PAGE_BYTES = 4096, WORD_BYTES = 16 };
 uint64_t texture_spec_bytes(const struct abilities *can, struct texture_spec spec)
 {
     const struct format format = format_choose(can, spec.shape.type, spec.shape.channels);
-    return packing_bytes(format.upload) * (uint64_t)spec.shape.width * (uint64_t)spec.shape.height *
-           (uint64_t)spec.layers;
+    const uint64_t bytes = packing_bytes(format.upload) * (uint64_t)spec.shape.width *
+                           (uint64_t)spec.shape.height * (uint64_t)spec.layers;
+    return spec.mipmapped ? bytes + bytes / 3 : bytes;
+}
+
+int texture_levels(const struct texture *texture)
+{
+    const struct shape shape = texture->spec.shape;
+    int levels = MAX(texture->host.levels, 1);
+    while (texture->spec.mipmapped && MAX(shape.width, shape.height) >> levels)
+        levels++;
+    return levels;
+}
+
+void texture_build_levels(struct device *device, const struct texture *texture)
+{
+    state_edit_texture(&device->state, GL_TEXTURE_2D, texture->name);
+    device->gl.GenerateMipmap(GL_TEXTURE_2D);
 }
 
 fragma_status texture_keep_if_sound(struct device *device, struct texture *texture)
@@ -62,11 +78,12 @@ static void allocate(struct device *device, struct texture *texture)
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     gl->TexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
+    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, texture_levels(texture) - 1);
     if (shape.channels == 3)
         gl->TexParameteri(target, GL_TEXTURE_SWIZZLE_A, GL_ONE);
     if (texture->spec.immutable && target == GL_TEXTURE_2D)
-        gl->TexStorage2D(target, 1, (GLenum)internal, shape.width, shape.height);
+        gl->TexStorage2D(target, texture_levels(texture), (GLenum)internal, shape.width,
+                         shape.height);
     else if (texture->spec.immutable)
         gl->TexStorage3D(target, 1, (GLenum)internal, shape.width, shape.height,
                          texture->spec.layers);
@@ -117,7 +134,7 @@ void texture_destroy(struct device *device, struct texture *texture)
     if (texture->attached_to_shared)
         state_delete(state, OBJECT_FRAMEBUFFER, &device->shared_framebuffer);
     state_delete(state, OBJECT_FRAMEBUFFER, &texture->framebuffer);
-    if (!texture->foreign || texture->buffer)
+    if (!texture->foreign || texture->buffer || texture->range.buffer)
         state_delete(state, OBJECT_TEXTURE, &texture->name);
     state_delete(state, OBJECT_BUFFER, &texture->buffer);
     os_free_aligned(texture->memory);

@@ -16,6 +16,7 @@ struct texture_spec {
     /* llvmpipe compiles a shader anew where an input's side is a power of two. This allocates such
      * a side a little longer, which is of no concern to fetches. */
     bool uneven;
+    bool mipmapped;
     bool immutable; /* GLES lets a compute shader write no other. */
 };
 
@@ -33,6 +34,15 @@ struct host_image {
     bool unfilterable; /* Linear filtering would make it incomplete. */
 };
 
+/* The part of a host's buffer object that a texture carries. Zeros for any other texture. */
+struct host_range {
+    GLuint buffer;
+    int fold_shift; /* Nonzero where the texture has the texels in rows of 1 << fold_shift. */
+    uint64_t size;  /* Of the whole buffer. */
+    uint64_t offset, end, stride;
+    struct shape texels;
+};
+
 struct texture {
     struct texture_spec spec;
     struct format format;
@@ -44,6 +54,7 @@ struct texture {
     bool renderable;         /* Known once it has a framebuffer. */
     bool attached_to_shared; /* The device's shared framebuffer may be keeping it alive. */
     struct host_image host;
+    struct host_range range;
 };
 
 /* The target that names its image: for a cube map, a face. */
@@ -68,6 +79,11 @@ fragma_status texture_view_memory(struct device *device, const void *memory, int
 fragma_status texture_keep_if_sound(struct device *device, struct texture *texture);
 
 void texture_destroy(struct device *device, struct texture *texture);
+
+int texture_levels(const struct texture *texture);
+
+/* Makes each level of a mipmapped texture from the one before. */
+void texture_build_levels(struct device *device, const struct texture *texture);
 
 /* Binds the framebuffer that has each layer at the attachment of its number. */
 void texture_bind_framebuffer(struct device *device, struct texture *texture, GLenum target);

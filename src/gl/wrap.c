@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "gl/host_format.h"
+#include "gl/wrap_buffer.h"
 
 enum { FACES = 6, MOST_LEVELS = 32 };
 
@@ -231,6 +232,8 @@ fragma_status texture_wrap(struct device *device, const fragma_texture_desc *des
 
 fragma_status texture_check_wrapped(struct device *device, const struct texture *texture)
 {
+    if (texture->range.buffer)
+        return buffer_check_wrapped(device, &texture->range);
     if (!device->gl.IsTexture(texture->name))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "texture %u has been deleted since it was wrapped",
                     texture->name);

@@ -42,7 +42,8 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_SHIFT", "fg_shift_"},    {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
         {"FG_FETCH", "fg_fetch_"},    {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
         {"FG_SAMPLE", "fg_sample_"},  {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
-        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"}};
+        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"},
+        {"FG_LOD", "fg_lod_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -57,6 +58,8 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_FOLDED", form->folded},
         {"FG_PADDED", form->padded},
         {"FG_IMAGE", form->image},
+        {"FG_LEVELS", form->levels},
+        {"FG_TOP", form->top_level},
         {"FG_BUFFER", form->buffer},
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
@@ -70,6 +73,8 @@ static void write_input(struct text *text, const struct source *source, int inde
     write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
     write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));
     text_add(text, embedded_text(form->image ? "prelude_image.glsl" : "prelude_input.glsl"));
+    if (!form->image)
+        text_add(text, embedded_text("prelude_levels.glsl"));
 }
 
 /* Storing needs a later version than a shader may have asked for. */

@@ -45,8 +45,9 @@ struct input_form {
     /* The driver cannot filter this texture, and linear filtering is asked for: fg_sample
      * interpolates by itself. */
     uint8_t filter_by_hand;
-    uint8_t linear; /* Linear filtering is asked for, whoever does it. */
-    uint8_t image;  /* An image_kind. */
+    uint8_t linear;            /* Linear filtering is asked for, whoever does it. */
+    uint8_t image;             /* An image_kind. */
+    uint8_t levels, top_level; /* An `enum levels`, and the last level where it has several. */
 };
 
 struct variant {

@@ -60,6 +60,14 @@ enum input_use {
     INPUT_DIRECT   /* By GLSL's own functions: must be one whole 2-D texture. */
 };
 
+/* The mip levels that a pass has of an input. */
+enum levels {
+    LEVELS_ONE,     /* Level 0 stands for all. */
+    LEVELS_GUARDED, /* There is only level 0, and a fragment that asks for another has a fault. */
+    LEVELS_NAMED,   /* Calls that name a level, a bias or gradients reach them all. */
+    LEVELS_ALL      /* So does a plain texture(). */
+};
+
 struct source_input {
     char *name;
     char *tag;            /* What ends the generated names of its accessors and uniforms. */
@@ -70,7 +78,9 @@ struct source_input {
     bool linear;          /* Its dialect or pragma asks for linear filtering. */
     int reach;            /* From its pragma, or -1. */
     enum input_use use;
-    char *test_file; /* From its pragma, or NULL. */
+    fragma_mipmaps mipmaps; /* From its pragma. */
+    bool names_levels;      /* A call may ask for a level other than 0. */
+    char *test_file;        /* From its pragma, or NULL. */
 };
 
 struct source_output {

@@ -41,6 +41,8 @@ static const char *read_value(struct unit *unit, struct token place, const char 
         return one_of(unit, place, "border", "clamp wrap mirror zero none", spelling);
     if (strcmp(verb, "filter") == 0)
         return one_of(unit, place, "filter", "nearest linear", spelling);
+    if (strcmp(verb, "mipmaps") == 0)
+        return one_of(unit, place, "choice of mipmaps", "on build off", spelling);
     if (strcmp(verb, "test_input") == 0)
         return read_path(unit, place, spelling);
     int64_t reach = 0;
@@ -73,8 +75,9 @@ static void read_test_size(struct reading *reading, struct token place, struct s
 void read_pragma(struct reading *reading, struct token place, struct span line)
 {
     struct unit *unit = reading->unit;
-    const char *verb = one_of(unit, place, "pragma", "border reach filter test_input test_size",
-                              span_text(line, 0));
+    const char *verb =
+        one_of(unit, place, "pragma", "border reach filter mipmaps test_input test_size",
+               span_text(line, 0));
     const size_t close = span_closing(line, 1);
     if (list_has("test_input test_size", verb) && !reading->desc->testing)
         unit_fail(unit, place, "%s belongs in a *.test.glsl file, for `fragma test`", verb);
@@ -113,6 +116,13 @@ static void apply_border(struct source_input *input, const char *value)
         if (strcmp(names[i], value) == 0)
             input->border = (fragma_border)i;
     input->unchecked = input->border == FRAGMA_BORDER_DEFAULT;
+}
+
+static fragma_mipmaps mipmaps_named(const char *value)
+{
+    return strcmp(value, "on") == 0      ? FRAGMA_MIPMAPS_ON
+           : strcmp(value, "build") == 0 ? FRAGMA_MIPMAPS_BUILD
+                                         : FRAGMA_MIPMAPS_OFF;
 }
 
 /* A macro's value, which the caller frees. Empty where it is not defined. */
@@ -159,6 +169,8 @@ void apply_pragmas(struct reading *reading)
             input->reach = (int)strtol(pragma->value, NULL, 10);
         else if (strcmp(pragma->verb, "filter") == 0)
             input->linear = strcmp(pragma->value, "linear") == 0;
+        else if (strcmp(pragma->verb, "mipmaps") == 0)
+            input->mipmaps = mipmaps_named(pragma->value);
         else
             input->test_file = copy_name(reading->unit, pragma->value);
         if (input->linear && input->type != FRAGMA_F32)

@@ -1,6 +1,7 @@
 /* What the code does with its inputs. A call whose first argument names an input becomes a call of
  * that input's own accessor, such as fg_at_NAME(position), which each variant defines. */
 #include "base/numbers.h"
+#include "glsl/levels.h"
 #include "glsl/reading.h"
 
 static const struct accessor {
@@ -16,14 +17,14 @@ static const struct accessor {
     {"texelFetchOffset", "fg_fetch_", INPUT_FETCHED},
     {"textureSize", "fg_measure_", INPUT_FETCHED},
     {"texture", "fg_texture_", INPUT_SAMPLED},
-    {"textureLod", "fg_texture_", INPUT_SAMPLED},
+    {"textureLod", "fg_lod_", INPUT_SAMPLED},
     {"textureOffset", "fg_texture_", INPUT_SAMPLED},
-    {"textureLodOffset", "fg_texture_", INPUT_SAMPLED},
+    {"textureLodOffset", "fg_lod_", INPUT_SAMPLED},
     {"textureGrad", "fg_texture_", INPUT_SAMPLED},
     {"textureGather", "fg_gather_", INPUT_SAMPLED},
     {"texture2D", "fg_texture_", INPUT_SAMPLED},
-    {"texture2DLod", "fg_texture_", INPUT_SAMPLED},
-    {"texture2DLodEXT", "fg_texture_", INPUT_SAMPLED},
+    {"texture2DLod", "fg_lod_", INPUT_SAMPLED},
+    {"texture2DLodEXT", "fg_lod_", INPUT_SAMPLED},
 };
 
 /* A parameter or local variable that has an input's name. */
@@ -38,6 +39,7 @@ struct scanner {
     struct token *tokens;
     struct span all;
     int depth;
+    bool parameter_names_level; /* Of a sampler that may be any of the direct inputs. */
     struct shadow shadows[MAX_INPUTS];
 };
 
@@ -114,6 +116,21 @@ static void note_mention(struct scanner *scanner, size_t at, int index)
     }
 }
 
+static void note_level(struct scanner *scanner, size_t at)
+{
+    const struct word *rename = scanner->tokens[at].word->rename;
+    if ((rename && strstr(rename->text, "fg_own_")) || !call_names_level(scanner->all, at))
+        return;
+    while (span_is(scanner->all, at + 1, "("))
+        at++;
+    struct source *source = scanner->reading->source;
+    const int index = find_input(source, span_text(scanner->all, at + 1));
+    if (index >= 0 && !(scanner->shadows[index].depth && scanner->shadows[index].sampler))
+        source->inputs[index].names_levels = true;
+    else
+        scanner->parameter_names_level = true;
+}
+
 static void scan_name(struct scanner *scanner, size_t at)
 {
     struct source *source = scanner->reading->source;
@@ -122,6 +139,8 @@ static void scan_name(struct scanner *scanner, size_t at)
     const bool called = span_is(all, at + 1, "(");
     const struct accessor *accessor = called ? find_accessor(word) : NULL;
     const int index = called ? -1 : find_input(source, word->text);
+    if (called && strncmp(word->text, "tex", 3) == 0)
+        note_level(scanner, at);
     if (accessor)
         rewrite_call(scanner, at, accessor);
     else if (index >= 0)
@@ -161,6 +180,12 @@ void rewrite_uses(struct reading *reading)
             scan_name(&scanner, at);
         else if (word->kind == WORD_SIGN && !word->text[1])
             scan_sign(&scanner, word->text[0]);
+    }
+    for (int i = 0; i < reading->source->input_count; i++) {
+        struct source_input *input = &reading->source->inputs[i];
+        /* Integers have no levels to build, so that sampler is taken to be another input. */
+        input->names_levels |= scanner.parameter_names_level && input->use == INPUT_DIRECT &&
+                               input->type == FRAGMA_F32;
     }
     drop_empty_tokens(&reading->tokens);
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* The functions of prelude_input.glsl that give a value. */
+/* The functions of prelude_input.glsl and prelude_levels.glsl that give a value. */
 static const struct {
     const char *verb, *parameters;
     bool samples;
@@ -17,11 +17,12 @@ static const struct {
     {"sample", "vec2", true},
     {"gather", "vec2", true},
     {"gather", "vec2, int", true},
+    {"lod", "vec2, float", true},
+    {"lod", "vec2, float, ivec2", true},
     {"texture", "vec2", true},
     {"texture", "vec2, float", true},
     {"texture", "vec2, ivec2", true},
     {"texture", "vec2, ivec2, float", true},
-    {"texture", "vec2, float, ivec2", true},
     {"texture", "vec2, vec2, vec2", true},
 };
 

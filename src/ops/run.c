@@ -268,7 +268,8 @@ static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
         if (declared->use == INPUT_UNUSED)
             continue;
         *input = (struct pass_input){declared->name, .linear = kernel->samplings[i].linear,
-                                     .border = kernel->samplings[i].border};
+                                     .border = kernel->samplings[i].border,
+                                     .mipmaps = kernel->samplings[i].mipmaps};
         if (declared->reach >= 0)
             input->footprint = footprint_around(declared->reach);
         bind_by_name(run, k, input);

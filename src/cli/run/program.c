@@ -193,14 +193,19 @@ static fragma_status choose_sampling(const struct run_program *program, const ch
         {"clamp", FRAGMA_BORDER_CLAMP}, {"wrap", FRAGMA_BORDER_WRAP},
         {"repeat", FRAGMA_BORDER_WRAP}, {"mirror", FRAGMA_BORDER_MIRROR},
         {"zero", FRAGMA_BORDER_ZERO},   {0}};
-    int filter = 0, border = 0;
+    static const struct choice switches[] = {
+        {"on", FRAGMA_MIPMAPS_ON}, {"off", FRAGMA_MIPMAPS_OFF}, {0}};
+    int filter = 0, border = 0, mipmaps = 0;
     if (choose(program, &program->settings->filters, filters, input, &filter))
         return FAIL_USAGE("--filter: %s", fragma_last_error());
     if (choose(program, &program->settings->borders, borders, input, &border))
         return FAIL_USAGE("--border: %s", fragma_last_error());
+    if (choose(program, &program->settings->mipmaps, switches, input, &mipmaps))
+        return FAIL_USAGE("--mipmaps: %s", fragma_last_error());
     *desc = (fragma_sampling_desc){.size = sizeof *desc,
                                    .filtering = (fragma_filtering)filter,
-                                   .border = (fragma_border)border};
+                                   .border = (fragma_border)border,
+                                   .mipmaps = (fragma_mipmaps)mipmaps};
     return FRAGMA_OK;
 }
 

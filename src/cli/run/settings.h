@@ -14,7 +14,7 @@ enum run_color { RUN_COLOR_DEFAULT, RUN_COLOR_RGB, RUN_COLOR_NATIVE };
 
 struct run_settings {
     const char *expression;
-    struct words inputs, uniforms, defines, include_dirs, feedback, filters, borders;
+    struct words inputs, uniforms, defines, include_dirs, feedback, filters, borders, mipmaps;
     struct extent size;
     int steps; /* 0 counts as 1. */
     const char *reach;

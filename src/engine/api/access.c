@@ -4,7 +4,6 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "engine/api/submit.h"
-#include "engine/recording/exchange.h"
 #include "engine/recording/hazards.h"
 #include "engine/recording/record.h"
 
@@ -53,7 +52,7 @@ fragma_status fragma_array_read(fragma_array *array, const fragma_transfer_desc 
 
     struct op op;
     TRY(op_begin(&op, array->store->context, options.job));
-    struct store *store = exchange_for_download(&op, op_input_nd(&op, array));
+    struct store *store = record_for_download(&op, op_input_nd(&op, array));
     struct task *task = record_task(&op, TASK_READ, 1);
     if (task) {
         task->uses->store = store;
@@ -140,7 +139,7 @@ static fragma_status make_texture(fragma_array *array)
     if (!status && (!copy || !copy->resident[LAYOUT_PIXELS]))
         status = FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s does not fit the device's memory",
                       shape_name(shape).text);
-    if (!status && array->store->on_host) {
+    if (!status && (array->store->on_host || store_is_buffer(array->store))) {
         surface_release(&array->texture);
         array->texture = surface_retain(copy->resident[LAYOUT_PIXELS]);
     } else if (!status) {
@@ -165,7 +164,7 @@ fragma_status fragma_array_get_texture(fragma_array *array, uint32_t *texture)
                     shape_name(shape).text, side, side);
     if (array->store->live && !store_is_external(array->store) && !array->texture)
         TRY(submit_lend_result(array));
-    const bool borrowed = array->store->kind == STORE_BORROWED;
+    const bool borrowed = array->store->kind == STORE_BORROWED || store_is_buffer(array->store);
     struct surface *own = array->store->resident[LAYOUT_PIXELS];
     if (borrowed || (!array->texture && (!own || own->form.fold_shift))) {
         TRY(make_texture(array));

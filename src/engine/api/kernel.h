@@ -36,6 +36,7 @@ struct fragma_kernel {
     struct {
         bool linear;
         fragma_border border;
+        fragma_mipmaps mipmaps;
     } samplings[MAX_INPUTS];
 };
 

@@ -171,12 +171,15 @@ fragma_status fragma_kernel_set_sampling(fragma_kernel *kernel, const char *inpu
         (unsigned)options.border > FRAGMA_BORDER_ZERO)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "filtering %d or border %d is unknown",
                     (int)options.filtering, (int)options.border);
+    if ((unsigned)options.mipmaps > FRAGMA_MIPMAPS_OFF)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%d is not a fragma_mipmaps", (int)options.mipmaps);
     if (options.filtering == FRAGMA_FILTERING_LINEAR && declared->type != FRAGMA_F32)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: input %s holds integers, which cannot be filtered",
                     kernel->shader->name, input);
     kernel->samplings[index].linear =
         options.filtering ? options.filtering == FRAGMA_FILTERING_LINEAR : declared->linear;
     kernel->samplings[index].border = options.border;
+    kernel->samplings[index].mipmaps = options.mipmaps;
     return FRAGMA_OK;
 }
 

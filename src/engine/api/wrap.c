@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "engine/data/array.h"
+#include "gl/wrap_buffer.h"
 
 /* Takes over the texture, whatever happens. */
 static fragma_status make_array(fragma_context *context, struct texture *texture,
@@ -46,6 +47,25 @@ static fragma_status wrap_texture(fragma_context *context, const fragma_texture_
                 desc->texture, form.shape.width, form.shape.height, side);
 }
 
+static fragma_status wrap_buffer(fragma_context *context, fragma_buffer_desc desc,
+                                 fragma_array **array)
+{
+    desc.height = desc.height ? desc.height : 1;
+    desc.channels = desc.channels ? desc.channels : 1;
+    desc.type = desc.type ? desc.type : FRAGMA_F32;
+    const struct shape shape = {desc.width, desc.height, desc.channels, desc.type};
+    if (shape.type == FRAGMA_BOOL)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a buffer of truth values is wrapped as u8");
+    TRY(shape_check(shape));
+    TRY(check_stride((size_t)desc.stride, shape));
+    desc.stride = desc.stride ? desc.stride : shape_row_bytes(shape);
+    struct texture texture;
+    TRY(buffer_wrap(&context->device, &desc, context->limits.max_texture, &texture));
+    struct form form = whole_form(texture.range.texels);
+    form.fold_shift = texture.range.fold_shift;
+    return make_array(context, &texture, &form, shape, desc.alpha, array);
+}
+
 static fragma_status enter(fragma_context *context, const char *object)
 {
     REQUIRE(context);
@@ -70,4 +90,15 @@ fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_te
     TRY(READ_DESC(options, desc));
     TRY(enter(context, "texture"));
     return leave(context, wrap_texture(context, &options, array));
+}
+
+fragma_status fragma_array_wrap_buffer(fragma_context *context, const fragma_buffer_desc *desc,
+                                       fragma_array **array)
+{
+    REQUIRE(array);
+    *array = NULL;
+    fragma_buffer_desc options;
+    TRY(READ_DESC(options, desc));
+    TRY(enter(context, "buffer"));
+    return leave(context, wrap_buffer(context, options, array));
 }

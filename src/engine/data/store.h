@@ -13,7 +13,7 @@ enum store_kind {
     STORE_GIVEN,    /* The caller supplied its contents. */
     STORE_VIEW,     /* Another shape of its parent's bytes. */
     STORE_BORROWED, /* The caller's memory or stream. */
-    STORE_WRAPPED   /* The caller's texture. */
+    STORE_WRAPPED   /* The caller's texture or buffer object. */
 };
 
 struct store {
@@ -35,8 +35,9 @@ struct store {
     /* How its producer leaves it, while that has not run. */
     enum layout layout;
     bool made_on_host;
-    bool carried;  /* The next step of a loop reads it, so its texture changes hands. */
-    bool fed_back; /* The next submission reads it. */
+    bool mipmapped; /* Its whole texture has room for mip levels. */
+    bool carried;   /* The next step of a loop reads it, so its texture changes hands. */
+    bool fed_back;  /* The next submission reads it. */
 
     fragma_job *writer;    /* The job whose result it is, until that ends. */
     bool live;             /* That job has been submitted, so the store can be used. */
@@ -58,6 +59,17 @@ void store_release(struct store **store);
 static inline bool store_is_wrapped(const struct store *store)
 {
     return store->kind == STORE_WRAPPED;
+}
+
+/* Of a wrapped store. */
+static inline struct texture *store_texture(const struct store *store)
+{
+    return &store->resident[LAYOUT_PIXELS]->texture;
+}
+
+static inline bool store_is_buffer(const struct store *store)
+{
+    return store_is_wrapped(store) && store_texture(store)->range.buffer;
 }
 
 /* Whether the caller supplied its bytes on the host. */

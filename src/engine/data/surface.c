@@ -58,6 +58,7 @@ static struct texture_spec spec_of(const fragma_context *context, const struct f
     spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
                   MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
     spec.immutable = context->device.can.es && context->pass_style == FRAGMA_PASS_STYLE_COMPUTE;
+    spec.mipmapped = form->mipmapped;
     return spec;
 }
 
@@ -133,13 +134,14 @@ static bool suits(const struct surface *surface, struct texture_spec spec)
 {
     const struct texture_spec *has = &surface->texture.spec;
     return is_reusable(surface) && has->target == spec.target && has->layers == spec.layers &&
-           has->uneven == spec.uneven && has->immutable == spec.immutable &&
-           shape_equal(has->shape, spec.shape);
+           has->uneven == spec.uneven && has->mipmapped == spec.mipmapped &&
+           has->immutable == spec.immutable && shape_equal(has->shape, spec.shape);
 }
 
 static struct surface *reuse(struct surface *surface, const struct form *form)
 {
     surface->form = *form;
+    surface->has_levels = false;
     surface->pitch = form_texels(form).width;
     return surface_retain(surface);
 }
@@ -223,6 +225,13 @@ fragma_status surface_wrap(fragma_context *context, struct texture *texture,
                            const struct form *form, struct surface **surface)
 {
     return hold(context, texture, form, form->shape.width, surface);
+}
+
+void surface_build_levels(struct surface *surface)
+{
+    if (surface->form.mipmapped && !surface->has_levels)
+        texture_build_levels(&surface->context->device, &surface->texture);
+    surface->has_levels = true;
 }
 
 struct surface *surface_retain(struct surface *surface)

@@ -15,7 +15,7 @@ struct form {
     struct rect window; /* In cells. */
     int block_x, block_y;
     int fold_shift;
-    bool buffer;
+    bool buffer, mipmapped;
 };
 
 struct surface {
@@ -24,7 +24,8 @@ struct surface {
     int references;
     struct texture texture;
     struct form form;
-    int pitch; /* Texels from one row of the window to the next, if folded or a buffer. */
+    int pitch;       /* Texels from one row of the window to the next, if folded or a buffer. */
+    bool has_levels; /* They have been built from what it holds now. */
 };
 
 /* The window in texels, before folding. */
@@ -65,6 +66,9 @@ static inline bool surface_is_view(const struct surface *surface)
 /* Takes over a texture that stands for one of the host's objects, even if it fails. */
 fragma_status surface_wrap(fragma_context *context, struct texture *texture,
                            const struct form *form, struct surface **surface);
+
+/* Fills the mip levels of a surface that has room for them, once. */
+void surface_build_levels(struct surface *surface);
 
 struct surface *surface_retain(struct surface *surface);
 

@@ -191,6 +191,10 @@ struct variant shader_plain_variant(const fragma_context *context, const struct 
         const struct source_input *input = &shader->source->inputs[i];
         variant.inputs[i].border = (uint8_t)(input->border ? input->border : FRAGMA_BORDER_CLAMP);
         variant.inputs[i].linear = input->linear && input->use >= INPUT_SAMPLED;
+        /* A kernel's uniforms are this variant's, and without levels one that names a level would
+         * be optimised away. */
+        variant.inputs[i].levels = input->names_levels ? LEVELS_NAMED : LEVELS_ONE;
+        variant.inputs[i].top_level = input->names_levels;
     }
     return variant;
 }

@@ -6,14 +6,71 @@
 
 #include <fragma/convert.h>
 
-static const struct texture *texture_of(const struct store *wrapped)
+static void add_exchange(struct op *op, struct store *buffer, bool outward)
 {
-    return &wrapped->resident[LAYOUT_PIXELS]->texture;
+    struct task *task = record_task(op, TASK_EXCHANGE, 1);
+    if (task) {
+        task->uses->store = buffer;
+        task->use_count = 1;
+        task->input_count = !outward;
+    }
+}
+
+/* Whether a buffer's texture holds its bytes as texels of another kind. */
+static bool is_repacked(const struct store *wrapped)
+{
+    return !shape_equal(wrapped->resident[LAYOUT_PIXELS]->form.shape, wrapped->shape);
+}
+
+static bool is_folded(const struct store *wrapped)
+{
+    return wrapped->resident[LAYOUT_PIXELS]->form.fold_shift;
+}
+
+/* Those texels as a store. Its grid of words is that of the buffer's elements. */
+static struct store *texels_of(struct op *op, const struct store *buffer)
+{
+    struct surface *surface = buffer->resident[LAYOUT_PIXELS];
+    struct store *texels = record_new_store(op, surface->form.shape);
+    if (texels) {
+        texels->kind = STORE_WRAPPED;
+        texels->resident[LAYOUT_PIXELS] = surface_retain(surface);
+    }
+    return texels;
+}
+
+static struct store *import_buffer(struct op *op, struct store *buffer)
+{
+    add_exchange(op, buffer, false);
+    if (!is_repacked(buffer) && !is_folded(buffer))
+        return op->status ? NULL : buffer;
+    struct store *twin = op_scratch(op, buffer->shape);
+    struct store *texels = is_repacked(buffer) ? texels_of(op, buffer) : NULL;
+    if (texels)
+        record_repack(op, texels, LAYOUT_PIXELS, twin, LAYOUT_WORDS, texels->shape);
+    else
+        op_copy_to_pixels(op, buffer, twin);
+    return op->status ? NULL : twin;
+}
+
+static void export_buffer(struct op *op, struct store *written, struct store *buffer)
+{
+    if (is_repacked(buffer)) {
+        struct store *words = op_in_layout(op, written, LAYOUT_WORDS);
+        struct store *texels = texels_of(op, buffer);
+        if (texels)
+            record_repack(op, words, LAYOUT_WORDS, texels, LAYOUT_PIXELS, texels->shape);
+    } else if (written != buffer) {
+        op_copy_to_pixels(op, written, buffer);
+    }
+    add_exchange(op, buffer, true);
 }
 
 struct store *exchange_import(struct op *op, struct store *wrapped)
 {
-    const struct texture *texture = texture_of(wrapped);
+    if (store_is_buffer(wrapped))
+        return import_buffer(op, wrapped);
+    const struct texture *texture = store_texture(wrapped);
     const struct host_image *host = &texture->host;
     if (!host->imported)
         return wrapped;
@@ -33,16 +90,6 @@ struct store *exchange_import(struct op *op, struct store *wrapped)
     return op->status ? NULL : twin;
 }
 
-struct store *exchange_for_download(struct op *op, struct store *store)
-{
-    if (op->status || !store_is_wrapped(store) ||
-        (texture_of(store)->renderable && texture_of(store)->host.exact))
-        return store;
-    struct store *twin = op_scratch(op, store->shape);
-    op_copy(op, store, twin);
-    return twin;
-}
-
 fragma_status exchange_check_target(struct shape shape, const struct store *target)
 {
     struct shape converted = shape;
@@ -53,10 +100,14 @@ fragma_status exchange_check_target(struct shape shape, const struct store *targ
     if (!shape_equal(converted, target->shape))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the result is %s, and the array to receive it is %s",
                     shape_name(shape).text, shape_name(target->shape).text);
-    if (store_is_wrapped(target) && !texture_of(target)->renderable)
+    const struct texture *texture = store_is_buffer(target) ? store_texture(target) : NULL;
+    if (texture && texture->format.download.channels != texture->spec.shape.channels)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "GLES writes a buffer only where its rows and stride are multiples of 4 bytes");
+    if (store_is_wrapped(target) && !store_texture(target)->renderable)
         return FAIL(FRAGMA_ERROR_UNSUPPORTED, "the driver cannot render to texture %u, which is %s",
-                    texture_of(target)->name,
-                    host_format_name(texture_of(target)->host.internal).text);
+                    store_texture(target)->name,
+                    host_format_name(store_texture(target)->host.internal).text);
     return FRAGMA_OK;
 }
 
@@ -64,12 +115,19 @@ fragma_status exchange_check_target(struct shape shape, const struct store *targ
 static bool must_decode(const struct op *op, const struct store *target)
 {
     return op->context->device.can.es && store_is_wrapped(target) &&
-           texture_of(target)->host.srgb == SRGB_STORED;
+           store_texture(target)->host.srgb == SRGB_STORED;
+}
+
+/* Whether an operation's own passes can write it. */
+static bool is_direct(const struct op *op, const struct store *target)
+{
+    return !store_is_wrapped(target) ||
+           !(must_decode(op, target) || is_repacked(target) || is_folded(target));
 }
 
 struct store *exchange_prepare(struct op *op, struct shape shape, struct store *target)
 {
-    if (op->status || (shape.type == target->shape.type && !must_decode(op, target)))
+    if (op->status || (shape.type == target->shape.type && is_direct(op, target)))
         return target;
     return op_scratch(op, shape);
 }
@@ -96,10 +154,13 @@ static void convert(struct op *op, struct store *from, struct store *to, fragma_
 
 void exchange_export(struct op *op, struct store *written, struct store *target)
 {
-    if (op->status || written == target)
-        return;
-    if (must_decode(op, target))
+    if (!op->status && written->shape.type != target->shape.type) {
+        struct store *converted = exchange_prepare(op, target->shape, target);
+        convert(op, written, converted, target->shape.type, FRAGMA_CURVE_NONE);
+        written = converted;
+    }
+    if (!op->status && must_decode(op, target))
         convert(op, written, target, FRAGMA_F32, FRAGMA_CURVE_SRGB_TO_LINEAR);
-    else
-        convert(op, written, target, target->shape.type, FRAGMA_CURVE_NONE);
+    else if (!op->status && store_is_buffer(target))
+        export_buffer(op, written, target);
 }

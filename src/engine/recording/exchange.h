@@ -8,9 +8,6 @@
 /* A wrapped store, or a twin of it, that any pass can read. */
 struct store *exchange_import(struct op *op, struct store *wrapped);
 
-/* The store, or a twin of it, that can be brought to the host. */
-struct store *exchange_for_download(struct op *op, struct store *store);
-
 /* Refuses a target that cannot receive a result of this shape. */
 fragma_status exchange_check_target(struct shape shape, const struct store *target);
 

@@ -21,6 +21,10 @@ static bool memory_overlaps(const struct store *a, const struct store *b)
 
 static bool surfaces_overlap(const struct surface *a, const struct surface *b)
 {
+    const struct host_range *left = &a->texture.range, *right = &b->texture.range;
+    if (left->buffer || right->buffer)
+        return a != b && left->buffer == right->buffer && left->offset < right->end &&
+               right->offset < left->end;
     const struct host_image *first = &a->texture.host, *second = &b->texture.host;
     return a->texture.name == b->texture.name && first->level == second->level &&
            first->layer == second->layer;

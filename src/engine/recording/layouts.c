@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "engine/recording/mipmaps.h"
 
 static struct shader *layout_shader(struct op *op, const char *file, struct shape shape)
 {
@@ -19,24 +20,32 @@ struct shader *record_copy_shader(struct op *op, fragma_type type)
     return layout_shader(op, "layout_copy.glsl", (struct shape){1, 1, 4, type_in_shader(type)});
 }
 
-static void convert(struct op *op, struct store *from, enum layout has, struct store *to,
-                    enum layout wants)
+void record_repack(struct op *op, struct store *from, enum layout has, struct store *to,
+                   enum layout wants, struct shape packed)
 {
-    if (op->status)
-        return;
-    const double pixels_per_word = 16.0 / (double)shape_pixel_bytes(from->shape);
+    const double pixels_per_word = 16.0 / (double)shape_pixel_bytes(packed);
     struct pass_desc desc = {.inputs = {{"source", from, has, footprint_blocks(1, 1)}},
                              .outputs = {{to, wants}}};
     if (has == wants) {
         desc.shader = record_copy_shader(op, has == LAYOUT_WORDS ? FRAGMA_U32 : from->shape.type);
     } else if (wants == LAYOUT_WORDS) {
-        desc.shader = layout_shader(op, "layout_pack.glsl", from->shape);
+        desc.shader = layout_shader(op, "layout_pack.glsl", packed);
         desc.inputs[0].footprint.x.scale = desc.work = pixels_per_word;
     } else {
-        desc.shader = layout_shader(op, "layout_unpack.glsl", from->shape);
+        desc.shader = layout_shader(op, "layout_unpack.glsl", packed);
         desc.inputs[0].footprint.x.scale = 1 / pixels_per_word;
     }
+    /* A folded texture is not drawn in pages. */
+    if (store_is_wrapped(to) && to->resident[LAYOUT_PIXELS]->form.fold_shift)
+        desc.inputs[0].footprint = (struct footprint){0};
     record_pass(op, &desc);
+}
+
+static void convert(struct op *op, struct store *from, enum layout has, struct store *to,
+                    enum layout wants)
+{
+    if (!op->status)
+        record_repack(op, from, has, to, wants, from->shape);
 }
 
 /* From the host a store can be uploaded in either layout. */
@@ -116,8 +125,7 @@ static bool needs_own_pass(const struct pass_desc *desc, const struct pass_outpu
     if (!store_is_wrapped(output->store))
         return false;
     return output->layout == LAYOUT_WORDS ||
-           (desc->outputs[1].store &&
-            output->store->resident[LAYOUT_PIXELS]->texture.host.srgb == SRGB_STORED);
+           (desc->outputs[1].store && store_texture(output->store)->host.srgb == SRGB_STORED);
 }
 
 void op_pass(struct op *op, const struct pass_desc *desc)
@@ -127,8 +135,10 @@ void op_pass(struct op *op, const struct pass_desc *desc)
     struct pass_desc plain = *desc;
     for (struct pass_input *input = plain.inputs; input < plain.inputs + MAX_INPUTS && input->name;
          input++)
-        if (input->store && shader_input_use(desc->shader, input->name) != INPUT_UNUSED)
+        if (input->store && shader_input_use(desc->shader, input->name) != INPUT_UNUSED) {
             input->store = op_in_layout(op, input->store, input->layout);
+            mipmaps_provide(op, desc, input);
+        }
     for (struct pass_output *output = plain.outputs;
          output < plain.outputs + MAX_OUTPUTS && output->store; output++) {
         if (output->layout == LAYOUT_PIXELS && type_is_wide(output->store->shape.type))

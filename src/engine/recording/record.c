@@ -143,6 +143,7 @@ static fragma_status add_input(const struct pass_desc *desc, int index, struct t
         .linear = input->linear,
         .border = border ? border : FRAGMA_BORDER_CLAMP,
         .carry = input->carry,
+        .levels = input->levels,
     };
     task->input_count++;
     return FRAGMA_OK;
@@ -203,6 +204,16 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     task->weight = task->pass.work * task->pass.width * task->pass.height;
 }
 
+struct store *record_for_download(struct op *op, struct store *store)
+{
+    if (op->status || !store_is_wrapped(store) ||
+        (store_texture(store)->renderable && store_texture(store)->host.exact))
+        return store;
+    struct store *twin = op_scratch(op, store->shape);
+    op_copy(op, store, twin);
+    return twin;
+}
+
 void op_host(struct op *op, const struct host_desc *desc)
 {
     struct store *made[MAX_HOST_STORES];
@@ -211,6 +222,9 @@ void op_host(struct op *op, const struct host_desc *desc)
         struct store *output = desc->outputs[count];
         made[count] = store_is_wrapped(output) ? op_scratch(op, output->shape) : output;
     }
+    struct store *read[MAX_HOST_STORES] = {0};
+    for (int i = 0; i < MAX_HOST_STORES && desc->inputs[i]; i++)
+        read[i] = record_for_download(op, desc->inputs[i]);
     struct backing *copies = op_allocate(op, (size_t)2 * MAX_HOST_STORES * sizeof *copies);
     struct task *task = record_task(op, TASK_HOST, 2 * MAX_HOST_STORES);
     if (!task)
@@ -220,7 +234,7 @@ void op_host(struct op *op, const struct host_desc *desc)
     task->host.name = desc->name ? desc->name : "an operation";
     task->host.copies = copies;
     for (int i = 0; i < MAX_HOST_STORES && desc->inputs[i]; i++)
-        task->uses[task->use_count++].store = desc->inputs[i];
+        task->uses[task->use_count++].store = read[i];
     task->input_count = task->use_count;
     for (int i = 0; i < count; i++) {
         made[i]->made_on_host = true;

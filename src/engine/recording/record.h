@@ -28,6 +28,14 @@ struct task *record_task(struct op *op, enum task_kind kind, int most_uses);
 /* Adds a pass whose stores are already in the layouts that it wants. */
 void record_pass(struct op *op, const struct pass_desc *desc);
 
+/* Adds a pass that copies between layouts. `packed` is the shape that the words are taken to hold.
+ */
+void record_repack(struct op *op, struct store *from, enum layout has, struct store *to,
+                   enum layout wants, struct shape packed);
+
+/* The store, or a twin of it, that can be brought to the host. */
+struct store *record_for_download(struct op *op, struct store *store);
+
 /* Copies the input "source", of this type and any number of channels. */
 struct shader *record_copy_shader(struct op *op, fragma_type type);
 

@@ -36,9 +36,11 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
     const bool windowed = form->window.width < grid.width || form->window.height < grid.height;
     /* Each state of a sampler is another compilation for llvmpipe, and a fetch needs none. */
     const bool sampled = pass->task->pass.shader->source->inputs[use->input].use != INPUT_FETCHED;
+    const bool mipmaps = use->levels >= LEVELS_NAMED;
     pass->inputs[use->input] = surface;
     pass->bindings.inputs[use->input].texture = &surface->texture;
-    pass->bindings.inputs[use->input].linear = sampled && linear && !by_hand;
+    pass->bindings.inputs[use->input].linear = sampled && linear && (mipmaps || !by_hand);
+    pass->bindings.inputs[use->input].mipmaps = mipmaps;
     pass->bindings.inputs[use->input].border = sampled ? use->border : FRAGMA_BORDER_CLAMP;
     return (struct input_form){
         .windowed = windowed || pass->task->pass.any_storage,
@@ -50,6 +52,8 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
         .border = (uint8_t)use->border,
         .filter_by_hand = sampled && by_hand,
         .linear = sampled && linear,
+        .levels = (uint8_t)use->levels,
+        .top_level = (uint8_t)(mipmaps ? texture_levels(&surface->texture) - 1 : 0),
         .image = (uint8_t)image_kind_of(&surface->texture),
     };
 }
@@ -114,7 +118,9 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
         const struct use *use = &task->uses[i];
         variant.inputs[use->input] = describe_input(pass, &context->device.can, use, surfaces[i]);
         variant.guard_reach |=
-            guard_reach && shader->from_user && variant.inputs[use->input].windowed;
+            (guard_reach && shader->from_user && variant.inputs[use->input].windowed) ||
+            use->levels == LEVELS_GUARDED;
+        surface_build_levels(surfaces[i]);
     }
     bind_outputs(pass, surfaces + task->input_count, task->use_count - task->input_count);
 

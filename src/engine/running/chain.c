@@ -66,7 +66,7 @@ static int add_slot(struct chain *chain, const struct use *use, bool output)
         .block_x = output ? use->block_x : 1,
         .block_y = output ? use->block_y : 1,
         .cell_bytes = (int)layout_device_bytes(chain->request.context, store->shape, use->layout),
-        .foldable = true,
+        .foldable = !store->mipmapped,
         .buffer = !output && use->layout == LAYOUT_WORDS && chain->plan.limits.max_buffer_texels,
     };
     return index;
@@ -76,11 +76,12 @@ static void add_pass(struct chain *chain, const struct task *task, bool last)
 {
     struct page_plan *plan = &chain->plan;
     const struct source *source = task->pass.shader->source;
+    const bool has_derivatives = source->has_derivatives || task_reads_mipmaps(task);
     plan->passes[plan->pass_count++] = (struct page_pass){
         .width = task->pass.width,
         .height = task->pass.height,
         .work = task->pass.work,
-        .even = source->has_derivatives,
+        .even = has_derivatives,
         .first_link = plan->link_count,
         .first_output = plan->link_count + task->input_count,
         .end_link = plan->link_count + task->use_count,
@@ -93,7 +94,7 @@ static void add_pass(struct chain *chain, const struct task *task, bool last)
             index = add_slot(chain, use, output);
         if (output && task->pass.in_place && (chain->request.can_wait || task->pass.scatters))
             plan->grids[index].buffer = plan->grids[index].stored = true;
-        if (output ? source->has_derivatives || store_is_wrapped(use->store)
+        if (output ? has_derivatives || store_is_wrapped(use->store)
                    : source->inputs[use->input].use != INPUT_FETCHED)
             plan->grids[index].foldable = false;
         chain->slots[index].internal |= output && !last;

@@ -162,6 +162,7 @@ static fragma_status acquire(struct pager *pager, int link, bool thin)
     struct form form = {slot->store->shape, slot->layout,  grid->window,
                         grid->block_x,      grid->block_y, 0,
                         grid->buffer};
+    form.mipmapped = slot->store->mipmapped && grid->whole;
     const struct rect texels = form_texels(&form);
     if (grid->buffer)
         form.block_x = form.block_y = 1;

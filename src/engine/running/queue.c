@@ -254,6 +254,14 @@ static fragma_status fail_fault(struct queue *queue, const struct draw *draw)
             "over all the loops of a fragment and its neighbours. Spread the work over more "
             "steps, or use a GPU or a newer Mesa",
             name);
+    const char *input = task_guarded_input(draw->task);
+    if (input)
+        return FAIL(
+            FRAGMA_ERROR_SHADER,
+            "%s: the shader reads a mip level of input %s, which can have none; or it reads "
+            "beyond its reach%s. Mipmaps need an input that fits one texture, of a type that "
+            "the device filters",
+            name, input, variant->guard_loops ? ", or the driver cut its loops short" : "");
     queue->suspect = variant->guard_loops ? draw->task : NULL;
     return FAIL(FRAGMA_ERROR_SHADER,
                 "%s: the shader reads further from its position than the reach that was stated%s",

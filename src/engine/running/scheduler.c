@@ -6,6 +6,7 @@
 #include "engine/running/loop.h"
 #include "engine/running/recovery.h"
 #include "gl/wrap.h"
+#include "gl/wrap_buffer.h"
 
 #include <math.h>
 
@@ -79,6 +80,11 @@ static struct outcome advance_task(fragma_job *job, struct task *task)
         return host_task_advance(task, &job->transfer, &job->queue);
     case TASK_READ:
         return read_task_advance(task, &job->transfer, &job->queue);
+    case TASK_EXCHANGE:
+        if (job->queue.mode != RUN_PREPARE)
+            ENSURE(buffer_exchange(&job->context->device, store_texture(task->uses->store),
+                                   !task->input_count));
+        return DONE;
     default:
         return advance_loop(job, task);
     }

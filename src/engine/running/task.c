@@ -18,3 +18,19 @@ void task_restart(struct task *task)
     if (task->kind == TASK_HOST)
         task->host.copied = 0;
 }
+
+bool task_reads_mipmaps(const struct task *task)
+{
+    for (int i = 0; i < task->input_count; i++)
+        if (task->uses[i].levels >= LEVELS_NAMED)
+            return true;
+    return false;
+}
+
+const char *task_guarded_input(const struct task *task)
+{
+    for (int i = 0; i < task->input_count; i++)
+        if (task->uses[i].levels == LEVELS_GUARDED)
+            return task->pass.shader->source->inputs[task->uses[i].input].name;
+    return NULL;
+}

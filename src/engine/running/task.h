@@ -35,6 +35,7 @@ struct use {
     bool linear;
     fragma_border border;
     struct carry *carry;
+    enum levels levels;
 
     int block_x, block_y;
 
@@ -44,7 +45,8 @@ struct use {
     int holds;
 };
 
-enum task_kind { TASK_PASS, TASK_HOST, TASK_READ, TASK_REPEAT };
+/* An exchange copies a wrapped buffer to its texture if that is its input, and otherwise back. */
+enum task_kind { TASK_PASS, TASK_HOST, TASK_READ, TASK_REPEAT, TASK_EXCHANGE };
 
 struct task {
     enum task_kind kind;
@@ -83,6 +85,12 @@ struct task {
 
 /* Calls a host task's function with its copies. */
 fragma_status task_call_host(const struct task *task, int step);
+
+/* Whether a pass may choose a mip level by derivatives, which need neighbouring fragments. */
+bool task_reads_mipmaps(const struct task *task);
+
+/* The input of a pass that is guarded against reading a mip level, or NULL. */
+const char *task_guarded_input(const struct task *task);
 
 /* Makes a task one that has not begun. */
 void task_restart(struct task *task);
