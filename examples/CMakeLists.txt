@@ -9,6 +9,8 @@ foreach(program IN LISTS programs)
   target_link_libraries(example_${name} PRIVATE fragma_settings fragma::io_static m)
 endforeach()
 
-# This one is a project by itself, so that it can be copied.
-add_subdirectory(embed)
-target_link_libraries(embed PRIVATE fragma_settings)
+# These are projects by themselves, so that they can be copied.
+foreach(name bloom embed)
+  add_subdirectory(${name})
+  target_link_libraries(${name} PRIVATE fragma_settings)
+endforeach()

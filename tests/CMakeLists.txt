@@ -44,6 +44,9 @@ foreach(folder unit engine cli window packaging compat)
   endforeach()
 endforeach()
 
+target_sources(engine_frames PRIVATE ../examples/bloom/post.c)
+target_include_directories(engine_frames PRIVATE ../examples)
+
 # The shader helpers, tested in GLSL by the program.
 foreach(api gl gles)
   fragma_add_tests(shaders PREFIX ${api}/ OPTIONS --api ${api} LABELS engine TIMEOUT 600)

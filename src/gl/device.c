@@ -166,6 +166,7 @@ static void find_abilities(struct device *device)
     can->software = is_software(get_string(device, GL_RENDERER));
     /* llvmpipe's timestamps are wrong by a factor of a thousand. */
     can->has_clock = !can->software && has_timestamps(device);
+    can->may_cap_loops = can->software;
     can->counts_fragments = can->software && !can->es;
     can->tells_resets =
         gl->GetGraphicsResetStatus &&

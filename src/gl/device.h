@@ -17,7 +17,7 @@ struct abilities {
     bool stores_u16, filters_f32, clamps_to_border, skips_srgb;
     bool has_clock;        /* Its timestamps tell how long a draw took. */
     bool counts_fragments; /* Occlusion queries are exact. */
-    bool tells_resets;
+    bool may_cap_loops, tells_resets;
     bool compiles_in_background, gives_binaries, caches_programs;
     bool is_softpipe; /* It has faults that shaders are rewritten for. */
 };

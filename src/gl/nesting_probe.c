@@ -78,6 +78,6 @@ fragma_status nesting_probe(struct device *device, int *levels)
     while (right < PROBED_LEVELS && texels[right][0] == right + LEFT_A_BRANCH)
         right++;
     /* A GPU that follows this far keeps no such stack. A software driver may have a longer one. */
-    *levels = right == PROBED_LEVELS && !device->can.software ? INT_MAX : right;
+    *levels = right == PROBED_LEVELS && !device->can.may_cap_loops ? INT_MAX : right;
     return FRAGMA_OK;
 }

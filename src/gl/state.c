@@ -9,8 +9,9 @@ enum scope {
     ANY,
     DESKTOP,
     COMPATIBILITY,
-    SAMPLE_MASKS,
-    SAMPLE_SHADING,
+    ES,
+    ES_3_1,
+    ES_3_2,
     CLIP_CONTROL,
     QUERY_BUFFERS,
     MESA_INVERT
@@ -20,6 +21,8 @@ enum group { DRAW = 1, POINTS = 2, TRANSFER = 4, QUERY = 8 };
 
 enum { FLOAT_ONE = 0x3F800000, MOST_CLIP_DISTANCES = 32 };
 
+/* The depth and stencil tests and the polygon offset are left as they are, since they do nothing
+ * to a framebuffer that has only colour. */
 static const struct neutral {
     enum group group;
     enum scope scope;
@@ -29,17 +32,13 @@ static const struct neutral {
 } neutrals[] = {
     {DRAW, ANY, SETTING_SCISSOR_TEST, GL_SCISSOR_TEST, {{true}}},
     {DRAW, ANY, SETTING_SWITCH, GL_CULL_FACE},
-    {DRAW, ANY, SETTING_SWITCH, GL_DEPTH_TEST},
-    {DRAW, ANY, SETTING_SWITCH, GL_STENCIL_TEST},
     {DRAW, ANY, SETTING_SWITCH, GL_DITHER},
     {DRAW, ANY, SETTING_SWITCH, GL_RASTERIZER_DISCARD},
-    {DRAW, ANY, SETTING_SWITCH, GL_POLYGON_OFFSET_FILL},
-    {DRAW, ANY, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_COVERAGE},
-    {DRAW, ANY, SETTING_SWITCH, GL_SAMPLE_COVERAGE},
-    {DRAW, SAMPLE_MASKS, SETTING_SWITCH, GL_SAMPLE_MASK},
-    {DRAW, SAMPLE_SHADING, SETTING_SWITCH, GL_SAMPLE_SHADING},
-    {DRAW, DESKTOP, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_ONE},
-    {DRAW, DESKTOP, SETTING_SWITCH, GL_MULTISAMPLE},
+    {DRAW, DESKTOP, SETTING_SWITCH, GL_MULTISAMPLE}, /* It turns off the next four too. */
+    {DRAW, ES, SETTING_SWITCH, GL_SAMPLE_ALPHA_TO_COVERAGE},
+    {DRAW, ES, SETTING_SWITCH, GL_SAMPLE_COVERAGE},
+    {DRAW, ES_3_1, SETTING_SWITCH, GL_SAMPLE_MASK},
+    {DRAW, ES_3_2, SETTING_SWITCH, GL_SAMPLE_SHADING},
     {DRAW, DESKTOP, SETTING_SWITCH, GL_COLOR_LOGIC_OP},
     {DRAW, DESKTOP, SETTING_SWITCH, GL_POLYGON_SMOOTH},
     {DRAW, DESKTOP, SETTING_POLYGON_MODE, GL_POLYGON_MODE, {{GL_FILL, GL_FILL}}},
@@ -207,10 +206,12 @@ static bool has(const struct state *state, enum scope scope)
         return !state->es;
     case COMPATIBILITY:
         return state->compatibility;
-    case SAMPLE_MASKS:
-        return !state->es || gl->ES_VERSION_3_1;
-    case SAMPLE_SHADING:
-        return gl->VERSION_4_0 || gl->ES_VERSION_3_2;
+    case ES:
+        return state->es;
+    case ES_3_1:
+        return gl->ES_VERSION_3_1;
+    case ES_3_2:
+        return gl->ES_VERSION_3_2;
     case CLIP_CONTROL:
         return gl->ClipControl;
     case QUERY_BUFFERS:

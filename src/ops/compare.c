@@ -167,7 +167,7 @@ static void add_heat_map(struct op *op, struct comparer *comparer, struct store 
 {
     const float per_peak = (float)(1 / comparer->peak);
     struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F64});
-    op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}});
+    op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}, "a heat map"});
     struct pass_desc pass = pass_over(op, comparer, "compare/heat.glsl", footprint_blocks(1, 1));
     pass.inputs[2] = (struct pass_input){"differences", differences, LAYOUT_WORDS,
                                          .footprint = footprint_blocks(comparer->wide ? 2 : 1, 1)};

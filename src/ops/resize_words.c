@@ -166,7 +166,7 @@ bool resize_words(struct op *op, const struct resize *resize, struct sweep *swee
     const struct shape from = store_shape(resize->source);
     const struct shape to = {sweep->across.outputs, stage_outputs(&sweep->down), from.channels,
                              sweep->to ? store_shape(sweep->to).type : FRAGMA_F32};
-    if (!suits(op, from, to, sweep))
+    if (!suits(op, from, to, sweep) || op_prefers_pixels(op, resize->source))
         return false;
     const struct plan plan = plan_passes(resize, to, sweep);
     if (!can_be_paged(op, &plan))

@@ -179,6 +179,61 @@ static void a_device_that_always_resets_is_given_up(void **state)
     close_rig(&rig);
 }
 
+static void a_slow_reset_is_waited_out_and_an_innocent_one_changes_no_tile(void **state)
+{
+    (void)state;
+    struct rig rig = open_own_rig(FRAGMA_DESC(context, .tile_ms = 64));
+    rig.driver->fault = FAULT_RESET;
+    rig.driver->reset_polls = 20;
+    for (int resets = 1; resets <= 2; resets++) {
+        rig.driver->innocent = resets == 1;
+        rig.driver->fault_draw = rig.driver->draws + 2;
+        assert_ok(iterate(&rig, WIDTH, HEIGHT, STEPS, false));
+        assert_int_equal(counters_of(rig.context).resets, resets);
+        assert_near(counters_of(rig.context).tile_ms, resets == 1 ? 64 : 16, 0);
+    }
+    close_rig(&rig);
+}
+
+static void a_draw_that_is_dropped_without_a_word_is_done_again(void **state)
+{
+    (void)state;
+    struct rig rig = open_own_rig(NULL);
+    assert_ok(iterate(&rig, WIDTH, HEIGHT, STEPS, false));
+    rig.context->device.can.tells_resets = false;
+    rig.context->info.watchdog_ms = 500;
+    rig.driver->fault = FAULT_DROPPED;
+    rig.driver->fault_draw = rig.driver->draws + 1;
+    assert_ok(iterate(&rig, WIDTH, HEIGHT, STEPS, false));
+    assert_true(counters_of(rig.context).resets >= 1);
+    close_rig(&rig);
+}
+
+static fragma_status run_out_of_memory(void *user, uint64_t offset, size_t size, void *to)
+{
+    (void)offset, (void)size, (void)to;
+    ++*(int *)user;
+    return fragma_fail(FRAGMA_ERROR_MEMORY, "the reader has no memory");
+}
+
+static void the_hosts_lack_of_memory_is_not_taken_for_the_devices(void **state)
+{
+    (void)state;
+    struct rig rig = open_own_rig(NULL);
+    int calls = 0;
+    fragma_array *input, *result;
+    assert_ok(fragma_array_create(rig.context,
+                                  FRAGMA_DESC(array, WIDTH, HEIGHT, 1, FRAGMA_U32,
+                                              .storage = FRAGMA_STORAGE_STREAM,
+                                              .read = run_out_of_memory, .user = &calls),
+                                  &input));
+    assert_fails(
+        fragma_run(rig.stencil, FRAGMA_DESC(run, .inputs = INPUTS({"state", input})), &result),
+        FRAGMA_ERROR_MEMORY, "the reader");
+    assert_int_equal(calls, 1);
+    close_rig(&rig);
+}
+
 static void a_result_that_only_the_device_had_is_reported_lost(void **state)
 {
     (void)state;
@@ -239,6 +294,9 @@ int main(void)
         cmocka_unit_test(a_job_of_every_operation_survives_faults),
         cmocka_unit_test(a_long_iteration_goes_on_from_its_checkpoint),
         cmocka_unit_test(a_device_that_always_resets_is_given_up),
+        cmocka_unit_test(a_slow_reset_is_waited_out_and_an_innocent_one_changes_no_tile),
+        cmocka_unit_test(a_draw_that_is_dropped_without_a_word_is_done_again),
+        cmocka_unit_test(the_hosts_lack_of_memory_is_not_taken_for_the_devices),
         cmocka_unit_test(a_result_that_only_the_device_had_is_reported_lost),
         cmocka_unit_test(pages_shrink_until_the_driver_has_room),
         cmocka_unit_test(ten_thousand_runs_at_changing_sizes_leak_nothing),

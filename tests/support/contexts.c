@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "engine/context.h"
+#include "support/gpu_model.h"
 #include "support/window.h"
 
 #include <fragma/gl.h>
@@ -25,17 +25,6 @@ static fragma_status adopt_window(const fragma_context_desc *desc, fragma_contex
     return fragma_context_adopt(FRAGMA_DESC(adopt, .loader = glfwGetProcAddress), desc, context);
 }
 
-/* Makes the operations choose the passes and the storage that they would on a GPU. */
-static void pose_as_gpu(fragma_context *context)
-{
-    context->device.can.software = context->device.can.counts_fragments = false;
-    context->device.can.max_buffer_texels = 0;
-    context->limits.max_buffer_texels = 0;
-    if (context->pass_style == FRAGMA_PASS_STYLE_IN_PLACE)
-        context->pass_style = FRAGMA_PASS_STYLE_FRAGMENT;
-    context->info.kind = FRAGMA_DEVICE_GPU;
-}
-
 static fragma_context *open_by(fragma_status (*open)(const fragma_context_desc *,
                                                      fragma_context **),
                                const fragma_context_desc *desc)
@@ -46,7 +35,7 @@ static fragma_context *open_by(fragma_status (*open)(const fragma_context_desc *
     fragma_context *context;
     assert_ok(open(&chosen, &context));
     if (is_set_to("FRAGMA_TEST_AS_GPU", "1"))
-        pose_as_gpu(context);
+        model_gpu(context);
     return context;
 }
 

@@ -1,5 +1,7 @@
 #include "support/intercept.h"
 
+#include "base/os.h"
+
 #include "engine/context.h"
 
 #include <string.h>
@@ -10,7 +12,8 @@ static const fragma_context *watched;
 static GladGLContext simulated, driver;
 
 static struct {
-    bool lost, told, quiet;
+    bool lost, quiet, dropped;
+    int polls; /* Of the status, since the reset. */
     uint64_t resets_before;
     GLenum error;
     uint64_t scissor_area, viewport_area;
@@ -21,7 +24,7 @@ static void reset(bool quiet)
 {
     driver.Finish();
     state.lost = true;
-    state.told = false;
+    state.polls = 0;
     state.quiet = quiet;
     state.resets_before = watched->counters.resets;
 }
@@ -29,6 +32,7 @@ static void reset(bool quiet)
 bool interception_is_lost(void)
 {
     if (state.lost && watched->counters.resets > state.resets_before && !watched->device.lost) {
+        assert_true(state.polls > seen.reset_polls); /* No context can be made before then. */
         state.lost = false;
         state.error = GL_NO_ERROR;
         seen.objects = 0;
@@ -48,7 +52,7 @@ static bool starts_with_any(const char *name, const char *const *starts, size_t 
 static bool admit(const char *name)
 {
     static const char *const outlive_resets[] = {"GetError", "GetGraphicsResetStatus",
-                                                 "ClientWaitSync", "GetString"};
+                                                 "ClientWaitSync"};
     /* What only lets go of something cannot fail to. */
     static const char *const releases[] = {"Delete", "End", "Unmap", "Flush", "Finish"};
     const bool draw = !strcmp(name, "DrawArrays") || !strcmp(name, "DispatchCompute");
@@ -57,8 +61,10 @@ static bool admit(const char *name)
     bool starved = false;
     if (seen.fault && (seen.calls == seen.fault_call || (draw && seen.draws == seen.fault_draw))) {
         seen.faulted = name;
-        starved = seen.fault == FAULT_MEMORY;
-        if (starved)
+        starved = seen.fault >= FAULT_MEMORY;
+        if (seen.fault == FAULT_DROPPED)
+            state.dropped = true;
+        else if (starved)
             state.error = GL_OUT_OF_MEMORY;
         else
             reset(seen.fault == FAULT_QUIET_RESET);
@@ -99,13 +105,16 @@ static GLenum get_error(void)
 
 static GLenum get_reset_status(void)
 {
-    const bool news = state.lost && !state.told;
-    state.told = true;
-    return news ? GL_GUILTY_CONTEXT_RESET : GL_NO_ERROR;
+    if (!state.lost || state.polls++ > seen.reset_polls)
+        return GL_NO_ERROR;
+    return seen.innocent ? GL_INNOCENT_CONTEXT_RESET : GL_GUILTY_CONTEXT_RESET;
 }
 
 static GLenum wait_for_fence(GLsync fence, GLbitfield flags, GLuint64 timeout)
 {
+    if (state.dropped)
+        os_sleep_ms((int)watched->info.watchdog_ms);
+    state.dropped = false;
     return state.lost ? GL_ALREADY_SIGNALED : driver.ClientWaitSync(fence, flags, timeout);
 }
 
@@ -164,7 +173,8 @@ static void dispatch(GLuint across, GLuint down, GLuint deep)
 #define COUNT_NAMES(kind)                                                                          \
     static void generate_##kind(GLsizei count, GLuint *names)                                      \
     {                                                                                              \
-        seen.objects += count;                                                                     \
+        seen.objects += count; \
+ seen.created += count;                                                                     \
         driver.Gen##kind(count, names);                                                            \
     }                                                                                              \
     static void delete_##kind(GLsizei count, const GLuint *names)                                  \
@@ -178,7 +188,8 @@ EACH_KIND(COUNT_NAMES)
 #define COUNT_HANDLES(type, create, destroy, parameters, arguments)                                \
     static type count_##create parameters                                                          \
     {                                                                                              \
-        seen.objects++;                                                                            \
+        seen.objects++; \
+ seen.created += strcmp(#create, "FenceSync") != 0;                                                                            \
         return driver.create arguments;                                                            \
     }                                                                                              \
     static void count_##destroy(type handle)                                                       \

@@ -10,16 +10,21 @@ enum fault {
     /* Until the context is rebuilt, calls do nothing, fences pass, and the status is told once. */
     FAULT_RESET,
     FAULT_QUIET_RESET, /* The same without GL_CONTEXT_LOST, as under ARB_robustness. */
-    FAULT_MEMORY       /* The one call fails with GL_OUT_OF_MEMORY. */
+    FAULT_MEMORY,      /* The one call fails with GL_OUT_OF_MEMORY. */
+    /* The one call is dropped, its fence takes as long as the watchdog allows, and nothing tells. */
+    FAULT_DROPPED
 };
 
 struct interception {
     long calls, draws;
+    long created; /* Objects other than fences. */
     long objects; /* Made and not deleted, in the present GL context. */
 
     enum fault fault;
     long fault_call, fault_draw; /* The fault comes at the call or draw of this number, from 1. */
     const char *faulted;         /* The function that met it. */
+    int reset_polls;             /* How often the status tells of a reset that is not over yet. */
+    bool innocent;               /* Resets are another context's fault. */
     uint64_t longest_draw;       /* A draw over more texels resets the device. 0 is no limit. */
     uint64_t largest_texture;    /* A texture of more texels is out of memory. 0 is no limit. */
 };

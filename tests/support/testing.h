@@ -37,7 +37,7 @@ void value_set(void *data, fragma_type type, size_t index, double value);
 
 /* A context on the driver under test: FRAGMA_TEST_API=gles asks for GLES, and with
  * FRAGMA_TEST_BACKEND=glfw it is a hidden window's, adopted and tied to this thread. With
- * FRAGMA_TEST_AS_GPU=1 a software driver runs the passes meant for GPUs, and so has no loop guard.
+ * FRAGMA_TEST_AS_GPU=1 the driver is behind the model of support/gpu_model.h.
  * `desc` may be NULL. Fails the test where there is none. */
 fragma_context *open_context(const fragma_context_desc *desc);
 /* The same, but never a window's. */

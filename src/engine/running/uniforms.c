@@ -65,6 +65,8 @@ static union vector of_engine(const struct bound_pass *pass, const struct draw_v
         return (union vector){
             .floats = {(float)tile.x, (float)tile.y, (float)tile.width, (float)tile.height}};
     case SUPPLY_PROBE_SCALE:
+        if (!values->points) /* What stays the same from draw to draw costs no GL call. */
+            return (union vector){0};
         return (union vector){
             .floats = {2.0F / (float)pass->texels.width, 2.0F / (float)pass->texels.height}};
     default:
