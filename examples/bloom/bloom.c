@@ -1,5 +1,5 @@
-/* A GLFW app that renders an HDR scene, and has fragma post-process it in every frame. Hold Up for a
- * brighter exposure. Escape quits. docs/embedding.md walks through it. */
+/* A GLFW app that renders an HDR scene, and has fragma post-process it in every frame. Hold Up for
+ * a brighter exposure. Escape quits. docs/embedding.md walks through it. */
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLCOREARB
 #include "post.h"
@@ -85,7 +85,8 @@ int main(void)
         check(post_submit(&post, glfwGetKey(window, GLFW_KEY_UP) ? 0.72F : 0.18F));
         glBindFramebuffer(GL_READ_FRAMEBUFFER, screen.framebuffer);
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                          GL_NEAREST);
         glfwSwapBuffers(window);
         glfwPollEvents();
     }

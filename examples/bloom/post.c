@@ -16,15 +16,16 @@ static const char *const sources[POST_KERNELS] = {
                "void main() {\n"
                "    result = max(fg_at(scene, fg_pos()).rgb * fg_at(gain, 0).x - 1.0, 0.0);\n"
                "}\n",
-    [BLUR] = "uniform sampler2D source; uniform ivec2 along; out vec3 result;\n"
-             "vec3 pair(int by) {\n"
-             "    return (fg_at(source, fg_pos() - by * along) +\n"
-             "            fg_at(source, fg_pos() + by * along)).rgb;\n"
-             "}\n"
-             "void main() {\n"
-             "    result = (70.0 * fg_at(source, fg_pos()).rgb + 56.0 * pair(1) + 28.0 * pair(2) +\n"
-             "              8.0 * pair(3) + pair(4)) / 256.0;\n"
-             "}\n",
+    [BLUR] =
+        "uniform sampler2D source; uniform ivec2 along; out vec3 result;\n"
+        "vec3 pair(int by) {\n"
+        "    return (fg_at(source, fg_pos() - by * along) +\n"
+        "            fg_at(source, fg_pos() + by * along)).rgb;\n"
+        "}\n"
+        "void main() {\n"
+        "    result = (70.0 * fg_at(source, fg_pos()).rgb + 56.0 * pair(1) + 28.0 * pair(2) +\n"
+        "              8.0 * pair(3) + pair(4)) / 256.0;\n"
+        "}\n",
     [TONE] = "uniform sampler2D scene, gain, bloom; out vec4 result;\n"
              "#pragma fragma filter(bloom, linear)\n"
              "void main() {\n"
@@ -36,9 +37,9 @@ static const char *const sources[POST_KERNELS] = {
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \
-        const fragma_status tried = (call); \
-        if (tried != FRAGMA_OK) \
-            return tried;                                                                         \
+        const fragma_status tried = (call);                                                        \
+        if (tried != FRAGMA_OK)                                                                    \
+            return tried;                                                                          \
     } while (0)
 
 /* Adds a run of a kernel to the job. What follows are the names and arrays of its inputs. */
@@ -74,10 +75,10 @@ static fragma_status wrap(fragma_context *context, uint32_t texture, uint32_t fo
                           int height, fragma_array **array)
 {
     /* Only GLES 3.0 needs to be told the size and the format. */
-    return fragma_array_wrap_texture(
-        context,
-        FRAGMA_DESC(texture, .texture = texture, .width = width, .height = height, .format = format),
-        array);
+    return fragma_array_wrap_texture(context,
+                                     FRAGMA_DESC(texture, .texture = texture, .width = width,
+                                                 .height = height, .format = format),
+                                     array);
 }
 
 fragma_status post_record(struct post *post, fragma_context *context, uint32_t scene,

@@ -74,7 +74,8 @@ static float red_at(GLuint texture, int x, int y)
     return red;
 }
 
-/* The post-processing of a grey scene with one bright square, of a pixel of the bloom, at its centre.
+/* The post-processing of a grey scene with one bright square, of a pixel of the bloom, at its
+ * centre.
  */
 static double bloomed(double grey, double lamp, double key)
 {
@@ -131,8 +132,9 @@ static fragma_array *add_run(fragma_job *job, fragma_kernel *kernel, fragma_arra
                              fragma_array *into)
 {
     fragma_array *result;
-    assert_ok(fragma_run(
-        kernel, FRAGMA_DESC(run, .job = job, .into = into, .inputs = INPUTS({"a", input})), &result));
+    assert_ok(fragma_run(kernel,
+                         FRAGMA_DESC(run, .job = job, .into = into, .inputs = INPUTS({"a", input})),
+                         &result));
     return result;
 }
 
@@ -292,7 +294,8 @@ static void a_prepared_job_compiles_and_creates_nothing(void **state)
     fragma_context *context = open_renderer(NULL, false);
     int ready = 0;
     while (!ready)
-        assert_ok(fragma_kernel_precompile(context, FRAGMA_DESC(kernel, .source = doubler), &ready));
+        assert_ok(
+            fragma_kernel_precompile(context, FRAGMA_DESC(kernel, .source = doubler), &ready));
     fragma_kernel *kernel;
     assert_ok(fragma_kernel_create(context, FRAGMA_DESC(kernel, .source = doubler), &kernel));
     assert_int_equal(counters_of(context).programs_compiled, 1);

@@ -33,8 +33,9 @@ static fragma_array *add(fragma_job *job, fragma_kernel *kernel, float k, fragma
 {
     fragma_array *result;
     set(kernel, k);
-    assert_ok(fragma_run(
-        kernel, FRAGMA_DESC(run, .job = job, .into = into, .inputs = INPUTS({"a", input})), &result));
+    assert_ok(fragma_run(kernel,
+                         FRAGMA_DESC(run, .job = job, .into = into, .inputs = INPUTS({"a", input})),
+                         &result));
     return result;
 }
 
@@ -146,7 +147,8 @@ static void pages_go_to_borrowed_memory_and_a_reach_fault_is_told_later(void **s
                              "void main() { o = fg_at(a, fg_pos() + int(k)).x + 5.0; }");
     fragma_array *target;
     assert_ok(fragma_array_create(
-        context, FRAGMA_DESC(array, WIDTH, HEIGHT, .storage = FRAGMA_STORAGE_BORROW, .data = values),
+        context,
+        FRAGMA_DESC(array, WIDTH, HEIGHT, .storage = FRAGMA_STORAGE_BORROW, .data = values),
         &target));
     fragma_job *job = make_job(context);
     add(job, kernel, 1, make_array(context, shape, NULL), target);
@@ -162,8 +164,9 @@ static void pages_go_to_borrowed_memory_and_a_reach_fault_is_told_later(void **s
 static void a_cut_loop_is_told_later(void **state)
 {
     fragma_kernel *kernel = make_kernel(
-        *state, "uniform float k; out float o;\n"
-                "void main() { o = 0.0; for (int i = 0; i < int(k); i++) o = o * 0.5 + float(i); }");
+        *state,
+        "uniform float k; out float o;\n"
+        "void main() { o = 0.0; for (int i = 0; i < int(k); i++) o = o * 0.5 + float(i); }");
     fragma_job *job = make_job(*state);
     fragma_array *result;
     set(kernel, 100000);

@@ -173,8 +173,8 @@ static void dispatch(GLuint across, GLuint down, GLuint deep)
 #define COUNT_NAMES(kind)                                                                          \
     static void generate_##kind(GLsizei count, GLuint *names)                                      \
     {                                                                                              \
-        seen.objects += count; \
- seen.created += count;                                                                     \
+        seen.objects += count;                                                                     \
+        seen.created += count;                                                                     \
         driver.Gen##kind(count, names);                                                            \
     }                                                                                              \
     static void delete_##kind(GLsizei count, const GLuint *names)                                  \
@@ -188,8 +188,8 @@ EACH_KIND(COUNT_NAMES)
 #define COUNT_HANDLES(type, create, destroy, parameters, arguments)                                \
     static type count_##create parameters                                                          \
     {                                                                                              \
-        seen.objects++; \
- seen.created += strcmp(#create, "FenceSync") != 0;                                                                            \
+        seen.objects++;                                                                            \
+        seen.created += strcmp(#create, "FenceSync") != 0;                                         \
         return driver.create arguments;                                                            \
     }                                                                                              \
     static void count_##destroy(type handle)                                                       \

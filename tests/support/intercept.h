@@ -11,7 +11,8 @@ enum fault {
     FAULT_RESET,
     FAULT_QUIET_RESET, /* The same without GL_CONTEXT_LOST, as under ARB_robustness. */
     FAULT_MEMORY,      /* The one call fails with GL_OUT_OF_MEMORY. */
-    /* The one call is dropped, its fence takes as long as the watchdog allows, and nothing tells. */
+    /* The one call is dropped, its fence takes as long as the watchdog allows, and nothing tells.
+     */
     FAULT_DROPPED
 };
 

@@ -213,7 +213,7 @@ static void logs_of_every_driver_name_the_users_line(void **state)
                                   "void main() {\n/*\n*/\n o = fg_at(a, wrong); }",
                                   &desktop);
     const int line = line_of(source, &(struct variant){.target_folded = 0}, "wrong");
-    const struct variant paged = {{{.windowed = 1, .folded = 1}}, 1, 1, 1};
+    const struct variant paged = {.inputs = {{.windowed = 1, .folded = 1}}, 1, 1, 1};
     assert_int_equal(line_of(source, &paged, "wrong"), line);
     static const char *const logs[][3] = {
         {"0:3(1): warning: old\n0:", "(14): error: `wrong' undeclared\n",

@@ -184,7 +184,8 @@ enum cost shader_cost(const struct shader *shader)
 struct variant shader_plain_variant(const fragma_context *context, const struct shader *shader)
 {
     /* Only software drivers cap loops. The guard itself finds whether this one does. */
-    struct variant variant = {.guard_loops = context->device.can.may_cap_loops && shader->from_user &&
+    struct variant variant = {.guard_loops = context->device.can.may_cap_loops &&
+                                             shader->from_user &&
                                              shader->source->iterations > MAX_FRAGMENT_ITERATIONS};
     variant.driver_bounds = context->device.can.bounds_fetches;
     for (int i = 0; i < shader->source->input_count; i++) {
