@@ -46,15 +46,24 @@ if(MINGW)
   target_compile_options(fragma_settings INTERFACE -Wno-float-conversion)
 endif()
 
+if(WIN32)
+  set(system windows)
+  set(system_libraries advapi32)
+else()
+  set(system posix)
+  set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
+endif()
+# The operating-system layer. Each library, and the program, has a hidden copy of it.
+file(GLOB os_sources CONFIGURE_DEPENDS src/os/${system}/*.c)
+list(FILTER os_sources EXCLUDE REGEX "/process[.]c$")
+set(os_process_source ${PROJECT_SOURCE_DIR}/src/os/${system}/process.c)
+
 # fragma_core keeps its internal symbols, for the tests. The released libraries reuse its objects.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
   src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c src/graph/*.c
   src/fuse/*.c src/language/*.c)
-add_library(fragma_core STATIC ${sources} ${generated}/src/gl.c ${generated}/shaders.c)
-set(system_libraries m)
-if(NOT WIN32)
-  list(APPEND system_libraries ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
-endif()
+add_library(fragma_core STATIC ${sources} ${os_sources}
+  ${generated}/src/gl.c ${generated}/shaders.c)
 target_link_libraries(fragma_core PUBLIC fragma_settings ${system_libraries})
 
 file(GLOB core_headers CONFIGURE_DEPENDS include/fragma/*.h)

@@ -3,7 +3,7 @@
 
 - A folder includes only itself and the folders above it in the table of docs/architecture.md.
   A sub-folder without a row of its own belongs to its parent's layer.
-- The program includes only its own headers and the public ones.
+- The program includes only its own headers, the public ones and those of src/os/.
 - No folders, and no modules (x.c with x.h), include each other in a circle.
 - No string in the libraries names an option of the program.
 """
@@ -17,6 +17,7 @@ from typing import NamedTuple
 TABLE = "docs/architecture.md"
 PUBLIC = "include/"
 PROGRAM = "src/cli/"
+SYSTEM = "src/os/"
 TOKEN = re.compile(r"""
     /\*.*?\*/ | //[^\n]*
   | ^[ \t]*\#[ \t]*include[ \t]*["<](?P<header>[^">\n]+)[">]
@@ -80,7 +81,7 @@ def check_order(sources: list[str], includes: list[Include], layers: list[str]) 
         if own and other and layers.index(other) > layers.index(own):
             yield f"{include}, but {other} lies below {own}"
         elif include.source.startswith(PROGRAM) and not include.header.startswith(
-                (PROGRAM, PUBLIC)):
+                (PROGRAM, PUBLIC, SYSTEM)):
             yield f"{include}, but the program uses only public headers"
 
 

@@ -3,7 +3,7 @@
 #include "base/cache.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,12 +31,13 @@ char *cache_default_folder(void)
     static const char *const homes[][2] = {
         {"XDG_CACHE_HOME", ""}, {"LOCALAPPDATA", ""}, {"HOME", "/.cache"}};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        const char *home = getenv(homes[i][0]); /* NOLINT(concurrency-mt-unsafe) */
+        char *home = os_environment(homes[i][0]);
         struct text path = {0};
-        if (!home || !*home)
-            continue;
-        text_format(&path, "%s%s/fragma", home, homes[i][1]);
-        return text_take(&path);
+        if (home && *home)
+            text_format(&path, "%s%s/fragma", home, homes[i][1]);
+        free(home);
+        if (path.length)
+            return text_take(&path);
     }
     return NULL;
 }
@@ -60,14 +61,6 @@ bool cache_load(const char *folder, const char *key, struct text *contents)
     return true;
 }
 
-static void make_folders_for(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
-        *slash = 0;
-        os_make_folder(path);
-    }
-}
-
 void cache_store(const char *folder, const char *key, const void *contents, size_t size)
 {
     struct text entry = {0};
@@ -76,9 +69,7 @@ void cache_store(const char *folder, const char *key, const void *contents, size
     const uint64_t sum = checksum(entry.data, entry.length);
     text_append(&entry, (const char *)&sum, sizeof sum);
     char *path = entry.failed ? NULL : path_of(folder, key);
-    if (path)
-        make_folders_for(path);
-    FILE *file = path ? fopen(path, "wb") : NULL;
+    FILE *file = path && os_make_folders_for(path, true) ? os_open_stream(path, "wb") : NULL;
     if (file) {
         (void)fwrite(entry.data, 1, entry.length, file);
         (void)fclose(file);

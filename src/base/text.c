@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "os/files.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -80,7 +81,7 @@ fragma_status text_read_file(struct text *text, const char *path)
 
 fragma_status text_read_start(struct text *text, const char *path, size_t enough)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = os_open_stream(path, "rb");
     if (!file)
         return FAIL(FRAGMA_ERROR_FILE, "%s: %s", path, strerror(errno));
     char block[8192];

@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* One input's way through the batch. */
 struct task {
@@ -19,10 +18,9 @@ struct task {
 /* How many files may be decoded ahead, and as many encoded behind. */
 static int overlap_of(const struct session *session)
 {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
     if (session_options(session)->max_memory)
         return 0;
-    return cores >= 8 ? 4 : 2;
+    return os_core_count() >= 8 ? 4 : 2;
 }
 
 fragma_status batch_name_failure(fragma_status status, const char *path)

@@ -24,7 +24,7 @@ void commit_start(struct commit *commit, fragma_writer *writer, bool is_alone)
 fragma_status commit_join(struct commit *commit, fragma_sink **sink)
 {
     if (commit->writer && !commit->is_joined) {
-        pthread_join(commit->thread, NULL);
+        os_thread_join(commit->thread);
         commit->is_joined = true;
     }
     *sink = commit->sink;

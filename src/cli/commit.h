@@ -9,7 +9,7 @@
 /* Starts as {0}. */
 struct commit {
     fragma_writer *writer; /* NULL while nothing is being encoded. */
-    pthread_t thread;
+    os_thread thread;
     bool is_alone, is_joined;
     fragma_sink *sink;
     fragma_status status;

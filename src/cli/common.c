@@ -1,11 +1,11 @@
 #include "cli/common.h"
 
 #include "cli/interrupt.h"
+#include "os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum exit_code exit_code_of(fragma_status status)
 {
@@ -88,6 +88,27 @@ bool words_has(const struct words *words, const char *word)
     return false;
 }
 
+static void add_name(void *names, const char *name)
+{
+    words_add(names, format_text("%s", name));
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool words_add_folder(struct words *names, const char *folder)
+{
+    const int first = names->count;
+    if (!os_list_folder(folder, add_name, names))
+        return false;
+    if (names->count > first)
+        qsort(names->items + first, (size_t)(names->count - first), sizeof *names->items,
+              compare_words);
+    return true;
+}
+
 void words_free_all(struct words *words)
 {
     for (int i = 0; i < words->count; i++)
@@ -96,17 +117,10 @@ void words_free_all(struct words *words)
     *words = (struct words){0};
 }
 
-double now_ms(void)
+os_thread start_thread(void *(*function)(void *), void *argument)
 {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-pthread_t start_thread(void *(*function)(void *), void *argument)
-{
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, function, argument))
+    os_thread thread;
+    if (!os_thread_start(&thread, function, argument))
         exit_out_of_threads();
     return thread;
 }

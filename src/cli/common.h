@@ -3,10 +3,11 @@
 #define CLI_COMMON_H
 
 #include "cli/exit_code.h"
+#include "os/system.h"
+#include "os/threads.h"
 
 #include <fragma/base.h>
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 
@@ -45,13 +46,14 @@ struct words {
 void words_add(struct words *words, const char *word);
 bool words_has(const struct words *words, const char *word);
 
+/* Adds the names in a folder, allocated and in the order of strcmp(). False, with errno set, where
+ * it cannot be read. */
+bool words_add_folder(struct words *names, const char *folder);
+
 /* Frees a list whose strings were allocated for it, and those strings. */
 void words_free_all(struct words *words);
 
-/* Milliseconds on a clock that never goes back. */
-double now_ms(void);
-
 /* Ends the program where no thread can be had. */
-pthread_t start_thread(void *(*function)(void *), void *argument);
+os_thread start_thread(void *(*function)(void *), void *argument);
 
 #endif

@@ -2,19 +2,19 @@
 
 #include "cli/advice.h"
 #include "cli/status_line.h"
+#include "os/process.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static struct {
-    pthread_mutex_t lock;
+    os_lock lock;
     fragma_log_level shown_level;
     bool is_terminal;
     char latest_log[512];
-} console = {.lock = PTHREAD_MUTEX_INITIALIZER, .shown_level = FRAGMA_LOG_NOTICE};
+} console = {.lock = OS_LOCK_INITIALIZER, .shown_level = FRAGMA_LOG_NOTICE};
 
 void console_configure(bool quiet, bool verbose)
 {
@@ -22,7 +22,8 @@ void console_configure(bool quiet, bool verbose)
     console.shown_level = quiet     ? FRAGMA_LOG_WARNING
                           : verbose ? FRAGMA_LOG_DEBUG
                                     : FRAGMA_LOG_NOTICE;
-    console.is_terminal = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    console.is_terminal =
+        os_errors_reach_terminal() && !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 bool console_shows_status(void)
@@ -33,20 +34,20 @@ bool console_shows_status(void)
 /* Takes the lock, and leaves the cursor on an empty line. */
 static void begin_output(void)
 {
-    pthread_mutex_lock(&console.lock);
+    os_lock_take(&console.lock);
     status_line_erase();
 }
 
 static void end_output(void)
 {
-    pthread_mutex_unlock(&console.lock);
+    os_lock_release(&console.lock);
 }
 
 void console_set_status(const char *line)
 {
-    pthread_mutex_lock(&console.lock);
+    os_lock_take(&console.lock);
     status_line_set(line);
-    pthread_mutex_unlock(&console.lock);
+    os_lock_release(&console.lock);
 }
 
 fragma_status print_line(const char *format, ...)
@@ -55,8 +56,9 @@ fragma_status print_line(const char *format, ...)
     va_start(arguments, format);
     char *line = format_text_list(format, arguments);
     va_end(arguments);
+    append_text(&line, "\n");
     begin_output();
-    const int error = puts(line) == EOF || fflush(stdout) == EOF ? errno : 0;
+    const int error = os_print(stdout, line) ? 0 : errno;
     end_output();
     free(line);
     return error ? FAIL(FRAGMA_ERROR_FILE, "standard output: %s", strerror(error)) : FRAGMA_OK;
@@ -77,9 +79,11 @@ void print_failure(fragma_status status)
     /* Editors jump to a line that starts with "file:line:". */
     const char *opening = status == FRAGMA_ERROR_SHADER ? "" : "fragma: ";
     char *worded = advice_for_options(fragma_last_error());
+    char *line = format_text("%s%s\n", opening, worded);
     begin_output();
-    (void)fprintf(stderr, "%s%s\n", opening, worded);
+    (void)os_print(stderr, line);
     end_output();
+    free(line);
     free(worded);
 }
 
@@ -89,12 +93,14 @@ void console_log(void *user, fragma_log_level level, const char *message)
     if (level > console.shown_level)
         return;
     char *worded = advice_for_options(message);
+    char *line =
+        format_text("fragma: %s%s\n", level == FRAGMA_LOG_WARNING ? "warning: " : "", worded);
     begin_output();
     /* A stream would say the same for every frame. */
     if (strcmp(message, console.latest_log) != 0)
-        (void)fprintf(stderr, "fragma: %s%s\n", level == FRAGMA_LOG_WARNING ? "warning: " : "",
-                      worded);
+        (void)os_print(stderr, line);
     (void)snprintf(console.latest_log, sizeof console.latest_log, "%s", message);
     end_output();
+    free(line);
     free(worded);
 }

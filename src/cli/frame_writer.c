@@ -10,7 +10,7 @@ struct frame_writer {
     const struct shared_options *options;
     struct queue queue;
     struct frame_buffer buffers[QUEUE_SLOTS];
-    pthread_t thread;
+    os_thread thread;
     bool running;
 };
 
@@ -65,7 +65,7 @@ static void stop(struct frame_writer *writer)
 {
     queue_stop(&writer->queue, FRAGMA_OK);
     if (writer->running)
-        pthread_join(writer->thread, NULL);
+        os_thread_join(writer->thread);
     writer->running = false;
 }
 

@@ -1,8 +1,9 @@
 #include "cli/glfw.h"
 
+#include "os/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* GLFW is left to end with the process. Terminating it would unload the driver, and a leak checker
  * would then report all that the driver's globals point to. */

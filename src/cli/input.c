@@ -164,7 +164,7 @@ struct input *input_open(struct session *session, const char *path, const struct
     input->session = session;
     input->item = (struct item){.input = input, .path = path, .frame = -1};
     session_defer(session, release_input, input);
-    pthread_detach(start_thread(reading_thread, input));
+    os_thread_detach(start_thread(reading_thread, input));
     return input;
 }
 

@@ -1,35 +1,36 @@
 #include "cli/interrupt.h"
 
 #include "cli/status_line.h"
+#include "os/files.h"
+#include "os/process.h"
+#include "os/threads.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+enum { LONGEST_PATH = 4096 };
 
 struct temporary {
     const char *path;
     struct temporary *next;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_mutex_t held = PTHREAD_MUTEX_INITIALIZER;
+static os_lock lock = OS_LOCK_INITIALIZER;
+static os_lock held = OS_LOCK_INITIALIZER;
 static struct temporary *temporaries;
-static sigset_t ending_signals;
+
+static void remove_entry(void *folder, const char *name)
+{
+    char path[LONGEST_PATH]; /* Memory may have run out. */
+    if (snprintf(path, sizeof path, "%s/%s", (const char *)folder, name) < LONGEST_PATH)
+        (void)os_remove_file(path);
+}
 
 bool remove_temporary(const char *path)
 {
-    DIR *folder = opendir(path);
-    if (folder) {
-        for (const struct dirent *entry; (entry = readdir(folder)) != NULL;)
-            (void)unlinkat(dirfd(folder), entry->d_name, 0);
-        (void)closedir(folder);
-    }
-    return remove(path) == 0;
+    return os_list_folder(path, remove_entry, (void *)path) ? os_remove_folder(path)
+                                                            : os_remove_file(path);
 }
 
 void interrupt_track(void *user, const char *path, int exists)
@@ -38,7 +39,7 @@ void interrupt_track(void *user, const char *path, int exists)
     struct temporary *added = exists ? malloc(sizeof *added) : NULL, *removed = NULL;
     if (exists && !added)
         exit_out_of_memory();
-    pthread_mutex_lock(&lock);
+    os_lock_take(&lock);
     struct temporary **link = &temporaries;
     while (*link && (*link)->path != path)
         link = &(*link)->next;
@@ -50,18 +51,18 @@ void interrupt_track(void *user, const char *path, int exists)
         removed = *link;
         *link = removed->next;
     }
-    pthread_mutex_unlock(&lock);
+    os_lock_release(&lock);
     free(removed);
 }
 
 void remove_temporaries(void)
 {
     /* The lock is never given back, so no further file is begun. */
-    pthread_mutex_lock(&lock);
+    os_lock_take(&lock);
     for (const struct temporary *file = temporaries; file; file = file->next)
         if (!remove_temporary(file->path) && (errno == ENOENT || errno == ENOTEMPTY)) {
             /* A file is announced just before it is made. */
-            (void)poll(NULL, 0, 50);
+            os_sleep_ms(50);
             (void)remove_temporary(file->path);
         }
 }
@@ -70,7 +71,7 @@ static _Noreturn void exit_now(enum exit_code code, const char *message)
 {
     remove_temporaries();
     status_line_end(message);
-    _exit((int)code);
+    os_exit_now((int)code);
 }
 
 _Noreturn void exit_out_of_memory(void)
@@ -86,38 +87,32 @@ _Noreturn void exit_out_of_threads(void)
 
 void interrupt_hold(void)
 {
-    pthread_mutex_lock(&held);
+    os_lock_take(&held);
 }
 
 void interrupt_allow(void)
 {
-    pthread_mutex_unlock(&held);
+    os_lock_release(&held);
 }
 
-/* A thread of its own answers even while the others are inside the driver or a blocked read. */
-static void *await_signal(void *unused)
+/* Its own thread answers even while the others are inside the driver or a blocked read. */
+static void on_interrupt(void)
 {
-    (void)unused;
-    int number;
-    while (sigwait(&ending_signals, &number) != 0)
-        continue;
     interrupt_hold();
     exit_now(EXIT_INTERRUPTED, "");
 }
 
+/* Drivers crash where they run out of memory. */
+static void on_crash(bool out_of_memory)
+{
+    if (out_of_memory)
+        exit_out_of_memory();
+    remove_temporaries();
+}
+
 void interrupt_start(void)
 {
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-    sigemptyset(&ending_signals);
-    sigaddset(&ending_signals, SIGINT);
-    sigaddset(&ending_signals, SIGTERM);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* As under nohup. */
-        sigaddset(&ending_signals, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &ending_signals, NULL);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, await_signal, NULL))
+    os_catch_crashes(on_crash);
+    if (!os_catch_interrupts(on_interrupt))
         exit_out_of_threads();
-    pthread_detach(thread);
 }

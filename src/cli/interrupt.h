@@ -6,8 +6,9 @@
 
 #include <stdbool.h>
 
-/* Makes SIGINT, SIGTERM and SIGHUP end the program with EXIT_INTERRUPTED, and turns SIGPIPE and
- * SIGXFSZ into write errors. Call it before any thread starts. */
+/* Makes Ctrl-C and its like end the program with EXIT_INTERRUPTED. A crash then leaves no temporary
+ * file either, and is reported as a lack of memory where that is so. Call it before any thread
+ * starts. */
 void interrupt_start(void);
 
 /* Between these two such a signal waits, so that a few quick steps are all taken or none. */

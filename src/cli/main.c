@@ -1,13 +1,11 @@
 /* Finds the command among the words, and runs it. */
 #include "cli/command.h"
-#include "cli/crash.h"
 #include "cli/help.h"
 #include "cli/interrupt.h"
+#include "os/process.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Prints a text and frees it. */
 static fragma_status print_text(char *text)
@@ -73,7 +71,6 @@ static fragma_status dispatch(const struct arguments *arguments, enum exit_code 
         return answer_without_command(arguments);
     if (arguments->shared.help)
         return print_text(command_help(arguments->command));
-    crash_guard_start();
     interrupt_start();
     *code = session_run(arguments);
     return FRAGMA_OK;
@@ -101,17 +98,9 @@ static fragma_status run_words(int count, const char **words, enum exit_code *co
     return status;
 }
 
-/* An output file that took the number of a closed stream would get its messages too. */
-static void occupy_closed_streams(void)
-{
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            (void)open("/dev/null", O_RDONLY);
-}
-
 int main(int argc, char **argv)
 {
-    occupy_closed_streams();
+    os_start_program(&argc, &argv);
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
     enum exit_code code = EXIT_DONE;
     const fragma_status status = run_words(argc - 1, (const char **)argv + 1, &code);

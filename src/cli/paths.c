@@ -1,83 +1,45 @@
-#define _XOPEN_SOURCE 700 /* For realpath(). */
 #include "cli/paths.h"
 
 #include "cli/console.h"
+#include "cli/interrupt.h"
+#include "os/files.h"
+#include "os/strings.h"
 
 #include <fragma/video.h>
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { MOST_LINKS = 40, LONGEST_LINK = 4096 };
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* From the dot on, or the empty end of the path. */
 static const char *extension_of(const char *path)
 {
-    const char *name = base_name(path), *dot = strrchr(name, '.');
+    const char *name = os_base_name(path), *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);
 }
 
 static bool is_folder(const char *path)
 {
-    struct stat file;
-    return !*base_name(path) || (stat(path, &file) == 0 && S_ISDIR(file.st_mode));
+    return !*os_base_name(path) || os_inspect(path).kind == OS_FOLDER;
 }
 
 bool path_is_channel(const char *path)
 {
-    struct stat file;
+    const enum os_kind kind = os_inspect(path).kind;
     return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
-           (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
-}
-
-/* realpath(), also for a file and folders that an output has yet to create. */
-static char *resolve(const char *path, int *links)
-{
-    char *place = realpath(*path ? path : ".", NULL);
-    if (place || !*path)
-        return place ? place : format_text(".");
-    const char *name = base_name(path);
-    char *parent = format_text("%.*s", (int)(name - path) - (name > path + 1), path);
-    char *folder = resolve(parent, links), target[LONGEST_LINK];
-    if (strcmp(name, "..") == 0)
-        place = format_text(
-            "%.*s", (int)(base_name(folder) - folder) - (base_name(folder) > folder + 1), folder);
-    else if (!*name || strcmp(name, ".") == 0)
-        place = format_text("%s", folder);
-    else
-        place = format_text("%s%s%s", folder, *base_name(folder) ? "/" : "", name);
-    const int length = (int)readlink(place, target, sizeof target);
-    if (length > 0 && ++*links <= MOST_LINKS) {
-        char *next = *target == '/' ? format_text("%.*s", length, target)
-                                    : format_text("%s/%.*s", folder, length, target);
-        free(place);
-        place = resolve(next, links);
-        free(next);
-    }
-    free(parent);
-    free(folder);
-    return place;
+           (kind != OS_MISSING && kind != OS_REGULAR && kind != OS_FOLDER);
 }
 
 char *path_place(const char *path)
 {
-    struct stat file;
-    int links = 0;
     if (strcmp(path, "-") == 0)
         path = "/dev/stdout";
-    if (strlen(path) >= LONGEST_LINK || (stat(path, &file) == 0 && S_ISCHR(file.st_mode)))
+    if (os_inspect(path).kind == OS_CHARACTER_DEVICE)
         return NULL;
-    return resolve(path, &links);
+    char *place = os_canonical_path(path);
+    if (!place)
+        exit_out_of_memory();
+    return place;
 }
 
 bool paths_collide(const char *a, const char *b)
@@ -206,7 +168,7 @@ static char *path_in_folder(const char *folder, const char *input, const char *n
         format = options->raw.layout        ? FRAGMA_FORMAT_RAW
                  : own == FRAGMA_FORMAT_HDR ? FRAGMA_FORMAT_EXR
                                             : FRAGMA_FORMAT_PNG;
-    return format_text("%s%s%s.%s", folder, *base_name(folder) ? "/" : "", name,
+    return format_text("%s%s%s.%s", folder, *os_base_name(folder) ? "/" : "", name,
                        format == own ? extension_of(input) + 1 : fragma_format_name(format));
 }
 
@@ -214,8 +176,7 @@ static char *path_in_folder(const char *folder, const char *input, const char *n
 struct entry {
     const char *input, *output;
     char *place; /* Of the output. */
-    dev_t device;
-    ino_t node;
+    uint64_t device, node;
 };
 
 static int compare_outputs(const void *a, const void *b)
@@ -233,11 +194,11 @@ static int compare_places(const void *first, const void *second)
 
 static bool find_place(const char *path, struct entry *entry)
 {
-    struct stat file;
-    if (stat(path, &file) != 0)
+    const struct os_file file = os_inspect(path);
+    if (!file.kind)
         return false;
-    entry->device = file.st_dev;
-    entry->node = file.st_ino;
+    entry->device = file.device;
+    entry->node = file.node;
     return true;
 }
 
@@ -289,7 +250,7 @@ fragma_status paths_for_batch(const struct words *inputs, const char *output,
     struct entry *entries = allocate((size_t)inputs->count * sizeof *entries);
     for (int i = 0; i < inputs->count; i++) {
         const char *input = inputs->items[i];
-        const char *base = strcmp(input, "-") == 0 ? "stdin" : base_name(input);
+        const char *base = strcmp(input, "-") == 0 ? "stdin" : os_base_name(input);
         char *name = format_text("%.*s", (int)(extension_of(base) - base), base);
         words_add(paths, folder ? path_in_folder(output, input, name, options)
                                 : path_fill(output, "{name}", name));

@@ -1,13 +1,12 @@
 #include "cli/progress.h"
 
 #include "cli/console.h"
+#include "os/process.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { FIRST_DRAW_MS = 400, REDRAW_MS = 100, WIDEST_BAR = 40 };
 
@@ -20,7 +19,7 @@ static struct {
 
 static void restart(void)
 {
-    progress.start_ms = now_ms();
+    progress.start_ms = os_now_ms();
     progress.next_draw_ms = progress.start_ms + FIRST_DRAW_MS;
 }
 
@@ -35,8 +34,8 @@ static void append_duration(char **text, double milliseconds)
 
 static int terminal_columns(void)
 {
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    const int columns = os_terminal_columns();
+    return columns ? columns : 80;
 }
 
 static char *describe_bar(double elapsed_ms, int columns)
@@ -67,7 +66,7 @@ static char *describe_bar(double elapsed_ms, int columns)
 
 static void draw(void)
 {
-    const double now = now_ms(), elapsed_ms = now - progress.start_ms;
+    const double now = os_now_ms(), elapsed_ms = now - progress.start_ms;
     if (now < progress.next_draw_ms)
         return;
     progress.next_draw_ms = now + REDRAW_MS;
@@ -97,7 +96,7 @@ void progress_count(int64_t done, int64_t total, const char *unit)
 
 void progress_follow(const char *activity)
 {
-    if (!progress.unit && progress.start_ms > 0 && now_ms() > progress.start_ms + FIRST_DRAW_MS)
+    if (!progress.unit && progress.start_ms > 0 && os_now_ms() > progress.start_ms + FIRST_DRAW_MS)
         console_set_status(activity);
 }
 

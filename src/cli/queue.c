@@ -5,32 +5,32 @@
 void queue_create(struct queue *queue)
 {
     *queue = (struct queue){0};
-    pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->changed, NULL);
+    os_lock_create(&queue->lock);
+    os_condition_create(&queue->changed);
 }
 
 void queue_destroy(struct queue *queue)
 {
-    pthread_cond_destroy(&queue->changed);
-    pthread_mutex_destroy(&queue->lock);
+    os_condition_destroy(&queue->changed);
+    os_lock_destroy(&queue->lock);
     free(queue->message);
 }
 
 static void advance(struct queue *queue, int64_t *counter)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     ++*counter;
-    pthread_cond_broadcast(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    os_condition_wake_all(&queue->changed);
+    os_lock_release(&queue->lock);
 }
 
 int queue_wait_empty(struct queue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     while (!queue->stopped && queue->pushed - queue->popped == QUEUE_SLOTS)
-        pthread_cond_wait(&queue->changed, &queue->lock);
+        os_condition_wait(&queue->changed, &queue->lock);
     const int slot = queue->stopped ? NO_SLOT : (int)(queue->pushed % QUEUE_SLOTS);
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
     return slot;
 }
 
@@ -41,11 +41,11 @@ void queue_push(struct queue *queue)
 
 static bool wait_for_count(struct queue *queue, int count)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     while (!queue->stopped && queue->pushed - queue->popped < count)
-        pthread_cond_wait(&queue->changed, &queue->lock);
+        os_condition_wait(&queue->changed, &queue->lock);
     const bool reached = queue->pushed - queue->popped >= count;
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
     return reached;
 }
 
@@ -66,21 +66,21 @@ void queue_pop(struct queue *queue)
 
 void queue_stop(struct queue *queue, fragma_status status)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     queue->stopped = true;
     if (status && !queue->status) {
         queue->status = status;
         queue->message = format_text("%s", fragma_last_error());
     }
-    pthread_cond_broadcast(&queue->changed);
-    pthread_mutex_unlock(&queue->lock);
+    os_condition_wake_all(&queue->changed);
+    os_lock_release(&queue->lock);
 }
 
 fragma_status queue_status(struct queue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     const fragma_status status =
         queue->status ? FAIL(queue->status, "%s", queue->message) : FRAGMA_OK;
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
     return status;
 }

@@ -8,8 +8,8 @@
 enum { QUEUE_SLOTS = 2, NO_SLOT = -1 };
 
 struct queue {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    os_lock lock;
+    os_condition changed;
     int64_t pushed, popped;
     bool stopped;
     fragma_status status;

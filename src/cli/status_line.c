@@ -1,23 +1,27 @@
 #include "cli/status_line.h"
 
-#include <poll.h>
+#include "os/descriptor.h"
+#include "os/process.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static atomic_bool shown, ended;
 
 static void write_error_stream(const char *text)
 {
-    (void)!write(STDERR_FILENO, text, strlen(text));
+    (void)os_write(OS_ERRORS, CURRENT_OFFSET, text, strlen(text));
 }
 
 void status_line_set(const char *line)
 {
-    if (!ended && (atomic_exchange(&shown, *line != '\0') || *line))
-        (void)fprintf(stderr, "\r%s\033[K", line);
+    if (ended || !(atomic_exchange(&shown, *line != '\0') || *line))
+        return;
+    char text[1024];
+    (void)snprintf(text, sizeof text, "\r%.1000s\033[K", line);
+    (void)os_print(stderr, text);
 }
 
 void status_line_erase(void)
@@ -29,8 +33,7 @@ void status_line_erase(void)
 void status_line_end(const char *message)
 {
     ended = true;
-    struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
-    if (poll(&stream, 1, 100) != 1)
+    if (!os_errors_have_room(100))
         return;
     status_line_erase();
     write_error_stream(message);

@@ -1,9 +1,10 @@
 #include "cli/suggest.h"
 
+#include "os/strings.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { FEW_NAMES = 16, MOST_SUGGESTIONS = 4, MOST_EDITS = 3, FAR = 1000 };
 

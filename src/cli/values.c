@@ -1,12 +1,13 @@
 #include "cli/values.h"
 
+#include "os/strings.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 fragma_status parse_integer(const char *word, int64_t low, int64_t high, int64_t *value)
 {

@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 #include "gl/device.h"
+#include "os/system.h"
 #include "plan/pages.h"
 #include "platform/current.h"
 

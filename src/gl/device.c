@@ -1,9 +1,9 @@
 #include "gl/device.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "gl/texture.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
+#include "os/system.h"
 
 enum { PAGE_BYTES = 4096, WORD_BYTES = 16 };
 

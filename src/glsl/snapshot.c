@@ -2,15 +2,15 @@
 
 #include "base/status.h"
 #include "glsl/limits.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct snapshot_file {
     struct snapshot_file *next;
     struct text text;
-    struct stat identity;
+    struct os_file identity;
     char path[];
 };
 
@@ -22,26 +22,24 @@ static struct snapshot_file *find_path(const struct file_snapshot *snapshot, con
     return file;
 }
 
-/* Two paths may lead to one pipe. Windows gives every file the number 0. */
+/* Two paths may lead to one pipe. */
 static struct snapshot_file *find_identity(const struct file_snapshot *snapshot,
-                                           const struct stat *identity)
+                                           const struct os_file *identity)
 {
     struct snapshot_file *file =
-        identity->st_ino && !S_ISREG(identity->st_mode) ? snapshot->files : NULL;
-    while (file &&
-           (file->identity.st_ino != identity->st_ino || file->identity.st_dev != identity->st_dev))
+        identity->node && identity->kind != OS_REGULAR ? snapshot->files : NULL;
+    while (file && !os_same_file(file->identity, *identity))
         file = file->next;
     return file;
 }
 
 bool snapshot_has(const struct file_snapshot *snapshot, const char *path)
 {
-    struct stat identity;
-    return find_path(snapshot, path) || stat(path, &identity) == 0;
+    return find_path(snapshot, path) || os_exists(path);
 }
 
 static fragma_status add_file(struct file_snapshot *snapshot, const char *path,
-                              const struct stat *identity)
+                              const struct os_file *identity)
 {
     const size_t size = strlen(path) + 1;
     struct snapshot_file *file = calloc(1, sizeof *file + size);
@@ -66,9 +64,9 @@ static fragma_status add_file(struct file_snapshot *snapshot, const char *path,
 fragma_status snapshot_read(struct file_snapshot *snapshot, const char *path,
                             const struct text **text)
 {
-    struct stat identity = {0};
     const struct snapshot_file *file = find_path(snapshot, path);
-    if (!file && stat(path, &identity) == 0)
+    const struct os_file identity = file ? file->identity : os_inspect(path);
+    if (!file)
         file = find_identity(snapshot, &identity);
     if (!file) {
         TRY(add_file(snapshot, path, &identity));

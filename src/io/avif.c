@@ -1,10 +1,9 @@
 /* AVIF through libavif, which is loaded when a file needs it. */
 #include "base/numbers.h"
 #include "io/codec.h"
+#include "os/system.h"
 
 #include <avif/avif.h>
-#include <dlfcn.h>
-#include <unistd.h>
 
 /* Memory besides the image, for each of its bytes: measured, and rounded up. */
 enum { DECODER_BYTES = 3, ENCODER_BYTES = 8 };
@@ -14,11 +13,12 @@ enum { FULL_CHROMA_QUALITY = 90, SPEED = 7, MOST_THREADS = 16 };
     EACH(CropRectConvertCleanApertureBox)                                                          \
     EACH(DecoderCreate)                                                                            \
     EACH(DecoderDestroy)                                                                           \
-    EACH(DecoderNextImage) EACH(DecoderParse) EACH(DecoderSetIOMemory) EACH(EncoderCreate)         \
-        EACH(EncoderDestroy) EACH(EncoderWrite) EACH(ImageCreate) EACH(ImageDestroy)               \
-            EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif) EACH(ImageSetMetadataXMP)               \
-                EACH(ImageSetProfileICC) EACH(ImageYUVToRGB) EACH(RGBImageSetDefaults)             \
-                    EACH(RWDataFree) EACH(ResultToString)
+    EACH(DecoderNextImage)                                                                         \
+    EACH(DecoderParse)                                                                             \
+    EACH(DecoderSetIOMemory) EACH(EncoderCreate) EACH(EncoderDestroy) EACH(EncoderWrite)           \
+        EACH(ImageCreate) EACH(ImageDestroy) EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif)        \
+            EACH(ImageSetMetadataXMP) EACH(ImageSetProfileICC) EACH(ImageYUVToRGB)                 \
+                EACH(RGBImageSetDefaults) EACH(RWDataFree) EACH(ResultToString)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name. */
 #define DECLARE(name) __typeof__(avif##name) *name;
@@ -35,11 +35,12 @@ static fragma_status load_library(struct library *avif)
         const char *name;
         size_t offset;
     } functions[] = {FUNCTIONS(LOCATE)};
-    void *handle = dlopen(AVIF_SONAME, RTLD_LAZY | RTLD_LOCAL);
+    void *handle = os_open_library(AVIF_SONAME, false);
     for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *function = handle ? dlsym(handle, functions[i].name) : NULL;
+        const os_function function = handle ? os_find_function(handle, functions[i].name) : NULL;
         if (!function)
-            return FAIL_FORMAT("AVIF needs libavif, which cannot be loaded: %s", dlerror());
+            return FAIL_FORMAT("AVIF needs libavif, which cannot be loaded: %s",
+                               os_library_error());
         memcpy((char *)avif + functions[i].offset, (const void *)&function, sizeof function);
     }
     return FRAGMA_OK;
@@ -47,8 +48,8 @@ static fragma_status load_library(struct library *avif)
 
 static int thread_count(void)
 {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return (int)CLAMP(cores, 1, MOST_THREADS);
+    const int cores = os_core_count();
+    return MIN(cores, MOST_THREADS);
 }
 
 static fragma_status check_decoder(const struct library *avif, const avifDecoder *decoder,

@@ -2,12 +2,11 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "io/descriptor.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The side of the squares in which an image on disk is turned. */
 enum { TURNED_SIDE = 1024 };
@@ -20,7 +19,7 @@ static fragma_status fail_scratch(void)
 static fragma_status read_scratch(void *user, uint64_t offset, size_t size, void *to)
 {
     size_t got = 0;
-    if (!descriptor_read(*(const int *)user, offset, to, size, size, &got))
+    if (!os_read(*(const int *)user, offset, to, size, size, &got))
         return fail_scratch();
     memset((char *)to + got, 0, size - got);
     return FRAGMA_OK;
@@ -28,13 +27,13 @@ static fragma_status read_scratch(void *user, uint64_t offset, size_t size, void
 
 static fragma_status write_scratch(void *user, uint64_t offset, size_t size, const void *from)
 {
-    return descriptor_write(*(const int *)user, offset, from, size) ? FRAGMA_OK : fail_scratch();
+    return os_write(*(const int *)user, offset, from, size) ? FRAGMA_OK : fail_scratch();
 }
 
 static void close_scratch(void *user)
 {
     if (*(const int *)user >= 0)
-        close(*(const int *)user);
+        os_close(*(const int *)user);
     free(user);
 }
 
@@ -49,7 +48,7 @@ fragma_status image_spill(fragma_image *image, struct shape shape)
     image->write = write_scratch;
     image->close = close_scratch;
     image->stream = descriptor;
-    *descriptor = descriptor_open_scratch();
+    *descriptor = os_open_scratch();
     return *descriptor < 0 ? fail_scratch() : FRAGMA_OK;
 }
 

@@ -1,9 +1,9 @@
 #include "io/codec.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/text.h"
 #include "io/source.h"
+#include "os/system.h"
 
 #include <inttypes.h>
 #include <stdio.h>

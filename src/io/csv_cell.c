@@ -2,11 +2,11 @@
 #include "io/csv.h"
 
 #include "base/numbers.h"
+#include "os/strings.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15, LARGEST_EXPONENT = 100000 };
 

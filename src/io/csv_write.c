@@ -3,7 +3,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,15 +31,27 @@ static double widen_half(unsigned bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
+/* The host's locale may have a decimal comma, or a sign of several bytes. */
+static int with_decimal_point(char *text)
+{
+    char *point = text + strspn(text, "-0123456789einf+");
+    if (*point) {
+        const char *fraction = point + strcspn(point, "0123456789");
+        *point = '.';
+        memmove(point + 1, fraction, strlen(fraction) + 1);
+    }
+    return (int)strlen(text);
+}
+
 static int print_real(char *text, double value, bool single)
 {
     if (isnan(value))
         return snprintf(text, LONGEST_CELL, "nan");
     for (int digits = single ? FLT_DIG : DBL_DIG;; digits++) {
-        const int length = snprintf(text, LONGEST_CELL, "%.*g", digits, value);
+        (void)snprintf(text, LONGEST_CELL, "%.*g", digits, value);
         const double back = strtod(text, NULL);
         if (digits == DBL_DECIMAL_DIG || (single ? (float)back : back) == value)
-            return length;
+            return with_decimal_point(text);
     }
 }
 
@@ -95,13 +106,5 @@ fragma_status encode_csv(const struct encoding *encoding)
     if (channels > 1)
         notify(&encoding->notices, "a table has no channels, so each pixel takes %d columns",
                channels);
-    /* The host's locale may have a decimal comma. This changes only the calling thread's. */
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return FAIL_MEMORY();
-    const locale_t host = uselocale(plain);
-    const fragma_status status = write_rows(encoding);
-    uselocale(host);
-    freelocale(plain);
-    return status;
+    return write_rows(encoding);
 }

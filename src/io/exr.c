@@ -2,11 +2,11 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/codec.h"
+#include "os/strings.h"
 
 #include <errno.h>
 #include <openexr.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { FAST_ZIP_LEVEL = 1, KNOWN_VERSION = 2, KNOWN_FLAGS = 0x1e };
 

@@ -5,13 +5,12 @@
 #include <fragma/base.h>
 
 #include <stdbool.h>
-#include <time.h>
 
 /* A regular file as it was when it was opened. All zeros for anything else. */
 struct file_stamp {
     bool taken;
     uint64_t size;
-    struct timespec modified;
+    int64_t modified_ns;
     uint8_t tail[256]; /* Its last bytes. */
     char name[256];    /* For the message. */
 };

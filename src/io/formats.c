@@ -1,9 +1,9 @@
 /* The table of formats, and their names. */
 #include "base/numbers.h"
 #include "io/codec.h"
+#include "os/strings.h"
 
 #include <limits.h>
-#include <strings.h>
 
 enum {
     EVERY_TYPE = INT_MAX,

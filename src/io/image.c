@@ -1,9 +1,9 @@
 #include "io/image.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>

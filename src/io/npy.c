@@ -4,13 +4,12 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/codec.h"
-#include "io/descriptor.h"
 #include "io/source.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { LONGEST_HEADER = 1 << 20 };
 
@@ -79,7 +78,7 @@ static fragma_status read_stored(const struct stream *stream, uint64_t offset, s
                                  void *to)
 {
     size_t got = 0;
-    if (!descriptor_read(stream->descriptor, stream->start + offset, to, size, size, &got))
+    if (!os_read(stream->descriptor, stream->start + offset, to, size, size, &got))
         return FAIL(FRAGMA_ERROR_FILE, "%s: cannot read: %s", stream->name, strerror(errno));
     if (got < size)
         return FAIL(FRAGMA_ERROR_FILE, "%s: the file shrank while it was read", stream->name);
@@ -138,7 +137,7 @@ static void close_stream(void *user)
 {
     struct stream *stream = user;
     if (stream->descriptor >= 0)
-        close(stream->descriptor);
+        os_close(stream->descriptor);
     image_clear(&stream->part);
     free(stream->stored);
     free(stream->name);
@@ -167,14 +166,14 @@ static bool needs_reordering(const struct npy_layout *layout)
 static fragma_status reorder_stream(struct stream *stream, uint64_t buffer_bytes)
 {
     const struct npy_values from = {stream->descriptor, stream->start};
-    const struct npy_values to = {descriptor_open_scratch()};
+    const struct npy_values to = {os_open_scratch()};
     fragma_status status = FRAGMA_OK;
     if (to.descriptor < 0 || !npy_reorder_file(&stream->layout, &from, &to, buffer_bytes))
         status = FAIL(FRAGMA_ERROR_FILE, "%s: cannot copy its values into C order, in TMPDIR: %s",
                       stream->name, strerror(errno));
     if (!status)
         status = file_stamp_check(&stream->stamp, from.descriptor);
-    close(from.descriptor);
+    os_close(from.descriptor);
     stream->descriptor = to.descriptor;
     stream->start = 0;
     stream->is_copy = true;

@@ -2,8 +2,8 @@
  * in C order with its axes reversed. */
 #include "base/numbers.h"
 #include "io/codec.h"
-#include "io/descriptor.h"
 #include "io/npy.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
 #include <math.h>
@@ -62,8 +62,8 @@ static bool move_box(const struct npy_values *file, const struct box *box, size_
         const uint64_t offset = file->start + (uint64_t)at * size;
         size_t got = run;
         errno = EIO;
-        if (!(writes ? descriptor_write(file->descriptor, offset, bytes, run)
-                     : descriptor_read(file->descriptor, offset, bytes, run, run, &got)) ||
+        if (!(writes ? os_write(file->descriptor, offset, bytes, run)
+                     : os_read(file->descriptor, offset, bytes, run, run, &got)) ||
             got < run)
             return false;
     }

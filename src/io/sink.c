@@ -1,21 +1,17 @@
 #include "io/sink.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "io/descriptor.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { BUFFER_BYTES = 65536, MOST_LINKS = 40, LONGEST_LINK = 4096, NAME_ATTEMPTS = 100 };
+enum { BUFFER_BYTES = 65536, MOST_LINKS = 40, NAME_ATTEMPTS = 100 };
 
 struct fragma_sink {
     fragma_sink_desc options;
@@ -43,8 +39,7 @@ static fragma_status check(fragma_sink *sink, bool succeeded)
 
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
+    return (int)(os_base_name(path) - path);
 }
 
 /* The descriptor of this process that a path names, or -1. Opening such a path anew would truncate
@@ -52,9 +47,9 @@ static int folder_length(const char *path)
 static int named_descriptor(const char *path)
 {
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        return STDOUT_FILENO;
+        return OS_OUTPUT;
     if (strcmp(path, "/dev/stderr") == 0)
-        return STDERR_FILENO;
+        return OS_ERRORS;
     const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         if (strncmp(path, folders[i], strlen(folders[i])) != 0)
@@ -73,31 +68,19 @@ static bool find_place(fragma_sink *sink, const char *path)
 {
     sink->place = string_copy(path);
     for (int links = 0; sink->place && links < MOST_LINKS; links++) {
-        char target[LONGEST_LINK];
-        const ssize_t length =
-            named_descriptor(sink->place) >= 0 ? -1 : readlink(sink->place, target, sizeof target);
-        if (length <= 0)
+        char *target = named_descriptor(sink->place) >= 0 ? NULL : os_read_link(sink->place);
+        if (!target)
             return true;
         struct text next = {0};
-        text_append(&next, sink->place, target[0] == '/' ? 0 : (size_t)folder_length(sink->place));
-        text_append(&next, target, (size_t)length);
+        text_append(&next, sink->place,
+                    os_is_absolute(target) ? 0 : (size_t)folder_length(sink->place));
+        text_add(&next, target);
+        free(target);
         free(sink->place);
         sink->place = text_take(&next);
     }
     errno = sink->place ? ELOOP : ENOMEM;
     return false;
-}
-
-static bool make_folders(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        const bool there = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
-        *slash = '/';
-        if (!there)
-            return false;
-    }
-    return true;
 }
 
 static void forget_temporary(fragma_sink *sink)
@@ -111,21 +94,21 @@ static void forget_temporary(fragma_sink *sink)
 }
 
 /* Not mkstemp(): the name must be known before the file exists, and the mode follow the umask. */
-static bool open_temporary(fragma_sink *sink, mode_t mode)
+static bool open_temporary(fragma_sink *sink, const char *model)
 {
     for (unsigned attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         const uint64_t salt = (uint64_t)(os_now_ms() * 1e6) + (uintptr_t)sink + attempt;
         struct text name = {0};
         text_format(&name, "%.*s.fragma-%ld-%08x.part", folder_length(sink->place), sink->place,
-                    (long)getpid(), (unsigned)salt);
+                    os_process_number(), (unsigned)salt);
         sink->temporary = text_take(&name);
         if (!sink->temporary)
             return false;
         if (sink->options.temporary)
             sink->options.temporary(sink->options.user, sink->temporary, 1);
         /* Only after the callback, which may hold back a program that is being interrupted. */
-        if (make_folders(sink->place))
-            sink->descriptor = open(sink->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (os_make_folders_for(sink->place, false))
+            sink->descriptor = os_create(sink->temporary, model);
         if (sink->descriptor >= 0)
             return true;
         forget_temporary(sink);
@@ -135,35 +118,24 @@ static bool open_temporary(fragma_sink *sink, mode_t mode)
     return false;
 }
 
-static bool open_replacement(fragma_sink *sink, const struct stat *old)
-{
-    if (access(sink->place, W_OK) != 0 || !open_temporary(sink, 0600))
-        return false;
-    /* Only root may give a file away, and some file systems have neither owners nor modes. */
-    if (fchown(sink->descriptor, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(sink->descriptor, (uid_t)-1, old->st_gid);
-    (void)fchmod(sink->descriptor, old->st_mode & 0777);
-    return true;
-}
-
 static bool open_output(fragma_sink *sink, const char *path)
 {
     if (!find_place(sink, path))
         return false;
     const int named = named_descriptor(sink->place);
     if (named >= 0) {
-        sink->descriptor = fcntl(named, F_DUPFD_CLOEXEC, 0);
+        sink->descriptor = os_duplicate(named);
         return sink->descriptor >= 0;
     }
-    struct stat old;
-    if (stat(path, &old) != 0) {
+    const enum os_kind old = os_inspect(path).kind;
+    if (old == OS_MISSING) {
         if (errno == ENOENT && *path && !sink->place[folder_length(sink->place)])
             errno = EISDIR;
-        return errno == ENOENT && *path && open_temporary(sink, 0666);
+        return errno == ENOENT && *path && open_temporary(sink, NULL);
     }
-    if (S_ISREG(old.st_mode))
-        return open_replacement(sink, &old);
-    sink->descriptor = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (old == OS_REGULAR)
+        return os_may_write(sink->place) && open_temporary(sink, sink->place);
+    sink->descriptor = os_open_to_write(path);
     return sink->descriptor >= 0;
 }
 
@@ -185,7 +157,7 @@ fragma_status fragma_sink_open(const char *path, const fragma_sink_desc *desc, f
         fragma_sink_destroy(made);
         return status;
     }
-    descriptor_widen_pipe(made->descriptor);
+    os_widen_pipe(made->descriptor);
     *sink = made;
     return FRAGMA_OK;
 }
@@ -209,7 +181,7 @@ fragma_status fragma_sink_flush(fragma_sink *sink)
     TRY(check_open(sink));
     const size_t size = sink->buffered;
     sink->buffered = 0;
-    return check(sink, descriptor_write(sink->descriptor, CURRENT_OFFSET, sink->buffer, size));
+    return check(sink, os_write(sink->descriptor, CURRENT_OFFSET, sink->buffer, size));
 }
 
 fragma_status fragma_sink_write(fragma_sink *sink, const void *bytes, size_t size)
@@ -222,7 +194,7 @@ fragma_status fragma_sink_write(fragma_sink *sink, const void *bytes, size_t siz
     if (size > BUFFER_BYTES - sink->buffered)
         TRY(fragma_sink_flush(sink));
     if (size >= BUFFER_BYTES)
-        return check(sink, descriptor_write(sink->descriptor, CURRENT_OFFSET, bytes, size));
+        return check(sink, os_write(sink->descriptor, CURRENT_OFFSET, bytes, size));
     memcpy(sink->buffer + sink->buffered, bytes, size);
     sink->buffered += size;
     return FRAGMA_OK;
@@ -232,7 +204,7 @@ static fragma_status get_seekable(fragma_sink *sink, int *descriptor)
 {
     TRY(check_open(sink));
     if (!sink->temporary && sink->scratch < 0)
-        sink->scratch = descriptor_open_scratch();
+        sink->scratch = os_open_scratch();
     *descriptor = sink->temporary ? sink->descriptor : sink->scratch;
     if (*descriptor >= 0 || sink->error)
         return check(sink, true);
@@ -245,7 +217,7 @@ fragma_status sink_write_at(fragma_sink *sink, uint64_t offset, const void *byte
 {
     int descriptor = -1;
     TRY(get_seekable(sink, &descriptor));
-    return check(sink, descriptor_write(descriptor, offset, bytes, size));
+    return check(sink, os_write(descriptor, offset, bytes, size));
 }
 
 fragma_status sink_read_at(fragma_sink *sink, uint64_t offset, void *to, size_t size)
@@ -253,7 +225,7 @@ fragma_status sink_read_at(fragma_sink *sink, uint64_t offset, void *to, size_t 
     int descriptor = -1;
     size_t got = 0;
     TRY(get_seekable(sink, &descriptor));
-    TRY(check(sink, descriptor_read(descriptor, offset, to, size, size, &got)));
+    TRY(check(sink, os_read(descriptor, offset, to, size, size, &got)));
     memset((char *)to + got, 0, size - got);
     return FRAGMA_OK;
 }
@@ -261,8 +233,8 @@ fragma_status sink_read_at(fragma_sink *sink, uint64_t offset, void *to, size_t 
 static fragma_status pass_on_scratch(fragma_sink *sink)
 {
     for (uint64_t offset = 0;; offset += BUFFER_BYTES) {
-        TRY(check(sink, descriptor_read(sink->scratch, offset, sink->buffer, BUFFER_BYTES,
-                                        BUFFER_BYTES, &sink->buffered)));
+        TRY(check(sink, os_read(sink->scratch, offset, sink->buffer, BUFFER_BYTES, BUFFER_BYTES,
+                                &sink->buffered)));
         if (!sink->buffered)
             return FRAGMA_OK;
         TRY(fragma_sink_flush(sink));
@@ -275,7 +247,7 @@ static fragma_status finish_writing(fragma_sink *sink)
     if (sink->scratch >= 0)
         TRY(pass_on_scratch(sink));
     /* Network file systems report a full disk only here. */
-    const bool closed = close(sink->descriptor) == 0;
+    const bool closed = os_close(sink->descriptor);
     sink->descriptor = -1;
     return check(sink, closed);
 }
@@ -283,14 +255,13 @@ static fragma_status finish_writing(fragma_sink *sink)
 /* Keeps the file that is about to be replaced, if there is one. */
 static fragma_status set_aside(fragma_sink *sink)
 {
-    struct stat old;
-    if (lstat(sink->place, &old) != 0 || S_ISDIR(old.st_mode))
+    const enum os_kind old = os_inspect_link(sink->place).kind;
+    if (old == OS_MISSING || old == OS_FOLDER)
         return FRAGMA_OK;
     struct text name = {0};
     text_format(&name, "%s.old", sink->temporary);
     char *aside = text_take(&name);
-    const fragma_status status =
-        aside ? check(sink, rename(sink->place, aside) == 0) : FAIL_MEMORY();
+    const fragma_status status = aside ? check(sink, os_rename(sink->place, aside)) : FAIL_MEMORY();
     if (status)
         free(aside);
     else
@@ -304,7 +275,7 @@ static fragma_status move_into_place(fragma_sink *sink, bool may_be_undone)
         return FRAGMA_OK;
     if (may_be_undone)
         TRY(set_aside(sink));
-    TRY(check(sink, rename(sink->temporary, sink->place) == 0));
+    TRY(check(sink, os_rename(sink->temporary, sink->place)));
     sink->is_moved = true;
     forget_temporary(sink);
     return FRAGMA_OK;
@@ -312,11 +283,11 @@ static fragma_status move_into_place(fragma_sink *sink, bool may_be_undone)
 
 static void undo_move(fragma_sink *sink)
 {
-    if (sink->aside && rename(sink->aside, sink->place) != 0)
+    if (sink->aside && !os_rename(sink->aside, sink->place))
         fragma_fail(FRAGMA_ERROR_FILE, "%s; what was %s is now %s", fragma_last_error(), sink->name,
                     sink->aside);
     else if (!sink->aside && sink->is_moved)
-        unlink(sink->place);
+        os_remove_file(sink->place);
 }
 
 fragma_status fragma_sink_commit_all(fragma_sink *const *sinks, size_t count)
@@ -332,7 +303,7 @@ fragma_status fragma_sink_commit_all(fragma_sink *const *sinks, size_t count)
         if (status)
             undo_move(sinks[i]);
         else if (sinks[i]->aside)
-            unlink(sinks[i]->aside);
+            os_remove_file(sinks[i]->aside);
     }
     return status;
 }
@@ -347,11 +318,11 @@ void fragma_sink_destroy(fragma_sink *sink)
     if (!sink)
         return;
     if (sink->descriptor >= 0)
-        close(sink->descriptor);
+        os_close(sink->descriptor);
     if (sink->scratch >= 0)
-        close(sink->scratch);
+        os_close(sink->scratch);
     if (sink->temporary) {
-        unlink(sink->temporary);
+        os_remove_file(sink->temporary);
         forget_temporary(sink);
     }
     free(sink->aside);

@@ -3,13 +3,10 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "io/descriptor.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { BUFFER_BYTES = 65536 };
 
@@ -56,14 +53,13 @@ fragma_status fragma_source_open(const char *path, fragma_source **source)
     fragma_source *made = create_source(standard ? "standard input" : path);
     if (!made)
         return FAIL_MEMORY();
-    made->descriptor =
-        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    made->descriptor = standard ? os_duplicate(OS_INPUT) : os_open_to_read(path);
     if (made->descriptor < 0) {
         const fragma_status status = fail_reading(made);
         fragma_source_destroy(made);
         return status;
     }
-    descriptor_widen_pipe(made->descriptor);
+    os_widen_pipe(made->descriptor);
     made->stamp = file_stamp_take(made->descriptor, made->name);
     *source = made;
     return FRAGMA_OK;
@@ -90,9 +86,9 @@ void fragma_source_destroy(fragma_source *source)
     if (!source)
         return;
     if (source->descriptor >= 0)
-        close(source->descriptor);
+        os_close(source->descriptor);
     if (source->held_descriptor >= 0)
-        close(source->held_descriptor);
+        os_close(source->held_descriptor);
     free(source->name);
     free(source->buffer);
     free(source->rest);
@@ -125,8 +121,8 @@ fragma_status source_peek(fragma_source *source, size_t size, struct bytes *byte
     if (held < size && !source_is_memory(source)) {
         memmove(source->buffer, source->waiting.data, held);
         size_t got = 0;
-        const bool read = descriptor_read(source->descriptor, CURRENT_OFFSET, source->buffer + held,
-                                          size - held, BUFFER_BYTES - held, &got);
+        const bool read = os_read(source->descriptor, CURRENT_OFFSET, source->buffer + held,
+                                  size - held, BUFFER_BYTES - held, &got);
         source->waiting = (struct bytes){source->buffer, held + got};
         if (!read)
             return fail_reading(source);
@@ -152,8 +148,8 @@ fragma_status fragma_source_read(fragma_source *source, void *to, size_t size, s
     if (small || source_is_memory(source))
         return FRAGMA_OK;
     size_t more = 0;
-    const bool read = descriptor_read(source->descriptor, CURRENT_OFFSET, (char *)to + *got,
-                                      size - *got, size - *got, &more);
+    const bool read = os_read(source->descriptor, CURRENT_OFFSET, (char *)to + *got, size - *got,
+                              size - *got, &more);
     *got += more;
     return read ? file_stamp_check_growing(&source->stamp, source->descriptor)
                 : fail_reading(source);
@@ -163,12 +159,11 @@ uint64_t source_bytes_left(const fragma_source *source)
 {
     if (source_is_memory(source))
         return source->waiting.size;
-    struct stat file;
-    const off_t offset = lseek(source->descriptor, 0, SEEK_CUR);
-    if (offset < 0 || fstat(source->descriptor, &file) != 0 || !S_ISREG(file.st_mode) ||
-        file.st_size < offset)
+    const struct os_file file = os_inspect_descriptor(source->descriptor);
+    const int64_t offset = file.kind == OS_REGULAR ? os_advance(source->descriptor, 0) : -1;
+    if (offset < 0 || file.size < (uint64_t)offset)
         return UINT64_MAX;
-    return (uint64_t)(file.st_size - offset) + source->waiting.size;
+    return file.size - (uint64_t)offset + source->waiting.size;
 }
 
 /* Stops once it has more than `most`. */
@@ -194,7 +189,7 @@ static fragma_status read_rest(fragma_source *source, uint64_t most)
 
 static fragma_status write_scratch(const fragma_source *source, int scratch, struct bytes piece)
 {
-    if (descriptor_write(scratch, CURRENT_OFFSET, piece.data, piece.size))
+    if (os_write(scratch, CURRENT_OFFSET, piece.data, piece.size))
         return FRAGMA_OK;
     return FAIL(FRAGMA_ERROR_FILE, "%s: cannot keep a copy in TMPDIR: %s", source->name,
                 strerror(errno));
@@ -221,12 +216,12 @@ fragma_status source_detach(fragma_source *source, uint64_t size, int *descripto
 {
     *available = source_bytes_left(source);
     if (*available != UINT64_MAX) {
-        *offset = (uint64_t)lseek(source->descriptor, 0, SEEK_CUR) - source->waiting.size;
-        *descriptor = fcntl(source->descriptor, F_DUPFD_CLOEXEC, 0);
+        *offset = (uint64_t)os_advance(source->descriptor, 0) - source->waiting.size;
+        *descriptor = os_duplicate(source->descriptor);
         return *descriptor < 0 ? fail_reading(source) : FRAGMA_OK;
     }
     *offset = 0;
-    *descriptor = descriptor_open_scratch();
+    *descriptor = os_open_scratch();
     if (*descriptor < 0)
         return FAIL(FRAGMA_ERROR_FILE, "%s: cannot make a file in TMPDIR: %s", source->name,
                     strerror(errno));
@@ -274,8 +269,8 @@ fragma_status source_read_at(fragma_source *source, uint64_t offset, void *to, s
     *got = offset < source->held_size ? (size_t)MIN(size, source->held_size - offset) : 0;
     if (*got && source->held.size)
         memcpy(to, source->held.data + offset, *got);
-    else if (*got && !descriptor_read(source->held_descriptor, source->held_start + offset, to,
-                                      *got, *got, got))
+    else if (*got &&
+             !os_read(source->held_descriptor, source->held_start + offset, to, *got, *got, got))
         return fail_reading(source);
     return FRAGMA_OK;
 }

@@ -1,16 +1,14 @@
 #include "io/video_frame.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
-#include "io/descriptor.h"
 #include "io/source.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Rows on multiples of 16 bytes are what the engine uses in place. */
 enum { ROW_ALIGNMENT = 16, PLANE_ALIGNMENT = 64, BAND_BYTES = 1 << 20 };
@@ -43,8 +41,7 @@ static fragma_status read_disk(void *user, uint64_t offset, size_t size, void *t
     const struct plane *plane = user;
     const fragma_frame *frame = plane->frame;
     size_t got;
-    if (!descriptor_read(frame->descriptor, frame->start + plane->offset + offset, to, size, size,
-                         &got))
+    if (!os_read(frame->descriptor, frame->start + plane->offset + offset, to, size, size, &got))
         return FAIL(FRAGMA_ERROR_FILE, "cannot read a large frame: %s", strerror(errno));
     if (frame->in_source)
         TRY(file_stamp_check_growing(&frame->stamp, frame->descriptor));
@@ -58,9 +55,8 @@ static fragma_status write_disk(void *user, uint64_t offset, size_t size, const 
     if (frame->in_source)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a large frame that is part of a file is only read");
     if (frame->descriptor < 0)
-        frame->descriptor = descriptor_open_scratch();
-    if (frame->descriptor < 0 ||
-        !descriptor_write(frame->descriptor, plane->offset + offset, from, size))
+        frame->descriptor = os_open_scratch();
+    if (frame->descriptor < 0 || !os_write(frame->descriptor, plane->offset + offset, from, size))
         return fail_scratch();
     return FRAGMA_OK;
 }
@@ -68,7 +64,7 @@ static fragma_status write_disk(void *user, uint64_t offset, size_t size, const 
 static void close_disk(fragma_frame *frame)
 {
     if (frame->descriptor >= 0)
-        close(frame->descriptor);
+        os_close(frame->descriptor);
     frame->descriptor = -1;
     frame->in_source = false;
     frame->start = 0;
@@ -177,7 +173,7 @@ static fragma_status refer_to_source(fragma_frame *frame, fragma_source *source,
     TRY(source_peek(source, 0, &buffered));
     TRY(fragma_source_read(source, frame->memory, (size_t)MIN(buffered.size, *got), &passed));
     /* The two descriptors share their position. */
-    if (lseek(frame->descriptor, (off_t)(*got - passed), SEEK_CUR) < 0)
+    if (os_advance(frame->descriptor, *got - passed) < 0)
         return FAIL(FRAGMA_ERROR_FILE, "%s: %s", fragma_source_name(source), strerror(errno));
     return FRAGMA_OK;
 }

@@ -2,11 +2,11 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "os/strings.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_LINE = 4096 };
 

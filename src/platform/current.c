@@ -1,7 +1,7 @@
 #include "platform/current.h"
 
 #include "base/numbers.h"
-#include "platform/system.h"
+#include "os/system.h"
 
 void current_find(struct current *current)
 {
@@ -14,9 +14,9 @@ void current_find(struct current *current)
         {"opengl32.dll", "wglGetCurrentContext"},
         {"/System/Library/Frameworks/OpenGL.framework/OpenGL", "CGLGetCurrentContext"}};
     for (size_t i = 0; i < COUNT_OF(getters) && !current->context; i++) {
-        current->library = system_open_library(getters[i][0], true);
+        current->library = os_open_library(getters[i][0], true);
         if (current->library)
-            current->get = (void *(*)(void))system_find_function(current->library, getters[i][1]);
+            current->get = (void *(*)(void))os_find_function(current->library, getters[i][1]);
         current->context = current->get ? current->get() : NULL;
         if (!current->context)
             current_forget(current);
@@ -26,7 +26,7 @@ void current_find(struct current *current)
 void current_forget(struct current *current)
 {
     if (current->library)
-        system_close_library(current->library);
+        os_close_library(current->library);
     *current = (struct current){0};
 }
 

@@ -1,6 +1,7 @@
 #include "platform/egl.h"
 
-#include "platform/system.h"
+#include "os/system.h"
+#include "os/threads.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@
 #endif
 
 /* Written once, under `once`. The library stays loaded because its displays are never closed. */
-static system_once_flag once = SYSTEM_ONCE_INITIALIZER;
+static os_once_flag once = OS_ONCE_INITIALIZER;
 static struct egl loaded;
 
 bool egl_has_extension(const char *list, const char *name)
@@ -29,7 +30,7 @@ bool egl_has_extension(const char *list, const char *name)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define LOAD(result, name, parameters)                                                             \
-    egl->name = (result(EGL_CALL *) parameters)system_find_function(library, "egl" #name);         \
+    egl->name = (result(EGL_CALL *) parameters)os_find_function(library, "egl" #name);             \
     complete = complete && egl->name;
 #define LOAD_EXTENSION(result, name, parameters)                                                   \
     egl->name = (result(EGL_CALL *) parameters)egl->GetProcAddress("egl" #name);
@@ -76,7 +77,7 @@ static void list_devices(struct egl *egl)
 static void load(void)
 {
     struct egl *egl = &loaded;
-    void *library = system_open_library(LIBRARY_NAME, false);
+    void *library = os_open_library(LIBRARY_NAME, false);
     if (!library || !load_functions(egl, library))
         return;
     if (egl->GetPlatformDisplayEXT) {
@@ -92,7 +93,7 @@ static void load(void)
 
 const struct egl *egl_get(void)
 {
-    system_once(&once, load);
+    os_once(&once, load);
     return loaded.device_count ? &loaded : NULL;
 }
 

@@ -1,24 +1,23 @@
 #include "platform/glx.h"
 
-#include "platform/system.h"
+#include "os/system.h"
 
 void glx_find(struct glx *glx)
 {
     if (glx->library)
         return;
-    void *library = system_open_library("libGLX.so.0", true);
+    void *library = os_open_library("libGLX.so.0", true);
     if (!library)
-        library = system_open_library("libGL.so.1", true);
+        library = os_open_library("libGL.so.1", true);
     if (!library)
         return;
     *glx = (struct glx){
         .library = library,
-        .get_context = (void *(*)(void))system_find_function(library, "glXGetCurrentContext"),
-        .get_display = (void *(*)(void))system_find_function(library, "glXGetCurrentDisplay"),
-        .get_draw = (unsigned long (*)(void))system_find_function(library, "glXGetCurrentDrawable"),
-        .get_read =
-            (unsigned long (*)(void))system_find_function(library, "glXGetCurrentReadDrawable"),
-        .make_current = (int (*)(void *, unsigned long, unsigned long, void *))system_find_function(
+        .get_context = (void *(*)(void))os_find_function(library, "glXGetCurrentContext"),
+        .get_display = (void *(*)(void))os_find_function(library, "glXGetCurrentDisplay"),
+        .get_draw = (unsigned long (*)(void))os_find_function(library, "glXGetCurrentDrawable"),
+        .get_read = (unsigned long (*)(void))os_find_function(library, "glXGetCurrentReadDrawable"),
+        .make_current = (int (*)(void *, unsigned long, unsigned long, void *))os_find_function(
             library, "glXMakeContextCurrent"),
     };
     if (!glx->get_context || !glx->get_display || !glx->get_draw || !glx->get_read ||
@@ -29,7 +28,7 @@ void glx_find(struct glx *glx)
 void glx_forget(struct glx *glx)
 {
     if (glx->library)
-        system_close_library(glx->library);
+        os_close_library(glx->library);
     *glx = (struct glx){0};
 }
 

@@ -1,6 +1,6 @@
 #include "platform/gpus.h"
 
-#include "platform/system.h"
+#include "os/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ static bool find_node(const char *folder, const char *name, int first, char *pat
 {
     for (int number = first; number < first + MOST_NODES; number++) {
         (void)snprintf(path, PATH_SIZE, "%s/%s%d", folder, name, number);
-        if (system_has_file(path))
+        if (os_exists(path))
             return true;
     }
     return false;
@@ -39,9 +39,9 @@ bool gpus_explain_unused(const char *folder, char *reason, size_t size)
     if (!is_nvidia && !find_node(folder, "dri/renderD", FIRST_RENDER_NODE, path))
         return false;
     (void)snprintf(reason, size,
-                   system_denies_access(path) ? GPU_DENIED
-                   : is_nvidia                ? NO_NVIDIA_DRIVER
-                                              : NO_DRIVER,
+                   os_denies_access(path) ? GPU_DENIED
+                   : is_nvidia            ? NO_NVIDIA_DRIVER
+                                          : NO_DRIVER,
                    path);
     return true;
 }

@@ -2,10 +2,10 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "os/files.h"
 #include "platform/egl.h"
 #include "platform/glx.h"
 #include "platform/gpus.h"
-#include "platform/system.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,7 @@ static fragma_status open_display(struct headless *context, int index)
     if (context->own.display)
         return FRAGMA_OK;
     const char *node = context->device->render_node;
-    if (node && system_denies_access(node))
+    if (node && os_denies_access(node))
         return FAIL(FRAGMA_ERROR_NO_DEVICE, GPU_DENIED, node);
     TRY(check_room_for_driver());
     if (context->device->handle && !context->device->software)

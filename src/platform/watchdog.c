@@ -1,7 +1,7 @@
 #include "platform/watchdog.h"
 
 #include "base/numbers.h"
-#include "platform/system.h"
+#include "os/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -172,8 +172,8 @@ void watchdog_discover(const struct watchdog_query *query, fragma_device_info *i
     set_limit(info, 0, "none", "");
     if (info->kind == FRAGMA_DEVICE_SOFTWARE)
         return;
-    if (SYSTEM_IS_WINDOWS)
-        watchdog_from_registry(system_registry_number, info);
-    else if (!SYSTEM_IS_APPLE)
+    if (OS_IS_WINDOWS)
+        watchdog_from_registry(os_registry_number, info);
+    else if (!OS_IS_APPLE)
         from_sysfs(query, info);
 }

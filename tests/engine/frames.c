@@ -4,8 +4,8 @@
 #include "support/intercept.h"
 #include "support/kernels.h"
 
-#include "base/os.h"
 #include "bloom/post.h"
+#include "os/system.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -26,4 +26,5 @@ endforeach()
 
 set(cli ${PROJECT_SOURCE_DIR}/src/cli)
 target_sources(fuzz_script PRIVATE
-  ${cli}/testing/script.c ${cli}/common.c ${cli}/console.c ${cli}/interrupt.c)
+  ${cli}/testing/script.c ${cli}/common.c ${cli}/console.c ${cli}/interrupt.c
+  ${cli}/status_line.c ${cli}/advice.c ${os_process_source})

@@ -1,7 +1,7 @@
 #include "support/gpu_model.h"
 
-#include "base/os.h"
 #include "engine/context.h"
+#include "os/system.h"
 
 enum { REMEMBERED = 1024, DRAW_BUFFERS = 4 };
 

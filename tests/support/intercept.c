@@ -1,7 +1,5 @@
 #include "support/intercept.h"
 
-#include "base/os.h"
-
 #include "engine/context.h"
 
 #include <string.h>
@@ -237,5 +235,6 @@ struct interception *intercept(fragma_context *context)
 #define PROCEDURE(name, parameters, arguments) gl->name = simulated.name ? admit_##name : NULL;
 #define FUNCTION(type, name, parameters, arguments) PROCEDURE(name, parameters, arguments)
 #include "gl_calls.h"
+#include "os/system.h"
     return &seen;
 }

@@ -1,7 +1,7 @@
 /* Memory limits of control groups, and GPUs that EGL does not offer, on made-up file systems. */
 #include "support/scratch.h"
 
-#include "base/cgroup.h"
+#include "os/posix/cgroup.h"
 #include "platform/gpus.h"
 
 #include <fragma/io.h>

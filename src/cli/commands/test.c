@@ -5,10 +5,10 @@
 #include "cli/testing/files.h"
 #include "cli/testing/markup.h"
 #include "cli/testing/suites.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PAGE_NAME "report.html"
 
@@ -28,7 +28,7 @@ static fragma_status open_own_page(const struct tester *tester, fragma_sink **pa
     if (has_evidence(tester))
         status = session_open_sink(tester->session, path, page);
     else if (is_own_page(path))
-        (void)unlink(path);
+        (void)os_remove_file(path);
     free(path);
     return status;
 }
@@ -102,7 +102,7 @@ static fragma_status run_files(struct tester *tester, const struct words *files)
     TRY(open_report(tester->session, settings->list ? NULL : settings->html, &page));
     if (files->count)
         TRY(session_context(tester->session, &context));
-    tester->start_ms = tester->lap_ms = now_ms();
+    tester->start_ms = tester->lap_ms = os_now_ms();
     for (int i = 0; i < files->count; i++) {
         const char *path = files->items[i];
         progress_count(i, files->count, "files");

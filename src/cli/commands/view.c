@@ -4,11 +4,11 @@
 #include "cli/view/controls.h"
 #include "cli/view/screen.h"
 #include "cli/view/shader.h"
+#include "os/files.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FRAME_MS (1000.0 / 60)
 #define IDLE_MS 100.0
@@ -85,8 +85,8 @@ static fragma_status run_shader(struct viewer *viewer)
         live_shader_restart(viewer->shader);
     controls->restart = false;
     const int32_t steps = steps_due(viewer);
-    if (steps && now_ms() >= viewer->next_frame_ms) {
-        viewer->next_frame_ms = fmax(viewer->next_frame_ms + FRAME_MS, now_ms());
+    if (steps && os_now_ms() >= viewer->next_frame_ms) {
+        viewer->next_frame_ms = fmax(viewer->next_frame_ms + FRAME_MS, os_now_ms());
         controls->single_steps -= controls->single_steps > 0;
         offer_pointer(viewer);
         live_shader_advance(viewer->shader, steps);
@@ -196,7 +196,7 @@ static fragma_status draw(struct viewer *viewer)
 static void wait_for_events(const struct viewer *viewer)
 {
     const double wait_ms = state_of(viewer).busy ? 0
-                           : steps_due(viewer)   ? viewer->next_frame_ms - now_ms()
+                           : steps_due(viewer)   ? viewer->next_frame_ms - os_now_ms()
                                                  : IDLE_MS;
     if (!viewer->shader)
         glfwWaitEvents();
@@ -240,8 +240,7 @@ static bool is_picture(const struct arguments *arguments)
     if (arguments->shared.raw.layout || strcmp(path, "-") == 0 || fragma_format_from_path(path))
         return true;
     /* Looking into a pipe would use it up. */
-    struct stat file;
-    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
+    if (os_inspect(path).kind == OS_PIPE)
         return true;
     fragma_source *source;
     fragma_format format;

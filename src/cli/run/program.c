@@ -4,6 +4,7 @@
 #include "cli/paths.h"
 #include "cli/run/clock.h"
 #include "cli/run/expression.h"
+#include "os/files.h"
 
 #include <fragma/convert.h>
 
@@ -83,7 +84,7 @@ static fragma_status explain_misplaced(const char *path, fragma_status status)
 {
     if (fragma_format_from_path(path))
         return FAIL_USAGE("%s: this is no shader; a shader's inputs are given with -i", path);
-    FILE *file = path_is_channel(path) ? NULL : fopen(path, "r");
+    FILE *file = path_is_channel(path) ? NULL : os_open_stream(path, "r");
     char line[256];
     bool is_mpv = false;
     while (file && !is_mpv && fgets(line, sizeof line, file))

@@ -1,5 +1,7 @@
 #include "cli/run/settings.h"
 
+#include "os/files.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,9 +82,10 @@ struct assignment uniform_of(const char *word, long *shader)
 
 char *run_path(const struct run_settings *settings, const char *path)
 {
-    if (!settings->folder || !*settings->folder || path[0] == '/' || strcmp(path, "-") == 0)
+    if (!settings->folder || !*settings->folder || os_is_absolute(path) || strcmp(path, "-") == 0)
         return format_text("%s", path);
-    return format_text("%s/%s", settings->folder, path);
+    return format_text("%s%s%s", settings->folder, *os_base_name(settings->folder) ? "/" : "",
+                       path);
 }
 
 static fragma_status parse_component(const char *word, double *value)

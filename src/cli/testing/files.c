@@ -1,13 +1,12 @@
 #include "cli/testing/files.h"
 
 #include "cli/interrupt.h"
+#include "os/files.h"
+#include "os/strings.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 enum { CHUNK_BYTES = 1 << 16 };
 
@@ -24,12 +23,9 @@ bool path_ends_with(const char *path, const char *ending)
 
 bool has_file(const struct words *files, const char *path)
 {
-    struct stat wanted, other;
-    if (stat(path, &wanted) != 0)
-        return false;
+    const struct os_file wanted = os_inspect(path);
     for (int i = 0; i < files->count; i++)
-        if (stat(files->items[i], &other) == 0 && other.st_dev == wanted.st_dev &&
-            other.st_ino == wanted.st_ino)
+        if (os_same_file(wanted, os_inspect(files->items[i])))
             return true;
     return false;
 }
@@ -40,42 +36,33 @@ static void add_file(struct words *files, const char *path)
         words_add(files, format_text("%s", path));
 }
 
-static int is_visible(const struct dirent *entry)
-{
-    return entry->d_name[0] != '.';
-}
-
 static fragma_status search_folder(const char *folder, struct words *files)
 {
-    struct dirent **entries;
-    const int count = scandir(folder, &entries, is_visible, alphasort);
-    if (count < 0)
-        return fail_on(folder);
+    struct words names = {0};
+    fragma_status status = words_add_folder(&names, folder) ? FRAGMA_OK : fail_on(folder);
     const bool is_here = strcmp(folder, ".") == 0;
-    fragma_status status = FRAGMA_OK;
-    for (int i = 0; i < count; i++) {
-        char *path =
-            format_text("%s%s%s", is_here ? "" : folder,
-                        is_here || path_ends_with(folder, "/") ? "" : "/", entries[i]->d_name);
-        struct stat entry;
-        if (lstat(path, &entry) == 0 && S_ISDIR(entry.st_mode))
-            status = status ? status : search_folder(path, files);
+    for (int i = 0; i < names.count && !status; i++) {
+        if (names.items[i][0] == '.')
+            continue;
+        char *path = format_text("%s%s%s", is_here ? "" : folder,
+                                 is_here || !*os_base_name(folder) ? "" : "/", names.items[i]);
+        if (os_inspect_link(path).kind == OS_FOLDER)
+            status = search_folder(path, files);
         else if (path_ends_with(path, SHADER_TESTS_ENDING) ||
                  path_ends_with(path, GOLDEN_TESTS_ENDING))
             add_file(files, path);
         free(path);
-        free(entries[i]);
     }
-    free(entries);
+    words_free_all(&names);
     return status;
 }
 
 fragma_status find_test_files(const char *path, struct words *files)
 {
-    struct stat file;
-    if (stat(path, &file) != 0)
+    const enum os_kind kind = os_inspect(path).kind;
+    if (kind == OS_MISSING)
         return fail_on(path);
-    if (S_ISDIR(file.st_mode))
+    if (kind == OS_FOLDER)
         return search_folder(path, files);
     add_file(files, path);
     return FRAGMA_OK;
@@ -138,12 +125,12 @@ fragma_status copy_file(struct session *session, const char *from, const char *t
 
 fragma_status scratch_open(char **folder)
 {
-    const char *parent = getenv("TMPDIR");
-    *folder = format_text("%s/fragma-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (mkdtemp(*folder)) {
+    if (os_make_temporary_folder(folder)) {
         interrupt_track(NULL, *folder, 1);
         return FRAGMA_OK;
     }
+    if (!*folder)
+        exit_out_of_memory();
     const fragma_status status = fail_on(*folder);
     free(*folder);
     *folder = NULL;

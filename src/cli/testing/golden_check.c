@@ -4,6 +4,7 @@
 #include "cli/json.h"
 #include "cli/testing/files.h"
 #include "cli/testing/pictures.h"
+#include "os/files.h"
 
 #include <fragma/compare.h>
 #include <fragma/convert.h>
@@ -11,7 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LONGEST_NAME = 96 };
 
@@ -118,7 +118,7 @@ static fragma_status find_mismatch(struct pair *pair)
     for (int64_t frames = 0; !pair->mismatch; frames++) {
         TRY(input_next(pair->inputs[0], &pair->actual));
         if (input_next(pair->inputs[1], &pair->expected))
-            pair->mismatch = access(path, F_OK) == 0
+            pair->mismatch = os_exists(path)
                                  ? format_text("%s", fragma_last_error())
                                  : format_text("%s is missing; --update writes it", path);
         else if (pair->actual && pair->expected)
@@ -199,8 +199,8 @@ static void name_evidence(struct tester *tester, const char *suite, const char *
     words_add(&tester->stems, stem);
     paths[PICTURE_ACTUAL] = format_text("%s.actual%s", stem, extension);
     paths[PICTURE_DIFFERENCE] = format_text("%s.diff.png", stem);
-    (void)unlink(paths[PICTURE_ACTUAL]);
-    (void)unlink(paths[PICTURE_DIFFERENCE]);
+    (void)os_remove_file(paths[PICTURE_ACTUAL]);
+    (void)os_remove_file(paths[PICTURE_DIFFERENCE]);
     free(name);
     free(whole);
 }

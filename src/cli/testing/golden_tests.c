@@ -6,12 +6,12 @@
 #include "cli/testing/golden_check.h"
 #include "cli/testing/script.h"
 #include "cli/testing/suites.h"
+#include "os/files.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct settings {
     struct run_settings run;
@@ -178,7 +178,7 @@ static fragma_status check_output(struct golden *golden, const struct settings *
         .is_float = words_has(&golden->float_actuals, golden->actuals.items[index]),
         .tolerance = settings->tolerance,
         .most_differing = (uint64_t)settings->most_differing};
-    *exists = access(check.actual, F_OK) == 0;
+    *exists = os_exists(check.actual);
     return *exists ? golden_check(golden->tester, &check, &golden->result) : FRAGMA_OK;
 }
 
@@ -244,8 +244,7 @@ static fragma_status take_command(struct golden *golden, struct words words, fra
 
 static fragma_status run_script(struct tester *tester, const char *path, const char *text)
 {
-    const char *slash = strrchr(path, '/');
-    char *folder = format_text("%.*s", slash ? (int)(slash - path) + (slash == path) : 0, path);
+    char *folder = format_text("%.*s", (int)(os_base_name(path) - path), path);
     struct script script = {text, 1};
     struct words names = {0};
     fragma_status status = FRAGMA_OK;

@@ -78,7 +78,7 @@ static fragma_status print_result(const struct tester *tester, const struct test
 
 fragma_status tester_add(struct tester *tester, struct test_result result)
 {
-    const double now = now_ms();
+    const double now = os_now_ms();
     result.milliseconds = now - tester->lap_ms;
     tester->lap_ms = now;
     tester->failed += result.message != NULL;

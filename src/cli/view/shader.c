@@ -1,11 +1,11 @@
 #include "cli/view/shader.h"
 
 #include "cli/console.h"
+#include "os/files.h"
 
 #include <fragma/job.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { POLL_MS = 100, RETRY_POLLS = 5 };
 
@@ -159,10 +159,9 @@ static char *stamp_of(char *const *paths)
 {
     char *stamp = allocate(1);
     for (; *paths; paths++) {
-        struct stat file = {0};
-        stat(*paths, &file);
-        append_text(&stamp, "%jd %jd %jd.%ld;", (intmax_t)file.st_ino, (intmax_t)file.st_size,
-                    (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+        const struct os_file file = os_inspect(*paths);
+        append_text(&stamp, "%ju %ju %jd;", (uintmax_t)file.node, (uintmax_t)file.size,
+                    (intmax_t)file.modified_ns);
     }
     return stamp;
 }
@@ -249,9 +248,9 @@ void live_shader_restart(struct live_shader *shader)
 /* Waits until the files have been still for one poll, as an editor may save in several writes. */
 static void poll_files(struct live_shader *shader)
 {
-    if (now_ms() - shader->polled_ms < POLL_MS)
+    if (os_now_ms() - shader->polled_ms < POLL_MS)
         return;
-    shader->polled_ms = now_ms();
+    shader->polled_ms = os_now_ms();
     char *stamp = stamp_of(shader->watched);
     const bool written = strcmp(stamp, shader->stamp) != 0;
     free(shader->stamp);

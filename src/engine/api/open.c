@@ -3,13 +3,13 @@
 
 #include "base/cache.h"
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/sized.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "engine/api/pass_style.h"
 #include "engine/data/staging.h"
 #include "engine/recording/record.h"
+#include "os/system.h"
 #include "platform/gpus.h"
 #include "platform/headless.h"
 #include "platform/watchdog.h"
@@ -214,13 +214,13 @@ static fragma_status open_chosen(fragma_context *context)
 static void choose_cache(fragma_context *context)
 {
     struct device *device = &context->device;
-    const char *folder = context->desc.cache_folder;
+    const char *given = context->desc.cache_folder;
     context->desc.cache_folder = NULL;
-    if (!folder)
-        folder = getenv("FRAGMA_CACHE_DIR"); /* NOLINT(concurrency-mt-unsafe) */
+    char *folder = given ? string_copy(given) : os_environment("FRAGMA_CACHE_DIR");
     if (!folder || *folder)
         device->cache_folder = folder ? string_copy(folder) : cache_default_folder();
     device->can.gives_binaries &= folder || !device->can.caches_programs;
+    free(folder);
 }
 
 static fragma_status keep_or_free(fragma_status status, fragma_context **context)

@@ -2,9 +2,9 @@
 
 #include "base/cache.h"
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
 #include "engine/op.h"
+#include "os/system.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "engine/data/backing.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
+#include "os/files.h"
 
 #include <errno.h>
 #include <string.h>
@@ -66,13 +66,14 @@ static fragma_status fail_temporary(const char *verb)
 
 static fragma_status read_file(void *file, uint64_t offset, size_t size, void *to)
 {
-    return os_seek(file, offset) && fread(to, 1, size, file) == size ? FRAGMA_OK
-                                                                     : fail_temporary("read");
+    return os_seek_stream(file, offset) && fread(to, 1, size, file) == size
+               ? FRAGMA_OK
+               : fail_temporary("read");
 }
 
 static fragma_status write_file(void *file, uint64_t offset, size_t size, const void *from)
 {
-    return os_seek(file, offset) && fwrite(from, 1, size, file) == size && !fflush(file)
+    return os_seek_stream(file, offset) && fwrite(from, 1, size, file) == size && !fflush(file)
                ? FRAGMA_OK
                : fail_temporary("write");
 }
@@ -84,7 +85,7 @@ static void close_file(void *file)
 
 fragma_status backing_open_temporary(struct backing *backing, struct shape shape)
 {
-    FILE *file = os_temporary_file();
+    FILE *file = os_temporary_stream();
     if (!file)
         return fail_temporary("create");
     *backing = (struct backing){.kind = BACKING_STREAM,

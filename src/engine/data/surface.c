@@ -2,7 +2,7 @@
 
 #include "base/grow.h"
 #include "base/numbers.h"
-#include "base/os.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "engine/programs/shader.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "engine/op.h"
 #include "gl/nesting_probe.h"
+#include "os/system.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "engine/running/loop.h"
 
-#include "base/os.h"
 #include "base/status.h"
+#include "os/system.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/grow.h"
 #include "base/numbers.h"
-#include "base/os.h"
 #include "engine/data/staging.h"
 #include "gl/sync.h"
+#include "os/system.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "engine/running/tiler.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
 #include "engine/running/style.h"
+#include "os/system.h"
 
 /* A pass's first probe is small: its uniforms may have made every fragment far slower. */
 enum { FIRST_POINTS = 16, POINT_GROWTH = 32 };

@@ -1,8 +1,8 @@
 #include "engine/running/transfer.h"
 
 #include "base/numbers.h"
-#include "base/os.h"
 #include "base/status.h"
+#include "os/system.h"
 
 #include <math.h>
 

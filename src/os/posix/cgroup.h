@@ -1,6 +1,6 @@
 /* The memory that Linux's control groups allow a process, as in a container. */
-#ifndef BASE_CGROUP_H
-#define BASE_CGROUP_H
+#ifndef OS_POSIX_CGROUP_H
+#define OS_POSIX_CGROUP_H
 
 #include <stdint.h>
 

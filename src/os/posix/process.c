@@ -1,10 +1,13 @@
 #define _GNU_SOURCE /* For anonymous maps and signal stacks. */
-#include "cli/crash.h"
+#include "os/process.h"
 
-#include "cli/interrupt.h"
+#include "os/threads.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -15,7 +18,70 @@
 
 enum { AMPLE_BYTES = 256 << 20, STACK_BYTES = 64 << 10, PATIENCE_SECONDS = 5 };
 
+static sigset_t ending_signals;
 static struct sigaction earlier_actions[NSIG];
+static void (*on_interrupt)(void);
+static void (*clean_up_crash)(bool out_of_memory);
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows changes both. */
+void os_start_program(int *count, char ***arguments)
+{
+    (void)count;
+    (void)arguments;
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", O_RDONLY);
+}
+
+bool os_print(FILE *stream, const char *text)
+{
+    return fputs(text, stream) != EOF && fflush(stream) != EOF;
+}
+
+bool os_errors_reach_terminal(void)
+{
+    return isatty(STDERR_FILENO);
+}
+
+int os_terminal_columns(void)
+{
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+bool os_errors_have_room(int ms)
+{
+    struct pollfd stream = {.fd = STDERR_FILENO, .events = POLLOUT};
+    return poll(&stream, 1, ms) == 1;
+}
+
+static void *await_signal(void *unused)
+{
+    int number;
+    while (sigwait(&ending_signals, &number) != 0)
+        continue;
+    on_interrupt();
+    return unused;
+}
+
+bool os_catch_interrupts(void (*end)(void))
+{
+    on_interrupt = end;
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    sigemptyset(&ending_signals);
+    sigaddset(&ending_signals, SIGINT);
+    sigaddset(&ending_signals, SIGTERM);
+    struct sigaction hangup;
+    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* As under nohup. */
+        sigaddset(&ending_signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &ending_signals, NULL);
+    os_thread thread;
+    if (!os_thread_start(&thread, await_signal, NULL))
+        return false;
+    os_thread_detach(thread);
+    return true;
+}
 
 /* Not malloc(), whose lock the crashed thread may hold. */
 static bool has_ample_memory(void)
@@ -30,9 +96,7 @@ static void on_crash(int number, siginfo_t *info, void *context)
 {
     (void)context;
     (void)alarm(PATIENCE_SECONDS); /* Cleaning up may block in a process as broken as this. */
-    if (!has_ample_memory())
-        exit_out_of_memory();
-    remove_temporaries();
+    clean_up_crash(!has_ample_memory());
     (void)alarm(0);
     (void)sigaction(number, &earlier_actions[number], NULL);
     /* A fault happens again after the return, but a signal that was sent does not. */
@@ -50,10 +114,11 @@ static void spare_address_space(void)
 #endif
 }
 
-void crash_guard_start(void)
+void os_catch_crashes(void (*clean_up)(bool out_of_memory))
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE};
     static char stack[STACK_BYTES]; /* For when the main thread's own is used up. */
+    clean_up_crash = clean_up;
     stack_t present;
     if (sigaltstack(NULL, &present) == 0 && present.ss_flags & SS_DISABLE)
         (void)sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
@@ -61,4 +126,9 @@ void crash_guard_start(void)
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
         (void)sigaction(crashes[i], &action, &earlier_actions[crashes[i]]);
     spare_address_space();
+}
+
+_Noreturn void os_exit_now(int code)
+{
+    _exit(code);
 }

@@ -1,6 +1,4 @@
-#include "base/cgroup.h"
-
-#include "base/numbers.h"
+#include "os/posix/cgroup.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -9,6 +7,11 @@
 #include <string.h>
 
 enum { PATH_SIZE = 1024, LINE_SIZE = 4096 };
+
+static uint64_t lower(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
 
 /* A number that follows `key` at the start of a file's line. */
 struct setting {
@@ -111,9 +114,9 @@ static uint64_t limit_in_mount(const char *root, const struct hierarchy *hierarc
          end && (size_t)(end - folder) >= strlen(root) + strlen(point);
          end = strrchr(folder, '/')) {
         *end = '\0';
-        for (size_t i = 0; i < COUNT_OF(hierarchy->settings); i++) {
+        for (size_t i = 0; i < sizeof hierarchy->settings / sizeof *hierarchy->settings; i++) {
             const uint64_t own = read_setting(folder, &hierarchy->settings[i]);
-            limit = MIN(limit, own);
+            limit = lower(limit, own);
         }
     }
     return limit;
@@ -133,7 +136,7 @@ static uint64_t limit_in_hierarchy(const char *root, const struct hierarchy *hie
             sscanf(line, "%*s %*s %*s %1023s %1023s", top, point) != 2)
             continue;
         const uint64_t own = limit_in_mount(root, hierarchy, unescape(point), unescape(top), group);
-        limit = MIN(limit, own);
+        limit = lower(limit, own);
     }
     if (file)
         (void)fclose(file);
@@ -144,5 +147,5 @@ uint64_t cgroup_memory_limit(const char *root)
 {
     const uint64_t second = limit_in_hierarchy(root, &hierarchies[0]);
     const uint64_t first = limit_in_hierarchy(root, &hierarchies[1]);
-    return MIN(first, second);
+    return lower(first, second);
 }
