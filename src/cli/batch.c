@@ -45,6 +45,9 @@ static fragma_status visit_items(struct session *session, const struct batch *ba
         if (item->video && batch->inputs.count == 1)
             progress_count(item->frame, input_frame_count(task->input), "frames");
         TRY(batch_name_failure(batch->visit(batch->user, item, task->output), item->path));
+        /* Whoever feeds a pipe may wait for this frame's result before it sends the next. */
+        if (!input_has_next(task->input))
+            TRY(batch_name_failure(output_settle(task->output), item->path));
         TRY(input_next(task->input, &item));
     }
     if (task->output)

@@ -103,9 +103,11 @@ fragma_status stream_offer_array(struct frame_output *frames, const fragma_array
 }
 
 fragma_status stream_offer_planes(struct frame_output *frames, struct extent extent,
-                                  fragma_planes_desc *planes)
+                                  fragma_planes_desc *planes, fragma_job **job)
 {
     TRY(begin_frame(frames, FRAGMA_DESC(array, .width = extent.width, .height = extent.height)));
+    TRY(fragma_job_create(frames->context, &frames->job));
+    *job = frames->job;
     *planes = planes_describe(&frames->written, &frames->next, &frames->color);
     return FRAGMA_OK;
 }
@@ -126,10 +128,12 @@ fragma_status stream_fill(struct frame_output *frames, fragma_array *array,
         &into);
 }
 
-void stream_send(struct frame_output *frames)
+fragma_status stream_send(struct frame_output *frames)
 {
-    frame_writer_send(frames->writer);
+    fragma_job *job = frames->job;
+    frames->job = NULL;
     frames->next = (struct planes){0};
+    return frame_writer_send(frames->writer, job);
 }
 
 fragma_status still_offer_planes(struct frame_output *frames, struct extent extent, bool picture,
@@ -212,6 +216,7 @@ fragma_status still_convert(struct frame_output *frames, fragma_array *array,
 
 void frame_output_release(struct frame_output *frames)
 {
+    fragma_job_destroy(frames->job);
     planes_destroy(&frames->loose.planes);
     fragma_frame_destroy(frames->loose.frame);
     frame_writer_destroy(frames->writer);

@@ -31,6 +31,7 @@ struct frame_output {
     fragma_color_desc color;   /* Of the planes that were handed out last. */
     struct frame_writer *writer;
     struct planes next;        /* The stream's frame that is being filled. */
+    fragma_job *job;           /* What fills it, if that is left to the device. */
     struct frame_buffer loose; /* Planes on their way into a file of numbers. */
 };
 
@@ -40,11 +41,11 @@ struct frame_output {
 fragma_status stream_offer_array(struct frame_output *frames, const fragma_array_desc *shape,
                                  fragma_array **array);
 fragma_status stream_offer_planes(struct frame_output *frames, struct extent extent,
-                                  fragma_planes_desc *planes);
+                                  fragma_planes_desc *planes, fragma_job **job);
 /* Converts a result into the frame. `job` may be NULL. */
 fragma_status stream_fill(struct frame_output *frames, fragma_array *array,
                           const fragma_array_desc *shape, fragma_job *job);
-void stream_send(struct frame_output *frames);
+fragma_status stream_send(struct frame_output *frames);
 
 /* Files that are written from a stream. */
 

@@ -10,13 +10,14 @@ struct frame_writer {
     const struct shared_options *options;
     struct queue queue;
     struct frame_buffer buffers[QUEUE_SLOTS];
+    fragma_job *pending; /* Fills the frame that is pushed next. */
     os_thread thread;
     bool running;
 };
 
 static fragma_status write_frames(struct frame_writer *writer)
 {
-    for (int slot; (slot = queue_wait_full(&writer->queue)) != NO_SLOT; queue_pop(&writer->queue))
+    for (int slot; (slot = queue_wait_full(&writer->queue, 0)) != NO_SLOT; queue_pop(&writer->queue))
         TRY(fragma_video_write(writer->stream, writer->buffers[slot].frame));
     return FRAGMA_OK;
 }
@@ -46,7 +47,7 @@ fragma_status frame_writer_open(fragma_sink *sink, fragma_format format,
 fragma_status frame_writer_next(struct frame_writer *writer, fragma_context *context,
                                 struct planes *planes)
 {
-    const int slot = queue_wait_empty(&writer->queue);
+    const int slot = queue_wait_empty(&writer->queue, writer->pending != NULL);
     if (slot == NO_SLOT)
         return queue_status(&writer->queue);
     struct frame_buffer *buffer = &writer->buffers[slot];
@@ -56,14 +57,35 @@ fragma_status frame_writer_next(struct frame_writer *writer, fragma_context *con
     return FRAGMA_OK;
 }
 
-void frame_writer_send(struct frame_writer *writer)
+fragma_status frame_writer_settle(struct frame_writer *writer)
 {
-    queue_push(&writer->queue);
+    if (!writer->pending)
+        return FRAGMA_OK;
+    const fragma_status status = fragma_job_wait(writer->pending);
+    fragma_job_destroy(writer->pending);
+    writer->pending = NULL;
+    if (!status)
+        queue_push(&writer->queue);
+    return status;
+}
+
+fragma_status frame_writer_send(struct frame_writer *writer, fragma_job *job)
+{
+    const fragma_status issued = job ? fragma_job_flush(job) : FRAGMA_OK;
+    const fragma_status earlier = frame_writer_settle(writer);
+    if (earlier || issued) {
+        fragma_job_destroy(job);
+        return earlier ? earlier : issued;
+    }
+    writer->pending = job;
+    if (!job)
+        queue_push(&writer->queue);
+    return FRAGMA_OK;
 }
 
 static void stop(struct frame_writer *writer)
 {
-    queue_stop(&writer->queue, FRAGMA_OK);
+    queue_stop(&writer->queue, frame_writer_settle(writer));
     if (writer->running)
         os_thread_join(writer->thread);
     writer->running = false;

@@ -37,7 +37,7 @@ struct input {
     /* The main thread's. */
     struct session *session;
     struct item item;
-    bool holds_slot;
+    int held_slots;
     int64_t items_given;
     fragma_array *whole; /* A file's array, or a frame's planes joined. */
     fragma_array *rgb;   /* The same as RGB, where it is not. */
@@ -106,7 +106,7 @@ static fragma_status read_frames(struct input *input)
     TRY(fragma_video_reader_get_desc(input->reader, &input->video, &input->frame_count));
     video_apply_options(&input->video, &input->options);
     for (bool first = true;; first = false) {
-        const int slot = queue_wait_empty(&input->queue);
+        const int slot = queue_wait_empty(&input->queue, 0);
         if (slot == NO_SLOT)
             return FRAGMA_OK;
         int got;
@@ -179,6 +179,11 @@ bool input_is_decoding(struct input *input)
     return input->decoding;
 }
 
+bool input_has_next(struct input *input)
+{
+    return queue_has_full(&input->queue, input->held_slots);
+}
+
 static fragma_status take_file(struct input *input)
 {
     struct item *item = &input->item;
@@ -225,12 +230,12 @@ fragma_status input_next(struct input *input, const struct item **item)
     fragma_array_destroy(input->whole);
     fragma_array_destroy(input->rgb);
     input->whole = input->rgb = NULL;
-    if (input->holds_slot)
+    for (; input->held_slots > 1; input->held_slots--)
         queue_pop(&input->queue);
-    const int slot = queue_wait_full(&input->queue);
-    input->holds_slot = slot != NO_SLOT;
+    const int slot = queue_wait_full(&input->queue, input->held_slots);
     if (slot == NO_SLOT)
         return queue_status(&input->queue);
+    input->held_slots++;
     input->item.format = input->format;
     TRY(input->reader ? take_frame(input, &input->buffers[slot]) : take_file(input));
     input->items_given++;
@@ -339,7 +344,7 @@ fragma_status item_array(const struct item *item, fragma_array **array)
 /* Looks at the next slot while the item keeps its own. */
 static fragma_status check_no_more_frames(struct input *input)
 {
-    if (queue_wait_second(&input->queue))
+    if (queue_wait_full(&input->queue, input->held_slots) != NO_SLOT)
         return FAIL_USAGE("%s: this takes one picture, and the stream has several frames",
                           fragma_source_name(input->source));
     return queue_status(&input->queue);

@@ -37,8 +37,12 @@ void input_close(struct input *input);
 bool input_is_decoding(struct input *input);
 
 /* Waits for the next item, which is NULL at the end. The first is never NULL: a stream without
- * frames is a failure. */
+ * frames is a failure. A frame's planes keep their values for one call more, so that a job that
+ * reads them can still be on the device. */
 fragma_status input_next(struct input *input, const struct item **item);
+
+/* Whether input_next() would give an item without waiting. */
+bool input_has_next(struct input *input);
 
 /* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
 fragma_content item_content(const struct item *item);

@@ -314,8 +314,8 @@ static fragma_status end_put(struct output *output, fragma_status status)
     TRY(status);
     output->count++;
     if (output->sink)
-        stream_send(&output->frames);
-    else if (is_numbered(output) || path_is_channel(output->path))
+        return stream_send(&output->frames);
+    if (is_numbered(output) || path_is_channel(output->path))
         output_end(output);
     return FRAGMA_OK;
 }
@@ -334,10 +334,11 @@ fragma_status output_frame_extent(const struct output *output, struct extent *ex
 }
 
 fragma_status output_create_planes(struct output *output, struct extent extent,
-                                   fragma_planes_desc *planes)
+                                   fragma_planes_desc *planes, fragma_job **job)
 {
+    *job = NULL;
     if (output->sink)
-        return stream_offer_planes(&output->frames, extent, planes);
+        return stream_offer_planes(&output->frames, extent, planes, job);
     fragma_array_desc shape;
     TRY(open_writer(output));
     TRY(still_offer_planes(&output->frames, extent, shows_frames(output), planes, &shape));
@@ -353,6 +354,11 @@ fragma_status output_put_planes(struct output *output)
     if (!output->sink && !output->array)
         TRY(still_join(&output->frames, &output->array));
     return end_put(output, output->sink ? FRAGMA_OK : write_file(output, output->array));
+}
+
+fragma_status output_settle(struct output *output)
+{
+    return output && output->frames.writer ? frame_writer_settle(output->frames.writer) : FRAGMA_OK;
 }
 
 /* `*sink` is what remains to be committed, or NULL. */

@@ -64,10 +64,14 @@ fragma_status output_prepare(struct output *output, fragma_array *array, fragma_
 fragma_status output_frame_extent(const struct output *output, struct extent *extent);
 
 /* Where `like` is a stream: planes of this size for fragma_planes_resize() to fill, in the layout
- * and colour that the output needs. They last until they are put. */
+ * and colour that the output needs. They last until they are put. That work goes on `*job`, which
+ * may be NULL and belongs to the output, so that neighbouring frames overlap on the device. */
 fragma_status output_create_planes(struct output *output, struct extent extent,
-                                   fragma_planes_desc *planes);
+                                   fragma_planes_desc *planes, fragma_job **job);
 fragma_status output_put_planes(struct output *output);
+
+/* Waits for the frame that was put last, which otherwise goes out with the next. Accepts NULL. */
+fragma_status output_settle(struct output *output);
 
 /* Starts to encode what was put and to move the file into place, without waiting. Optional. */
 void output_end(struct output *output);

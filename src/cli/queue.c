@@ -24,12 +24,12 @@ static void advance(struct queue *queue, int64_t *counter)
     os_lock_release(&queue->lock);
 }
 
-int queue_wait_empty(struct queue *queue)
+int queue_wait_empty(struct queue *queue, int held)
 {
     os_lock_take(&queue->lock);
-    while (!queue->stopped && queue->pushed - queue->popped == QUEUE_SLOTS)
+    while (!queue->stopped && queue->pushed + held - queue->popped == QUEUE_SLOTS)
         os_condition_wait(&queue->changed, &queue->lock);
-    const int slot = queue->stopped ? NO_SLOT : (int)(queue->pushed % QUEUE_SLOTS);
+    const int slot = queue->stopped ? NO_SLOT : (int)((queue->pushed + held) % QUEUE_SLOTS);
     os_lock_release(&queue->lock);
     return slot;
 }
@@ -39,24 +39,23 @@ void queue_push(struct queue *queue)
     advance(queue, &queue->pushed);
 }
 
-static bool wait_for_count(struct queue *queue, int count)
+int queue_wait_full(struct queue *queue, int held)
 {
     os_lock_take(&queue->lock);
-    while (!queue->stopped && queue->pushed - queue->popped < count)
+    const int64_t next = queue->popped + held;
+    while (!queue->stopped && queue->pushed <= next)
         os_condition_wait(&queue->changed, &queue->lock);
-    const bool reached = queue->pushed - queue->popped >= count;
+    const int slot = queue->pushed > next ? (int)(next % QUEUE_SLOTS) : NO_SLOT;
     os_lock_release(&queue->lock);
-    return reached;
+    return slot;
 }
 
-int queue_wait_full(struct queue *queue)
+bool queue_has_full(struct queue *queue, int held)
 {
-    return wait_for_count(queue, 1) ? (int)(queue->popped % QUEUE_SLOTS) : NO_SLOT;
-}
-
-bool queue_wait_second(struct queue *queue)
-{
-    return wait_for_count(queue, 2);
+    os_lock_take(&queue->lock);
+    const bool has = queue->pushed > queue->popped + held;
+    os_lock_release(&queue->lock);
+    return has;
 }
 
 void queue_pop(struct queue *queue)

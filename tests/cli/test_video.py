@@ -207,3 +207,10 @@ def test_2000_frames_take_no_more_from_the_device_than_20(fragma):
         return trace["peak_device_bytes"], trace["programs_compiled"]
 
     assert totals(2000) == totals(20) > (0, 0)
+
+
+def test_frames_that_overlap_on_the_device_keep_their_order_and_their_pixels(fragma):
+    frames = np.random.default_rng(3).integers(0, 64, (60, 24, 32), np.uint8) * 4
+    small = fragma("resize", "-", "--raw", "32x24:gray", "--scale", 0.5, "--filter", "box",
+                   "-o", "-", input=frames.tobytes()).stdout
+    assert small == frames.reshape(60, 12, 2, 16, 2).mean((2, 4)).astype(np.uint8).tobytes()

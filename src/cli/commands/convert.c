@@ -23,10 +23,11 @@ static fragma_status convert_frame(const struct item *item, struct output *outpu
     struct extent extent;
     fragma_color_desc color;
     fragma_planes_desc into;
+    fragma_job *job;
     const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
     TRY(output_frame_extent(output, &extent));
-    TRY(output_create_planes(output, extent, &into));
-    TRY(fragma_planes_resize(&planes, NULL, &into));
+    TRY(output_create_planes(output, extent, &into, &job));
+    TRY(fragma_planes_resize(&planes, FRAGMA_DESC(resize, .job = job), &into));
     return output_put_planes(output);
 }
 

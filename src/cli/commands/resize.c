@@ -97,9 +97,10 @@ static fragma_status resize_frame(const struct resizer *resizer, const struct it
     fragma_planes_desc into;
     const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
     const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
-    TRY(output_create_planes(output, extent, &into));
-    TRY(resizer->mpv ? fragma_mpv_resize_frame(resizer->mpv, &planes, &resizer->desc, &frame, &into)
-                     : fragma_planes_resize(&planes, &resizer->desc, &into));
+    fragma_resize_desc desc = resizer->desc;
+    TRY(output_create_planes(output, extent, &into, &desc.job));
+    TRY(resizer->mpv ? fragma_mpv_resize_frame(resizer->mpv, &planes, &desc, &frame, &into)
+                     : fragma_planes_resize(&planes, &desc, &into));
     return output_put_planes(output);
 }
 
