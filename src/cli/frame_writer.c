@@ -17,7 +17,8 @@ struct frame_writer {
 
 static fragma_status write_frames(struct frame_writer *writer)
 {
-    for (int slot; (slot = queue_wait_full(&writer->queue, 0)) != NO_SLOT; queue_pop(&writer->queue))
+    for (int slot; (slot = queue_wait_full(&writer->queue, 0)) != NO_SLOT;
+         queue_pop(&writer->queue))
         TRY(fragma_video_write(writer->stream, writer->buffers[slot].frame));
     return FRAGMA_OK;
 }

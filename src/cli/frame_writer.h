@@ -17,8 +17,8 @@ fragma_status frame_writer_open(fragma_sink *sink, fragma_format format,
 fragma_status frame_writer_next(struct frame_writer *writer, fragma_context *context,
                                 struct planes *planes);
 
-/* Sends that frame, and takes over the job that fills it, which may be NULL. Such a frame stays with
- * the device until the next one has been issued too, or until frame_writer_settle(). */
+/* Sends that frame, and takes over the job that fills it, which may be NULL. Such a frame stays
+ * with the device until the next one has been issued too, or until frame_writer_settle(). */
 fragma_status frame_writer_send(struct frame_writer *writer, fragma_job *job);
 fragma_status frame_writer_settle(struct frame_writer *writer);
 

@@ -123,11 +123,11 @@ def test_a_bad_shader_names_its_line_and_writes_nothing(fragma, directives, valu
     assert not Path("out.png").exists()
 
 
-def test_gles_refuses_a_uniform_that_it_would_read_as_zero(fragma):
+def test_a_uniform_keeps_its_initial_value_on_gles(fragma):
     Image.fromarray(noise(2, 2, 3)).save("in.png")
-    shader = write_shader("a.glsl", "MAIN", "vec4(level)", "uniform float level = 0.5;\n")
-    assert "make level a const" in fragma.fails(
-        2, "resize", "in.png", "--scale", 1, "--api", "gles", "--shader", shader, "-o", "out.png")
+    shader = write_shader("a.glsl", "MAIN", "vec4(level)", "uniform float level = 0.4;\n")
+    fragma("resize", "in.png", "--scale", 1, "--api", "gles", "--shader", shader, "-o", "out.png")
+    assert (np.asarray(Image.open("out.png")) == 102).all()
 
 
 def test_a_bad_parameter_is_refused(fragma, assets):

@@ -89,8 +89,17 @@ def test_compare_reads_tables_whole(fragma):
     Path("a.csv").write_text(f"0.5,{float(np.float32(0.1))}\n")
     Path("b.csv").write_text("0.5,0.1\n")
     assert not fragma("compare", "a.npy", "a.csv").stderr
-    assert "--tolerance" in fragma.fails(1, "compare", "a.npy", "b.csv")
     fragma("compare", "a.csv", "b.csv", status=1)
+
+
+@pytest.mark.parametrize("value, cell, status", [
+    (0.1, "0.1", 0), (0.1, "0.100000001", 0), (0.1, "0.1000000001", 1), (1e11, "1e+11", 0),
+    (2 ** 24, "16777217", 1), (np.finfo("f4").max, "3.4028235e+38", 0)])
+def test_a_cell_equals_the_float_that_it_was_printed_from(fragma, value, cell, status):
+    np.save("a.npy", np.array([[0.5, value]], "f4"))
+    Path("a.csv").write_text(f"0.5,{cell}\n")
+    fragma("compare", "a.npy", "a.csv", status=status)
+    fragma("compare", "a.csv", "a.npy", status=status)
 
 
 @pytest.mark.parametrize("kind", ["u1", slow("u2")])

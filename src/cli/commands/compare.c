@@ -2,8 +2,10 @@
 #include "cli/command.h"
 #include "cli/volume.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,17 +78,39 @@ static fragma_status array_beside(const struct item *item, const struct item *ot
     return fragma_planes_join(&planes, NULL, array);
 }
 
-/* A table has no type, so nothing else tells that its digits were meant for floats. */
-static fragma_status tell_of_rounding(const struct item *table, fragma_array *other)
+/* The float that a decimal stands for, if printing that float can give it. Otherwise itself. */
+static double printed_float(double decimal)
 {
-    fragma_array_info info = {.size = sizeof info};
-    TRY(fragma_array_get_info(other, &info));
-    if ((table->format == FRAGMA_FORMAT_CSV || table->format == FRAGMA_FORMAT_TSV) &&
-        (info.type == FRAGMA_F32 || info.type == FRAGMA_F16))
-        print_notice(
-            "%s is read as f64, and %s holds few decimals exactly; --tolerance allows for that",
-            table->path, fragma_type_name(info.type));
-    return FRAGMA_OK;
+    if (!(fabs(decimal) <= FLT_MAX * (1 + 1e-7)))
+        return decimal;
+    const double nearest = (float)fmax(-FLT_MAX, fmin(decimal, FLT_MAX));
+    char text[32];
+    for (int digits = 1; nearest != decimal && digits < DBL_DECIMAL_DIG; digits++)
+        if (snprintf(text, sizeof text, "%.*g", digits, nearest) > 0 &&
+            strtod(text, NULL) == decimal)
+            return nearest;
+    return decimal;
+}
+
+/* A table has no type, so nothing but the other file tells that its digits were meant for floats.
+ */
+static fragma_status read_beside(const struct item *item, fragma_array *table, fragma_array *other)
+{
+    fragma_array_info own = {.size = sizeof own}, others = own;
+    TRY(fragma_array_get_info(table, &own));
+    TRY(fragma_array_get_info(other, &others));
+    if ((item->format != FRAGMA_FORMAT_CSV && item->format != FRAGMA_FORMAT_TSV) ||
+        own.type != FRAGMA_F64 || others.type != FRAGMA_F32)
+        return FRAGMA_OK;
+    const size_t count = (size_t)own.width * (size_t)own.height * (size_t)own.channels;
+    double *cells = allocate(count * sizeof *cells);
+    fragma_status status = fragma_array_read(table, NULL, cells);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = printed_float(cells[i]);
+    if (!status)
+        status = fragma_array_write(table, NULL, cells);
+    free(cells);
+    return status;
 }
 
 static fragma_status run(struct session *session, const struct arguments *arguments)
@@ -106,6 +130,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     TRY(check_volumes(items, diff != NULL));
     TRY(array_beside(items[0], items[1], &a));
     TRY(array_beside(items[1], items[0], &b));
+    TRY(read_beside(items[0], a, b));
+    TRY(read_beside(items[1], b, a));
     if (diff)
         TRY(output_create_array(diff,
                                 FRAGMA_DESC(array, .width = items[0]->width,
@@ -118,10 +144,6 @@ static fragma_status run(struct session *session, const struct arguments *argume
                        FRAGMA_DESC(compare, .into = heat_map, .tolerance = settings->tolerance,
                                    .peak = settings->peak, .skip_ssim = item_is_volume(items[0])),
                        &result, NULL));
-    if (result.differing && settings->tolerance == 0) {
-        TRY(tell_of_rounding(items[0], b));
-        TRY(tell_of_rounding(items[1], a));
-    }
     if (result.differing)
         session_mismatch(session);
     if (prints)
