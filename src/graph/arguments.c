@@ -223,6 +223,16 @@ fragma_node *argument_array(struct call *call, int parameter)
     return build_strong(call->builder, argument_operand(call, parameter));
 }
 
+fragma_node *argument_picture(struct call *call, int parameter, int least_rank)
+{
+    fragma_node *node = argument_array(call, parameter);
+    if (dims_are_picture(&node->spec.dims) && node->spec.dims.rank >= least_rank)
+        return node;
+    return call_fail(call, parameter,
+                     "a picture has the shape (H, W) or (H, W, C) with 1 to 4 channels, not %s",
+                     dims_name(&node->spec.dims).text);
+}
+
 fragma_node **argument_arrays(struct call *call, int parameter, int *count)
 {
     enum { MOST_SLICES = 1 << 16 };

@@ -10,6 +10,9 @@ bool argument_is_none(const struct call *call, int parameter);
 fragma_node *argument_operand(struct call *call, int parameter);
 fragma_node *argument_array(struct call *call, int parameter);
 
+/* An array that is a picture, of `least_rank` dimensions or more. */
+fragma_node *argument_picture(struct call *call, int parameter, int least_rank);
+
 /* The arrays of a list, or the slices of an array along its first axis: at least one, for the
  * caller to free. NULL after a failure. */
 fragma_node **argument_arrays(struct call *call, int parameter, int *count);

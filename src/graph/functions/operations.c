@@ -11,16 +11,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-static fragma_node *argument_picture(struct call *call, int parameter, int least_rank)
-{
-    fragma_node *node = argument_array(call, parameter);
-    if (dims_are_picture(&node->spec.dims) && node->spec.dims.rank >= least_rank)
-        return node;
-    return call_fail(call, parameter,
-                     "a picture has the shape (H, W) or (H, W, C) with 1 to 4 channels, not %s",
-                     dims_name(&node->spec.dims).text);
-}
-
 /* 0 for None. */
 static int32_t argument_length(struct call *call, int parameter, int64_t most)
 {

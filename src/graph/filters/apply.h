@@ -1,0 +1,27 @@
+/* A pattern over an N-D array, as views and the stencils of ops/filter/. */
+#ifndef GRAPH_FILTERS_APPLY_H
+#define GRAPH_FILTERS_APPLY_H
+
+#include "graph/filters/pattern.h"
+
+struct border {
+    enum extension extension;
+    double value; /* For EXTEND_CONSTANT. The array's type must hold it. */
+};
+
+struct filter {
+    enum stencil_kind kind;
+    struct pattern pattern; /* Folded, and with at least one neighbour. */
+    struct border border;
+    fragma_type type; /* Of a sum. */
+    int32_t rank;
+};
+
+/* The types are those of stencil_record(). The array is not empty. */
+fragma_node *build_filter(struct builder *builder, fragma_node *x, const struct filter *filter);
+
+/* `count` elements along an axis from `first` on, which may lie beyond its ends. */
+fragma_node *build_extended(struct builder *builder, fragma_node *x, int axis, int64_t first,
+                            int64_t count, struct border border);
+
+#endif
