@@ -263,6 +263,55 @@ Long checked_power(Long base, Long exponent)
     return power;
 }
 
+// Signed integers in the order of the floats, with -0 equal to 0.
+
+int order_key(float x, int nan_key)
+{
+    int size = FG_MAGNITUDE(x), key = floatBitsToInt(x) < 0 ? -size : size;
+    return size > 0x7f800000 ? nan_key : key;
+}
+
+Long order_key(Double x, Long nan_key)
+{
+    Long key = Long(key_of(bits_of_double(x), F64_TYPE));
+    return map_isnan(x) ? nan_key : key;
+}
+
+float float_of_key(int key)
+{
+    return intBitsToFloat(abs(key) | key & (1 << 31));
+}
+
+Double double_of_key(Long key)
+{
+    return double_of_bits(size_of(key) | uvec2(0u, uint(key.y) & 0x80000000u));
+}
+
+// The value at a share of the way from a to b, which ends that are infinite or far apart do not spoil.
+Real real_between(Real a, Real b, Real share)
+{
+    Real rest = real_subtract(real_of_float(1.0), share);
+    Real mixed = real_add(real_multiply(a, rest, true), real_multiply(b, share, true), true);
+    return any(bvec2(share.y == 0u, a == b)) ? a : mixed;
+}
+
+// Of a word of 16 bits: how many are set, and the place of the nth of those from the top.
+
+int count_short_bits(int word)
+{
+    word -= word >> 1 & 0x5555;
+    word = (word & 0x3333) + (word >> 2 & 0x3333);
+    return (word + (word >> 4) & 0x0f0f) * 0x0101 >> 8 & 0x1f;
+}
+
+int bit_from_top(int word, int nth)
+{
+    int place = 8 * int(count_short_bits(word >> 8) >= nth);
+    place += 4 * int(count_short_bits(word >> place + 4) >= nth);
+    place += 2 * int(count_short_bits(word >> place + 2) >= nth);
+    return place + int(count_short_bits(word >> place + 1) >= nth);
+}
+
 // Indices are never negative where they are divided.
 
 int index_quotient(int a, int b) { return fg_divide(a, b).x; }

@@ -173,28 +173,4 @@ Real real_root(Real a)
     return any(bvec2(a.y == 0u, !real_is_finite(a))) ? a : root;
 }
 
-// Signed integers in the order of the floats, with -0 equal to 0.
-
-int order_key(float x, int nan_key)
-{
-    int size = FG_MAGNITUDE(x), key = floatBitsToInt(x) < 0 ? -size : size;
-    return size > 0x7f800000 ? nan_key : key;
-}
-
-Long order_key(Double x, Long nan_key)
-{
-    Long key = Long(key_of(bits_of_double(x), F64_TYPE));
-    return map_isnan(x) ? nan_key : key;
-}
-
-float float_of_key(int key)
-{
-    return intBitsToFloat(abs(key) | key & (1 << 31));
-}
-
-Double double_of_key(Long key)
-{
-    return double_of_bits(size_of(key) | uvec2(0u, uint(key.y) & 0x80000000u));
-}
-
 #endif

@@ -168,6 +168,9 @@ struct op {
 /* `job` is the descriptor's, so NULL for a blocking call. Needs no op_end() if it fails. */
 fragma_status op_begin(struct op *op, fragma_context *context, fragma_job *job);
 
+/* Those that a blocking call would have. */
+struct op_limits op_limits_of(fragma_context *context);
+
 /* Runs the work if the call blocks, and hands out the results. */
 fragma_status op_end(struct op *op);
 

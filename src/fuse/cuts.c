@@ -15,7 +15,7 @@ enum {
 
 /* Work that costs this much is done once, and not again for each element that it is broadcast to.
  */
-enum { WORTH_STORING = 100, LOAD_COST = 8 };
+enum { WORTH_STORING = 100, LOAD_COST = 8, GATHER_COST = 40 };
 
 static double fullness(const struct workload *workload)
 {
@@ -52,6 +52,8 @@ static void add_step(struct workload *workload, const fragma_node *node)
         workload->faults |= node->as.primitive->faults;
     } else if (node->kind == NODE_CAST) {
         workload->cost += node->operands[0]->spec.type == TYPE_PARTIAL ? 60 : 4;
+    } else if (node->kind == NODE_GATHER) {
+        workload->cost += GATHER_COST;
     } else if (node->kind == NODE_VIEW) {
         workload->cost += 4;
         workload->words += 3 * (node->spec.dims.rank + node->operands[0]->spec.dims.rank);
@@ -84,7 +86,8 @@ static void visit(struct vertex *vertex, uint64_t stamp, uint64_t context, bool 
     if (node->kind == NODE_VIEW)
         context = (context + (uintptr_t)vertex) * UINT64_C(0x9E3779B97F4A7C15);
     for (int i = 0; i < vertex->operand_count; i++)
-        visit(vertex->operands[i], stamp, context, false, workload);
+        visit(vertex->operands[i], stamp, node_reads_stored(node, i) ? 0 : context, false,
+              workload);
 }
 
 struct workload cuts_measure(struct vertices *vertices, struct vertex *const *targets, int count)
@@ -134,7 +137,7 @@ static void cut_before(struct vertices *vertices, struct vertex *vertex)
 {
     for (int i = 0; i < vertex->operand_count; i++) {
         struct vertex *operand = vertex->operands[i];
-        if (vertex->node->kind == NODE_OPAQUE ||
+        if (node_reads_stored(vertex->node, i) ||
             (can_store(operand) && is_broadcast(vertex->node, operand->node) &&
              cuts_measure(vertices, &operand, 1).cost >= WORTH_STORING))
             operand->stored = true;

@@ -41,6 +41,8 @@ static void visit(struct account *account, struct vertex *vertex, bool computed)
         add_name(&account->work, "finish");
     else if (node->kind == NODE_MAP)
         add_name(&account->work, node->as.primitive->name);
+    else if (node->kind == NODE_GATHER)
+        add_name(&account->work, "take");
     else if (node->kind == NODE_CAST || node->kind == NODE_VIEW)
         add_name(&account->work, node->kind == NODE_CAST ? "cast" : "view");
 }

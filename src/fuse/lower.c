@@ -81,6 +81,19 @@ static struct store *choose_store(struct lowering *lowering, struct vertex *vert
     return vertex->reshaped ? vertex->reshaped : store;
 }
 
+static struct value element_of(struct program *program, fragma_type type, bool pixels,
+                               struct value cell, struct value place)
+{
+    /* A pixel has a word for each channel. */
+    const fragma_type word = !pixels || type == FRAGMA_U32 ? type
+                             : type_is_float(type)         ? FRAGMA_F32
+                                                           : FRAGMA_I32;
+    char glsl[48];
+    (void)snprintf(glsl, sizeof glsl, "element_%s($0, $1)%s", fragma_type_name(word),
+                   type == FRAGMA_BOOL && pixels ? " != 0" : "");
+    return program_emit(program, holder_of_type(type), glsl, VALUES(cell, place));
+}
+
 struct value lower_load(struct lowering *lowering, struct store *store, fragma_type type,
                         int per_cell, const struct index *index)
 {
@@ -99,15 +112,27 @@ struct value lower_load(struct lowering *lowering, struct store *store, fragma_t
         program_fetch(program, binding, &(struct read){cell.quotient, place.quotient});
     if (type == TYPE_PARTIAL)
         return fetched;
-    /* A pixel has a word for each channel. */
-    const fragma_type word = !pixels || type == FRAGMA_U32 ? type
-                             : type_is_float(type)         ? FRAGMA_F32
-                                                           : FRAGMA_I32;
-    char glsl[48];
-    (void)snprintf(glsl, sizeof glsl, "element_%s($0, $1)%s", fragma_type_name(word),
-                   type == FRAGMA_BOOL && pixels ? " != 0" : "");
-    return program_emit(program, holder_of_type(type), glsl,
-                        VALUES(fetched, program_index(program, &cell.remainder)));
+    return element_of(program, type, pixels, fetched, program_index(program, &cell.remainder));
+}
+
+static struct value gather(struct lowering *lowering, const struct vertex *vertex,
+                           const struct index *index)
+{
+    struct program *program = &lowering->program;
+    const fragma_type type = vertex->node->spec.type;
+    struct store *table = vertex->operands[0]->stores[0];
+    const bool pixels = op_prefers_pixels(program->op, table);
+    const struct value per_cell = value_literal(pixels ? store_shape(table).channels
+                                                       : CELL_BYTES / (int)fragma_type_size(type));
+    const struct value row = lower(lowering, vertex->operands[1], index);
+    const struct value column = lower(lowering, vertex->operands[2], index);
+    const struct value x =
+        program_emit(program, HOLDER_INT, "int(uint($0) / uint($1))", VALUES(column, per_cell));
+    const struct value place =
+        program_emit(program, HOLDER_INT, "$0 - $1 * $2", VALUES(column, x, per_cell));
+    const struct value cell =
+        program_fetch_anywhere(program, table, pixels ? LAYOUT_PIXELS : LAYOUT_WORDS, x, row);
+    return element_of(program, type, pixels, cell, place);
 }
 
 static struct value load(struct lowering *lowering, struct vertex *vertex,
@@ -226,6 +251,9 @@ struct value lower_computing(struct lowering *lowering, struct vertex *vertex,
         break;
     case NODE_CAST:
         value = cast(program, node, lower(lowering, vertex->operands[0], index));
+        break;
+    case NODE_GATHER:
+        value = gather(lowering, vertex, index);
         break;
     case NODE_RESHAPE:
         value = lower(lowering, vertex->operands[0], index);

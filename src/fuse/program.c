@@ -196,14 +196,16 @@ static bool is_near(const struct index *a, const struct index *b, int64_t reach)
     return index_parallel(a, b) && a->offset - b->offset <= reach && b->offset - a->offset <= reach;
 }
 
-/* Neighbouring reads share an input. Any others have their own, and so their own window. */
+/* Neighbouring reads share an input. Any others have their own, and so their own window. `read` is
+ * NULL for one that may lie anywhere. */
 static int bind(struct program *program, struct binding wanted, const struct read *read)
 {
     for (int i = 0; i < program->binding_count; i++) {
         const struct binding *binding = &program->bindings[i];
-        if (binding->store == wanted.store && binding->read_count &&
-            is_near(&binding->column, &wanted.column, SHARED_REACH) &&
-            is_near(&binding->reads->y, &read->y, SHARED_REACH))
+        if (binding->store != wanted.store || !read != !binding->read_count)
+            continue;
+        if (!read || (is_near(&binding->column, &wanted.column, SHARED_REACH) &&
+                      is_near(&binding->reads->y, &read->y, SHARED_REACH)))
             return i;
     }
     if (program->binding_count < MAX_INPUTS)
@@ -213,6 +215,17 @@ static int bind(struct program *program, struct binding wanted, const struct rea
     return program->binding_count - 1;
 }
 
+static struct value fetch(struct program *program, int slot, struct value x, struct value y)
+{
+    const struct binding *binding = &program->bindings[slot];
+    const fragma_type type = store_shape(binding->store).type;
+    const char *glsl = binding->layout == LAYOUT_WORDS ? "fg_at(source$0, ivec2($1, $2))"
+                       : type == FRAGMA_U8  ? "channels_u8(fg_at(source$0, ivec2($1, $2)))"
+                       : type == FRAGMA_U16 ? "channels_u16(fg_at(source$0, ivec2($1, $2)))"
+                                            : "channels_of(fg_at(source$0, ivec2($1, $2)))";
+    return program_emit(program, HOLDER_REAL, glsl, VALUES(value_literal(slot), x, y));
+}
+
 struct value program_fetch(struct program *program, struct binding wanted, const struct read *read)
 {
     const int slot = bind(program, wanted, read);
@@ -220,14 +233,14 @@ struct value program_fetch(struct program *program, struct binding wanted, const
     if (op_check(program->op,
                  RESERVE(binding->reads, binding->read_capacity, binding->read_count + 1)))
         binding->reads[binding->read_count++] = *read;
-    const fragma_type type = store_shape(wanted.store).type;
-    const char *glsl = wanted.layout == LAYOUT_WORDS ? "fg_at(source$0, ivec2($1, $2))"
-                       : type == FRAGMA_U8           ? "channels_u8(fg_at(source$0, ivec2($1, $2)))"
-                       : type == FRAGMA_U16 ? "channels_u16(fg_at(source$0, ivec2($1, $2)))"
-                                            : "channels_of(fg_at(source$0, ivec2($1, $2)))";
     const struct value x = index_in(program, &read->x, HOLDER_INT);
-    const struct value y = index_in(program, &read->y, HOLDER_INT);
-    return program_emit(program, HOLDER_REAL, glsl, VALUES(value_literal(slot), x, y));
+    return fetch(program, slot, x, index_in(program, &read->y, HOLDER_INT));
+}
+
+struct value program_fetch_anywhere(struct program *program, struct store *store,
+                                    enum layout layout, struct value x, struct value y)
+{
+    return fetch(program, bind(program, (struct binding){store, layout, true}, NULL), x, y);
 }
 
 bool program_fits(const struct program *program, bool densely)
@@ -295,9 +308,11 @@ void program_record(struct program *program, const char *file, const struct text
     const struct indices *kept = windows_keep(op, &program->indices);
     for (int i = 0; i < program->binding_count; i++) {
         const struct binding *binding = &program->bindings[i];
-        pass->inputs[i] = (struct pass_input){
-            names[i], binding->store, binding->layout,
-            windows_footprint(op, kept, binding->reads, (int)binding->read_count)};
+        pass->inputs[i] =
+            (struct pass_input){names[i], binding->store, binding->layout,
+                                binding->read_count ? windows_footprint(op, kept, binding->reads,
+                                                                        (int)binding->read_count)
+                                                    : (struct footprint){.window = NULL}};
     }
     pass->uniforms[0] = (struct pass_uniform){"parameters", program->words,
                                               MIN((program->word_count / 4 + 1) * 4, MAX_WORDS)};

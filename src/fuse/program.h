@@ -38,7 +38,7 @@ struct binding {
     enum layout layout;
     bool overruns;       /* It may be read past the end of a row. */
     struct index column; /* Of its first read, in elements. */
-    struct read *reads;
+    struct read *reads;  /* None where any cell may be read. */
     size_t read_count, read_capacity;
 };
 
@@ -80,6 +80,10 @@ struct value program_index(struct program *program, const struct index *index);
 
 /* The cell or pixel of a store at column `read.x` and row `read.y`. */
 struct value program_fetch(struct program *program, struct binding wanted, const struct read *read);
+
+/* The same at a place that is computed, and kept inside. The device holds the store whole. */
+struct value program_fetch_anywhere(struct program *program, struct store *store,
+                                    enum layout layout, struct value x, struct value y);
 
 /* Whether the device can hold what any one fragment reads. With `densely`, the rows that a fragment
  * passes over must fit too, so that pages can be whole rows. */

@@ -137,7 +137,7 @@ static fragma_status add_vertex(struct walk *walk, const fragma_node *node)
     *vertex = (struct vertex){node, count, (struct vertex **)(vertex + 1)};
     for (int i = 0; i < count; i++) {
         struct vertex *operand = vertex_of(walk, node->operands[i]);
-        vertex->operands[i] = node->kind == NODE_OPAQUE ? without_reshape(operand) : operand;
+        vertex->operands[i] = node_reads_stored(node, i) ? without_reshape(operand) : operand;
     }
     const uint64_t hash = hash_of(vertex);
     struct vertex *twin = find_twin(&walk->by_contents, vertex, hash);

@@ -135,22 +135,29 @@ fragma_node *build_real(struct builder *builder, double value)
     return weaken(build_constant(builder, FRAGMA_F64, value));
 }
 
+fragma_node *build_input(struct builder *builder, fragma_array *array)
+{
+    fragma_node *node = NULL;
+    if (has_room(builder))
+        build_check(builder, fragma_node_from_array(array, &node));
+    fragma_array_destroy(array);
+    if (!node)
+        return placeholder(builder);
+    return builder->made[builder->made_count++] = node;
+}
+
 fragma_node *build_literal(struct builder *builder, fragma_type type, const struct dims *dims,
                            const void *values)
 {
     const fragma_array_desc *desc =
         FRAGMA_DESC(array, .type = type, .data = values, .shape = dims->sides, .rank = dims->rank);
     fragma_array *array = NULL;
-    fragma_node *node = NULL;
-    if (has_room(builder) &&
-        build_check(builder, fragma_array_create(builder->context, desc, &array)))
-        build_check(builder, fragma_node_from_array(array, &node));
-    fragma_array_destroy(array);
-    if (!node)
-        return placeholder(builder);
+    if (!builder->status)
+        build_check(builder, fragma_array_create(builder->context, desc, &array));
+    fragma_node *node = build_input(builder, array);
     node->as.input.literal = true;
     node->precise = false;
-    return builder->made[builder->made_count++] = node;
+    return node;
 }
 
 fragma_node *build_index(struct builder *builder, const struct dims *dims)

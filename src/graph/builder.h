@@ -48,6 +48,9 @@ fragma_node *build_real(struct builder *builder, double value);
 fragma_node *build_bits(struct builder *builder, fragma_type type, uint64_t bits);
 fragma_node *build_constant(struct builder *builder, fragma_type type, double value);
 
+/* Takes over the handle, which is NULL after a failure. */
+fragma_node *build_input(struct builder *builder, fragma_array *array);
+
 /* An array of a copy of these values. */
 fragma_node *build_literal(struct builder *builder, fragma_type type, const struct dims *dims,
                            const void *values);

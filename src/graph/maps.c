@@ -116,6 +116,9 @@ const struct primitive map_and = {CALLS(and), 1, 0, and_range};
 const struct primitive map_or = {CALLS(or), 1, 0, bits_range};
 const struct primitive map_xor = {CALLS(xor), 1, 0, bits_range};
 const struct primitive map_isnan = {"isnan", "map_isnan($0)", 3, .by_bits = true};
+const struct primitive map_order_key = {"order_key", "order_key($0, $1)", 8, .by_bits = true};
+const struct primitive map_float_of_key = {"float_of_key", "float_of_key($0)", 4};
+const struct primitive map_double_of_key = {"double_of_key", "double_of_key($0)", 8};
 
 /* Allows for the rounding of bounds that doubles do not hold. */
 static struct range widen(struct range range, struct range a, struct range b)

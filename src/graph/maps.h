@@ -23,6 +23,8 @@ extern const struct primitive map_power, map_left_shift, map_right_shift;
 extern const struct primitive map_and, map_or, map_xor;
 /* For floats. */
 extern const struct primitive map_isnan;
+/* From a float and the key of NaN to an integer as wide, in the floats' order; and back. */
+extern const struct primitive map_order_key, map_float_of_key, map_double_of_key;
 
 /* Broadcasts the operands. An i64 result that may overflow is checked if `checked`, and otherwise
  * wraps, as one of u64 does. Narrower integer types must hold every result. */

@@ -20,6 +20,7 @@ enum node_kind {
     NODE_CAST,     /* Floats are truncated, and integers wrap. */
     NODE_RESHAPE,
     NODE_VIEW,
+    NODE_GATHER, /* From a table that the device holds whole, by row and column of its store. */
     NODE_REDUCE, /* Gives partial results, which NODE_PART reads. */
     NODE_OPAQUE,
     NODE_PART /* One of the results of a reduction or an opaque node. */
@@ -127,6 +128,12 @@ fragma_node *node_create(enum node_kind kind, const struct array_spec *spec,
 static inline int64_t node_count(const fragma_node *node)
 {
     return dims_count(&node->spec.dims);
+}
+
+/* Whether an operand has to be stored, rather than fused into the node. */
+static inline bool node_reads_stored(const fragma_node *node, int operand)
+{
+    return node->kind == NODE_OPAQUE || (node->kind == NODE_GATHER && !operand);
 }
 
 /* Of a constant. */

@@ -170,6 +170,22 @@ static fragma_status call_histogram(struct caller *caller, struct value *values,
     return FRAGMA_OK;
 }
 
+/* As in NumPy, an array for each axis. */
+static fragma_status call_nonzero(struct caller *caller, struct value *values, int count)
+{
+    struct value rows, parts[FRAGMA_MAX_RANK];
+    fragma_node_info info = {sizeof info};
+    TRY(call_table(caller, "nonzero", values, count, &rows));
+    TRY(fragma_node_get_info(rows.argument.as.node, &info));
+    for (int axis = 0; axis < info.shape[0]; axis++)
+        TRY(call_table(caller, "getitem",
+                       (struct value[]){rows, {FRAGMA_INTEGER(axis), caller->place}}, 2,
+                       &parts[axis]));
+    TRY(call_list(caller, parts, (int)info.shape[0], true));
+    *values = parts[0];
+    return FRAGMA_OK;
+}
+
 /* Makes a relative path start from the folder of the text's file. */
 static fragma_status resolve_path(struct caller *caller, fragma_argument *argument)
 {
@@ -203,6 +219,8 @@ fragma_status call_function(struct caller *caller, const char *name, struct valu
     }
     if (IS("histogram"))
         return call_histogram(caller, values, count);
+    if (IS("nonzero") || (IS("where") && count == 1))
+        return call_nonzero(caller, values, count);
     if (IS("shader") && count && values->argument.kind == FRAGMA_ARGUMENT_STRING)
         TRY(resolve_path(caller, &values->argument));
     return call_table(caller, name, values, count, values);

@@ -27,6 +27,15 @@ struct footprint {
     /* If not NULL, takes the place of the spans. */
     struct cells (*window)(const void *data, struct rect fragments);
     const void *data;
+
+    /* For reads that depend on the data, so that one fragment's may lie anywhere in the window. If
+     * not NULL, a window that is too large is shown in slabs, in row order, and the pass runs once
+     * for each. This receives the slab's x, y, width and height, for a live uniform. A slab is
+     * whole rows of the window, or part of one row. The pass has one such input, and one output. */
+    int32_t *slab;
+    /* In such a pass, marks an input like the output, and read cell for cell, whose place is taken
+     * by what the pass gave for the slab before. */
+    bool accumulates;
 };
 
 /* For reads that no spans describe. `data` must last as long as the job. */

@@ -101,6 +101,33 @@ static void set_fragments(struct page_plan *plan, struct page_pass *pass, struct
     }
 }
 
+/* A slab takes up to half of a page's memory. */
+static void cut_first_slab(struct page_grid *grid, const struct page_limits *limits)
+{
+    struct rect slab = grid->wanted = grid->window;
+    while (rect_area(slab) > 1 &&
+           (window_bytes(grid, slab) > limits->bytes / 2 || !window_fits(grid, slab, limits))) {
+        int *side = slab.height > 1 ? &slab.height : &slab.width;
+        *side = divide_up(*side, 2);
+    }
+    grid->window = grid->first_slab = slab;
+}
+
+bool pages_next_slab(struct page_grid *grid)
+{
+    const struct rect all = grid->wanted, step = grid->first_slab;
+    const int right = all.x + all.width, bottom = all.y + all.height;
+    int64_t x = (int64_t)grid->window.x + step.width, y = grid->window.y;
+    if (x >= right) {
+        x = all.x;
+        y += step.height;
+    }
+    if (grid->whole || y >= bottom)
+        return false;
+    grid->window = cut_to(x, y, x + step.width, y + step.height, right, bottom);
+    return true;
+}
+
 /* Lays out a page. At most 1 where it fits, and larger the further it is from that. */
 static double strain(struct page_plan *plan, struct rect page)
 {
@@ -112,8 +139,11 @@ static double strain(struct page_plan *plan, struct rect page)
     }
     double bytes = 0, excess = 0;
     for (int i = 0; i < plan->grid_count; i++) {
-        const struct page_grid *grid = &plan->grids[i];
-        if (!grid->whole) {
+        struct page_grid *grid = &plan->grids[i];
+        if (!grid->whole && grid->in_slabs) {
+            cut_first_slab(grid, &plan->limits);
+            bytes += (double)plan->limits.bytes / 2;
+        } else if (!grid->whole) {
             bytes += (double)window_bytes(grid, grid->window);
             excess += texture_excess(grid, grid->window, &plan->limits);
         }
@@ -190,8 +220,47 @@ static bool repeats_too_much(struct page_plan *plan)
     return paged > 2 * once;
 }
 
+/* What the page that has been laid out costs for each of its fragments, in bytes moved. */
+static double cost_in_slabs(const struct page_plan *plan, const struct page_grid *table)
+{
+    enum { ROW_COST = 1 << 10, SLAB_COST = 1 << 18 };
+    const double fragments = (double)rect_area(plan->passes->fragments);
+    const double slabs = (double)rect_area(table->wanted) / (double)rect_area(table->window);
+    double cost = slabs * (SLAB_COST + 16 * plan->passes->work * fragments);
+    for (const struct page_grid *grid = plan->grids; grid < plan->grids + plan->grid_count;
+         grid++) {
+        const struct rect window = grid == table ? grid->wanted : grid->window;
+        if (!grid->whole)
+            cost += (double)window_bytes(grid, window) +
+                    (window.width < grid->width ? (double)ROW_COST * window.height : 0);
+    }
+    return cost / fragments;
+}
+
+/* Any page can be served by enough slabs, so the cheapest shape is taken: a square for a rotation,
+ * and the largest for reads at random. */
+static bool choose_for_slabs(struct page_plan *plan, const struct page_grid *table)
+{
+    double least = 0;
+    for (int width = plan->passes->width; width; width = width > 1 ? halve(width) : 0)
+        for (int height = plan->passes->height; height; height = height > 1 ? halve(height) : 0) {
+            if ((uint64_t)width * (uint64_t)height > plan->limits.bytes ||
+                strain(plan, page_of(plan, true, width, height)) > 1)
+                continue;
+            const double cost = cost_in_slabs(plan, table);
+            if (least == 0 || cost < least) {
+                least = cost;
+                plan->page = (struct rect){0, 0, width, height};
+            }
+        }
+    return least > 0;
+}
+
 bool pages_begin(struct page_plan *plan)
 {
+    for (int i = 0; i < plan->grid_count; i++)
+        if (plan->grids[i].in_slabs && !plan->grids[i].whole)
+            return choose_for_slabs(plan, &plan->grids[i]);
     plan->page = (struct rect){0, 0, last_pass(plan)->width, last_pass(plan)->height};
     if (!shrink_to_fit(plan, true))
         return false;

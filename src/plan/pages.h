@@ -19,7 +19,9 @@ struct page_grid {
     bool whole; /* Held whole from page to page, and not counted against the limits. */
     bool foldable, buffer;
     bool stored;        /* A buffer that a pass stores into. */
-    struct rect window; /* What the present page needs. */
+    struct rect window; /* What the present page needs, or the present slab of that. */
+    bool in_slabs;
+    struct rect wanted, first_slab; /* If it is. */
 };
 
 struct page_link {
@@ -61,6 +63,9 @@ bool pages_begin(struct page_plan *plan);
 /* Sets the windows and fragments of the present page, which shrinks if it must. False where nothing
  * fits. */
 bool pages_lay_out(struct page_plan *plan);
+
+/* Moves the window of a grid that is read in slabs. False after the last. */
+bool pages_next_slab(struct page_grid *grid);
 
 /* False after the last. */
 bool pages_next(struct page_plan *plan);

@@ -34,6 +34,13 @@ static void start(struct op *op, fragma_context *context, fragma_job *job)
         op->mark = (struct op_mark){job->task_count, job->store_count, job->arguments};
 }
 
+struct op_limits op_limits_of(fragma_context *context)
+{
+    struct op op;
+    start(&op, context, NULL);
+    return op.limits;
+}
+
 void record_reopen(struct op *op, fragma_job *job)
 {
     start(op, job->context, job);

@@ -43,7 +43,23 @@ static uint64_t page_bytes(const struct chain *chain)
 static bool reads_everything(const struct use *use)
 {
     return use->footprint.x.follows == FOLLOWS_NOTHING &&
-           use->footprint.y.follows == FOLLOWS_NOTHING;
+           use->footprint.y.follows == FOLLOWS_NOTHING && !use->footprint.slab;
+}
+
+static bool takes_slabs(const struct task *task)
+{
+    for (int i = 0; i < task->input_count; i++)
+        if (task->uses[i].footprint.slab)
+            return true;
+    return false;
+}
+
+/* Whether an input is better held whole than paged. Slabs would come again for each page. */
+static bool is_worth_holding(const struct chain *chain, const struct use *use, uint64_t cost)
+{
+    if (use->footprint.accumulates)
+        return false;
+    return cost <= (use->footprint.slab ? chain->request.memory / 2 : page_bytes(chain) / 32);
 }
 
 static int find_slot(const struct chain *chain, const struct store *store)
@@ -66,6 +82,7 @@ static int add_slot(struct chain *chain, const struct use *use, bool output)
         .block_x = output ? use->block_x : 1,
         .block_y = output ? use->block_y : 1,
         .cell_bytes = (int)layout_device_bytes(chain->request.context, store->shape, use->layout),
+        .in_slabs = use->footprint.slab,
         .foldable = !store->mipmapped,
         .buffer = !output && use->layout == LAYOUT_WORDS && chain->plan.limits.max_buffer_texels,
     };
@@ -168,7 +185,8 @@ static bool choose_whole_grids(struct chain *chain, bool all)
             const bool needed = all || (output ? into_texture : reads_everything(&task->uses[i]));
             if (needed && cost == UINT64_MAX)
                 return false;
-            plan->grids[index].whole = needed || (!output && cost <= page_bytes(chain) / 32);
+            plan->grids[index].whole =
+                needed || (!output && is_worth_holding(chain, &task->uses[i], cost));
             chain->whole_bytes += plan->grids[index].whole ? cost : 0;
         }
     }
@@ -228,7 +246,8 @@ static bool is_drawn_by(const struct task *tasks, size_t count, const struct sto
 static bool can_follow(const struct task *tasks, size_t count)
 {
     const struct task *before = &tasks[count - 1], *task = &tasks[count];
-    if (task->kind != TASK_PASS || task->done || task->loop != before->loop)
+    if (task->kind != TASK_PASS || task->done || task->loop != before->loop ||
+        takes_slabs(before) || takes_slabs(task))
         return false;
     for (int i = before->input_count; i < before->use_count; i++)
         if (before->uses[i].store->kind != STORE_SCRATCH)

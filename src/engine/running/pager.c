@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "engine/running/style.h"
 
+#include <string.h>
+
 static struct task *task_of(const struct pager *pager, int pass)
 {
     return &pager->chain.request.tasks[pass];
@@ -215,6 +217,15 @@ static fragma_status bind_output(struct pager *pager, const struct page_pass *pa
     return acquire(pager, link, packed);
 }
 
+static void tell_slab(const struct pager *pager, int link)
+{
+    int32_t *slab = pager->chain.plan.links[link].footprint.slab;
+    const struct rect window = grid_of(pager, link)->window;
+    if (slab)
+        memcpy(slab, (int32_t[]){window.x, window.y, window.width, window.height},
+               4 * sizeof *slab);
+}
+
 static struct outcome bind_pass(struct pager *pager)
 {
     const struct page_pass *pass = &pager->chain.plan.passes[pager->pass];
@@ -223,8 +234,10 @@ static struct outcome bind_pass(struct pager *pager)
                      ? bind_input(pager, pager->link)
                      : outcome_of(bind_output(pager, pass, pager->link)));
     struct surface *surfaces[MAX_INPUTS + MAX_OUTPUTS];
-    for (int i = pass->first_link; i < pass->end_link; i++)
+    for (int i = pass->first_link; i < pass->end_link; i++) {
         surfaces[i - pass->first_link] = slot_of(pager, i)->surface;
+        tell_slab(pager, i);
+    }
     const struct task *task = task_of(pager, pager->pass);
     ENSURE(pass_bind(pager->queue->context, task, surfaces, task != pager->suspect,
                      &pager->tiler.pass));
@@ -232,6 +245,29 @@ static struct outcome bind_pass(struct pager *pager)
     style_count(&pager->tiler.pass, &pager->queue->context->counters);
     pager->phase = PAGER_DRAW;
     return AGAIN;
+}
+
+/* Has the pass run again if its input has another slab, with its output so far as an input. */
+static bool go_to_next_slab(struct pager *pager, const struct page_pass *pass)
+{
+    const struct page_link *links = pager->chain.plan.links;
+    int table = pass->first_link;
+    while (table < pass->first_output && !links[table].footprint.slab)
+        table++;
+    if (table == pass->first_output || pager->queue->mode == RUN_PREPARE ||
+        !pages_next_slab(grid_of(pager, table)))
+        return false;
+    surface_release(&slot_of(pager, table)->surface);
+    struct slot *output = slot_of(pager, pass->first_output);
+    for (int i = pass->first_link; i < pass->first_output; i++)
+        if (links[i].footprint.accumulates) {
+            surface_release(&slot_of(pager, i)->surface);
+            slot_of(pager, i)->surface = output->surface;
+            output->surface = NULL;
+        }
+    pager->link = pass->first_link;
+    pager->phase = PAGER_BIND;
+    return true;
 }
 
 static struct outcome draw_pass(struct pager *pager)
@@ -247,6 +283,8 @@ static struct outcome draw_pass(struct pager *pager)
     for (int i = pass->first_link; i < pass->end_link; i++)
         if (surface_is_view(slot_of(pager, i)->surface))
             COMPLETE(queue_drain(pager->queue));
+    if (go_to_next_slab(pager, pass))
+        return AGAIN;
     for (int i = pass->first_link; i < pass->end_link; i++) {
         struct slot *slot = slot_of(pager, i);
         if (slot->last_link == i && !grid_of(pager, i)->whole && !is_last_output(pager, slot))

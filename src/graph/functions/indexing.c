@@ -1,133 +1,22 @@
-/* Python's a[...] with integers, slices, None and an ellipsis. */
+/* Python's a[...] with integers, slices, None, an ellipsis, arrays of integers and masks. */
 #include "base/numbers.h"
 #include "graph/arguments.h"
+#include "graph/gather.h"
 #include "graph/maps.h"
 #include "graph/rules.h"
+#include "graph/selection.h"
 #include "graph/table.h"
 #include "graph/views.h"
-
-#include <inttypes.h>
-
-/* What indices select along one axis of the array. */
-struct run {
-    int64_t first, step, count;
-};
-
-struct selection {
-    struct run runs[FRAGMA_MAX_RANK];
-    struct view view;
-};
-
-static struct run slice_run(struct call *call, int parameter, const fragma_argument *slice,
-                            int64_t side)
-{
-    if (slice->count != 3 || !slice->as.items) {
-        call_fail(call, parameter, "a slice has a start, a stop and a step");
-        return (struct run){0};
-    }
-    const fragma_argument *items = slice->as.items;
-    int64_t step = items[2].kind ? item_integer(call, parameter, &items[2]) : 1, ends[2];
-    if (!step) {
-        call_fail(call, parameter, "the step of a slice cannot be zero");
-        return (struct run){0};
-    }
-    step = CLAMP(step, -MAX(side, 1), MAX(side, 1));
-    const int64_t low = step < 0 ? -1 : 0, high = side + low;
-    for (int i = 0; i < 2; i++) {
-        const int64_t given = items[i].kind ? item_integer(call, parameter, &items[i]) : 0;
-        ends[i] = !items[i].kind ? ((step < 0) == !i ? high : low)
-                                 : CLAMP(given < 0 ? given + side : given, low, high);
-    }
-    const int64_t distance = step < 0 ? ends[0] - ends[1] : ends[1] - ends[0];
-    const int64_t count = distance > 0 ? (distance - 1) / (step < 0 ? -step : step) + 1 : 0;
-    return (struct run){ends[0], count > 1 ? step : 1, count};
-}
-
-static struct run integer_run(struct call *call, int parameter, const fragma_argument *item,
-                              int axis, int64_t side)
-{
-    const fragma_argument number = item_as_number(item);
-    if (number.kind != FRAGMA_ARGUMENT_INTEGER) {
-        call_fail(call, parameter, "an index is an integer, a slice, None or an ellipsis");
-        return (struct run){0};
-    }
-    const int64_t index = number.as.integer;
-    if (index < -side || index >= side) {
-        call_fail(call, parameter,
-                  "index %" PRId64 " is out of bounds for axis %d with size %" PRId64, index, axis,
-                  side);
-        return (struct run){0};
-    }
-    return (struct run){index < 0 ? index + side : index, 1, 1};
-}
-
-/* Gives the axes that the ellipsis stands for. */
-static int count_skipped(struct call *call, int parameter, const struct dims *dims)
-{
-    const fragma_argument *list = &call->parameters[parameter].value;
-    int used = 0, ellipses = 0, rank = dims->rank;
-    for (int i = 0; i < list->count; i++) {
-        const fragma_argument_kind kind = list->as.items[i].kind;
-        ellipses += kind == FRAGMA_ARGUMENT_ELLIPSIS;
-        used += kind != FRAGMA_ARGUMENT_ELLIPSIS && kind != FRAGMA_ARGUMENT_NONE;
-        rank += kind == FRAGMA_ARGUMENT_NONE                                        ? 1
-                : kind == FRAGMA_ARGUMENT_ELLIPSIS || kind == FRAGMA_ARGUMENT_SLICE ? 0
-                                                                                    : -1;
-    }
-    if (ellipses > 1)
-        call_fail(call, parameter, "an index can have only one ellipsis");
-    if (used > dims->rank)
-        call_fail(call, parameter, "%d indices are too many for the shape %s", used,
-                  dims_name(dims).text);
-    if (rank > FRAGMA_MAX_RANK)
-        call_fail(call, parameter, "an array has at most %d dimensions", FRAGMA_MAX_RANK);
-    return dims->rank - used;
-}
-
-static void select_run(struct selection *selection, int axis, struct run run, bool kept)
-{
-    struct view *view = &selection->view;
-    selection->runs[axis] = run;
-    view->axes[axis] =
-        (struct view_axis){kept ? view->dims.rank : 0, EDGE_NEVER, run.first, kept ? run.step : 0};
-    if (kept)
-        view->dims.sides[view->dims.rank++] = run.count;
-}
-
-/* The indices are the last arguments, from position `parameter` on. */
-static struct selection read_selection(struct call *call, int parameter, const struct dims *dims)
-{
-    const fragma_argument *list = &call->parameters[parameter].value;
-    const int skipped = count_skipped(call, parameter, dims);
-    struct selection selection = {0};
-    int axis = 0;
-    for (int i = 0; i < list->count && !call->builder->status; i++) {
-        const fragma_argument *item = &list->as.items[i];
-        call->parameters[parameter].given = parameter + i;
-        if (item->kind == FRAGMA_ARGUMENT_NONE) {
-            selection.view.dims.sides[selection.view.dims.rank++] = 1;
-        } else if (item->kind == FRAGMA_ARGUMENT_ELLIPSIS) {
-            for (const int end = axis + skipped; axis < end; axis++)
-                select_run(&selection, axis, (struct run){0, 1, dims->sides[axis]}, true);
-        } else {
-            const bool kept = item->kind == FRAGMA_ARGUMENT_SLICE;
-            select_run(&selection, axis,
-                       kept ? slice_run(call, parameter, item, dims->sides[axis])
-                            : integer_run(call, parameter, item, axis, dims->sides[axis]),
-                       kept);
-            axis++;
-        }
-    }
-    for (; axis < dims->rank && !call->builder->status; axis++)
-        select_run(&selection, axis, (struct run){0, 1, dims->sides[axis]}, true);
-    return selection;
-}
 
 static fragma_node *get_item(struct call *call)
 {
     fragma_node *x = argument_array(call, 0);
-    const struct selection selection = read_selection(call, 1, &x->spec.dims);
-    return build_view(call->builder, x, &selection.view);
+    const struct selection selection = selection_read(call, 1, &x->spec.dims);
+    if (!selection.has_arrays)
+        return build_view(call->builder, x, &selection.view);
+    fragma_node *coordinates[FRAGMA_MAX_RANK];
+    const struct dims dims = selection_locate(call, 1, &selection, x->spec.dims.rank, coordinates);
+    return build_gather(call->builder, x, coordinates, &dims);
 }
 
 /* Spreads values along an axis to where a run lies, and narrows the mask to those places. */
@@ -164,7 +53,9 @@ static fragma_node *set_item(struct call *call)
 {
     struct builder *builder = call->builder;
     fragma_node *x = argument_array(call, 0), *values = argument_operand(call, 1);
-    const struct selection selection = read_selection(call, 2, &x->spec.dims);
+    const struct selection selection = selection_read(call, 2, &x->spec.dims);
+    if (selection.has_arrays)
+        return call_fail(call, 2, "an index is an integer, a slice, None or an ellipsis");
     values = values->weak || rules_are_exact(builder)
                  ? build_promoted(builder, values, x->spec.type)
                  : build_cast(builder, values, x->spec.type);
@@ -215,7 +106,8 @@ static fragma_node *diff(struct call *call)
 }
 
 static const struct function functions[] = {
-    {"getitem", "", "a, *indices", "a[indices], with integers, slices, None and an ellipsis.",
+    {"getitem", "", "a, *indices",
+     "a[indices], with integers, slices, None, an ellipsis, arrays of integers and masks.",
      get_item},
     {"setitem", "", "a, value, *indices", "A copy of a in which a[indices] is value.", set_item},
     {"diff", "", "a, n=1, axis=-1, prepend=None, append=None",

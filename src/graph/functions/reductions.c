@@ -27,9 +27,6 @@ STEP(low_of, "($0)", 1);
 STEP(high_of, "($0)", 1);
 STEP(total_fits, "($0, $1)", 4);
 STEP(product_fits, "($0, $1)", 8);
-STEP(order_key, "($0, $1)", 8);
-STEP(float_of_key, "($0)", 4);
-STEP(double_of_key, "($0)", 8);
 
 /* What all reductions share. Their first parameters are the array and the axes. */
 struct request {
@@ -260,7 +257,7 @@ static fragma_node *extreme(struct call *call)
         build_bits(builder, key_type, (uint64_t)(highest != request.skips_nan ? last : -last));
     fragma_node *mask = key_mask(builder, type, highest);
     fragma_node *key = type_is_float(type)
-                           ? step(&request, &order_key, key_type, request.x, nan_key)
+                           ? step(&request, &map_order_key, key_type, request.x, nan_key)
                            : build_cast(builder, request.x, FRAGMA_I64);
     const struct range range = key->range;
     fragma_node *found =
@@ -271,7 +268,7 @@ static fragma_node *extreme(struct call *call)
                mask);
     key->range = range;
     if (!placed && type_is_float(type))
-        key = step(&request, type == FRAGMA_F64 ? &double_of_key : &float_of_key,
+        key = step(&request, type == FRAGMA_F64 ? &map_double_of_key : &map_float_of_key,
                    type == FRAGMA_F64 ? type : FRAGMA_F32, key, NULL);
     if (!placed)
         return finish(&request, build_cast(builder, key, type));
