@@ -10,6 +10,7 @@
 #include <fragma/compare.h>
 #include <fragma/context.h>
 #include <fragma/convert.h>
+#include <fragma/effect.h>
 #include <fragma/eval.h>
 #include <fragma/graph.h>
 #include <fragma/histogram.h>

@@ -14,7 +14,7 @@
 #ifndef FRAGMA_IO_H
 #define FRAGMA_IO_H
 
-#include <fragma/array.h>
+#include <fragma/effect.h>
 
 FRAGMA_BEGIN_DECLARATIONS
 
@@ -173,6 +173,13 @@ fragma_status fragma_image_get_pixels(const fragma_image *image, fragma_array_de
  * context. */
 fragma_status fragma_image_to_array(fragma_image *image, fragma_context *context,
                                     fragma_array **array);
+
+/* Adds a shader to an effect, telling its dialect from the content: ISF, a gl-transition, an export
+ * from Shadertoy, or a kernel. ISF's vertex shader and the pictures that a header names are read
+ * from beside `path`, and pictures also from `include_dirs`. A picture that is missing fails only a
+ * run that needs it. Errors: those of fragma_effect_add_shader() and fragma_load(), and
+ * FRAGMA_ERROR_UNSUPPORTED for a cube map or a volume. One thread at a time per context. */
+fragma_status fragma_effect_load(fragma_effect *effect, const fragma_kernel_desc *desc);
 
 /* ---- Writing ---- */
 

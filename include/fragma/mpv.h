@@ -3,6 +3,7 @@
 #ifndef FRAGMA_MPV_H
 #define FRAGMA_MPV_H
 
+#include <fragma/effect.h>
 #include <fragma/planes.h>
 
 FRAGMA_BEGIN_DECLARATIONS
@@ -67,6 +68,14 @@ fragma_status fragma_mpv_create(const fragma_mpv_desc *desc, fragma_mpv **mpv);
 
 /* Accepts NULL. Jobs that use the shaders keep what they need. One thread at a time. */
 void fragma_mpv_destroy(fragma_mpv *mpv);
+
+/* Count and describe what the shaders have: for FRAGMA_ROLE_INPUT the stages that they hook, and
+ * for FRAGMA_ROLE_UNIFORM their parameters, with the present values as defaults. What is pointed
+ * to lasts as long as `mpv`. The count is 0 for NULL and other roles, and the description fails
+ * only on a bad argument. One thread at a time. */
+int32_t fragma_mpv_variable_count(const fragma_mpv *mpv, fragma_role role);
+fragma_status fragma_mpv_get_variable(const fragma_mpv *mpv, fragma_role role, int32_t index,
+                                      fragma_effect_variable_desc *variable);
 
 /* fragma_resize() with the shaders run before and after it. The array is grey or RGB, with or
  * without alpha, of U8, U16 or a float type. `frame` may be NULL. The context owns the result.

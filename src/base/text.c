@@ -97,6 +97,24 @@ fragma_status text_read_start(struct text *text, const char *path, size_t enough
     return text->failed ? FAIL_MEMORY() : FRAGMA_OK;
 }
 
+fragma_status text_read_shader(struct text *text, const char *path)
+{
+    enum { MAX_MIB = 64 };
+    TRY(text_read_start(text, path, (size_t)MAX_MIB << 20 | 1));
+    if (text->length > (size_t)MAX_MIB << 20)
+        return FAIL(FRAGMA_ERROR_SHADER, "%s: a shader's file may have at most %d MiB", path,
+                    MAX_MIB);
+    return FRAGMA_OK;
+}
+
+fragma_status text_check_plain(const struct text *text, const char *path)
+{
+    if (strlen(text->data) == text->length)
+        return FRAGMA_OK;
+    return FAIL(FRAGMA_ERROR_SHADER,
+                "%s: holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text", path);
+}
+
 char *string_copy_part(const char *bytes, size_t length)
 {
     struct text text = {0};

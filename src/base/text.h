@@ -29,6 +29,12 @@ fragma_status text_read_file(struct text *text, const char *path);
 /* The same, but stops once `text` has `enough` bytes or more. */
 fragma_status text_read_start(struct text *text, const char *path, size_t enough);
 
+/* Reads a shader's file, or fails with FRAGMA_ERROR_SHADER where that is too large. */
+fragma_status text_read_shader(struct text *text, const char *path);
+
+/* Fails with FRAGMA_ERROR_SHADER where what was read from `path` holds zero bytes. */
+fragma_status text_check_plain(const struct text *text, const char *path);
+
 /* A terminated copy for the caller to free, or NULL. */
 char *string_copy(const char *string);
 char *string_copy_part(const char *bytes, size_t length);

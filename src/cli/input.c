@@ -341,13 +341,10 @@ fragma_status item_array(const struct item *item, fragma_array **array)
     return item_join(item, FRAGMA_CHANNELS_NATIVE, NULL, array);
 }
 
-/* Looks at the next slot while the item keeps its own. */
-static fragma_status check_no_more_frames(struct input *input)
+fragma_status input_has_more(struct input *input, bool *more)
 {
-    if (queue_wait_full(&input->queue, input->held_slots) != NO_SLOT)
-        return FAIL_USAGE("%s: this takes one picture, and the stream has several frames",
-                          fragma_source_name(input->source));
-    return queue_status(&input->queue);
+    *more = input->reader && queue_wait_full(&input->queue, input->held_slots) != NO_SLOT;
+    return *more ? FRAGMA_OK : queue_status(&input->queue);
 }
 
 fragma_status inputs_load(struct session *session, int count, const char *const *paths,
@@ -358,8 +355,11 @@ fragma_status inputs_load(struct session *session, int count, const char *const 
     for (int i = 0; i < count; i++) {
         struct input *input = items[i]->input;
         TRY(input_next(input, &items[i]));
-        if (input->reader)
-            TRY(check_no_more_frames(input));
+        bool more;
+        TRY(input_has_more(input, &more));
+        if (more)
+            return FAIL_USAGE("%s: this takes one picture, and the stream has several frames",
+                              fragma_source_name(input->source));
     }
     return FRAGMA_OK;
 }

@@ -44,6 +44,9 @@ fragma_status input_next(struct input *input, const struct item **item);
 /* Whether input_next() would give an item without waiting. */
 bool input_has_next(struct input *input);
 
+/* Waits until it is known whether a stream has a frame after the present one, which stays. */
+fragma_status input_has_more(struct input *input, bool *more);
+
 /* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
 fragma_content item_content(const struct item *item);
 

@@ -1,6 +1,7 @@
 /* The values of uniforms' initializers, which GLES does not take. Literals, integer constants,
  * signs and constructors are worked out as GLSL does, and all else is refused. */
 #include "base/numbers.h"
+#include "glsl/literal.h"
 #include "glsl/reading.h"
 
 #include <float.h>
@@ -57,29 +58,11 @@ static void convert(struct numbers *numbers, int index, enum kind kind)
     numbers->kinds[index] = kind;
 }
 
-/* strtod() would follow the host's locale. */
-static double read_decimal(const char *text)
-{
-    double digits = 0, exponent = 0;
-    bool fraction = false;
-    for (; *text == '.' || (*text >= '0' && *text <= '9'); text++) {
-        if (*text == '.') {
-            fraction = true;
-        } else {
-            digits = digits * 10 + (*text - '0');
-            exponent -= fraction;
-        }
-    }
-    if (*text == 'e' || *text == 'E')
-        exponent += (double)strtol(text + 1, NULL, 10);
-    return digits * pow(10, exponent);
-}
-
 static void read_word(struct numbers *numbers, const struct word *word)
 {
     const char *text = word->text;
     if (word->kind == WORD_NUMBER && strpbrk(text, ".eE") && !strpbrk(text, "xX")) {
-        add_number(numbers, KIND_FLOAT, read_decimal(text));
+        add_number(numbers, KIND_FLOAT, literal_read_decimal(text, NULL));
         convert(numbers, MAX(numbers->count - 1, 0), KIND_FLOAT);
     } else if (word->kind == WORD_NUMBER) {
         char *end;

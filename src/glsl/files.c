@@ -44,10 +44,8 @@ static int read_from_disk(struct unit *unit, struct file_snapshot *snapshot, con
     const struct text *text = NULL;
     if (!unit->status)
         unit->status = snapshot_read(snapshot, path, &text);
-    if (!unit->status && strlen(text->data) != text->length)
-        unit->status =
-            FAIL(FRAGMA_ERROR_SHADER,
-                 "%s: holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text", path);
+    if (!unit->status)
+        unit->status = text_check_plain(text, path);
     const int index = unit->status ? -1 : file_add(unit, path, text->data);
     if (index > 0)
         unit->files[index].number = unit->numbered_count++;

@@ -4,7 +4,6 @@
 #define GLSL_LIMITS_H
 
 enum {
-    MAX_FILE_MIB = 64,
     MAX_INCLUDES = 10000,    /* #include lines that are followed. */
     MAX_WORK = 8000000,      /* Tokens that are read or copied while macros expand. */
     WORK_OF_A_NEW_WORD = 16, /* So the table of words stays small and quick. */

@@ -1,7 +1,6 @@
 #include "glsl/snapshot.h"
 
 #include "base/status.h"
-#include "glsl/limits.h"
 #include "os/files.h"
 
 #include <stdlib.h>
@@ -45,10 +44,7 @@ static fragma_status add_file(struct file_snapshot *snapshot, const char *path,
     struct snapshot_file *file = calloc(1, sizeof *file + size);
     if (!file)
         return FAIL_MEMORY();
-    fragma_status status = text_read_start(&file->text, path, (size_t)MAX_FILE_MIB << 20 | 1);
-    if (!status && file->text.length > (size_t)MAX_FILE_MIB << 20)
-        status = FAIL(FRAGMA_ERROR_SHADER, "%s: a shader's file may have at most %d MiB", path,
-                      MAX_FILE_MIB);
+    const fragma_status status = text_read_shader(&file->text, path);
     if (status) {
         free(file->text.data);
         free(file);

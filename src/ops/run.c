@@ -1,13 +1,13 @@
 /* Running users' kernels: wiring names to stores, step after step. */
+#include "ops/run.h"
+
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
-#include "engine/api/kernel.h"
+#include "engine/data/array.h"
 #include "ops/finite.h"
 
 #include <string.h>
-
-enum { MAX_KERNELS = 64 };
 
 /* One output of one kernel. A `kernel` of -1 is none. */
 struct place {
@@ -18,6 +18,7 @@ struct run {
     struct op op;
     fragma_run_desc desc;
     fragma_kernel *kernels[MAX_KERNELS];
+    const struct run_plan *plans; /* One for each kernel, or NULL. */
     int kernel_count, input_count;
     struct store **inputs; /* By the descriptor's list. */
     struct {
@@ -27,6 +28,19 @@ struct run {
     bool wanted[MAX_KERNELS]; /* Something takes one of its outputs by name. */
     int width, height;
 };
+
+static const struct run_plan *plan_of(const struct run *run, int k)
+{
+    static const struct run_plan plain;
+    return run->plans ? &run->plans[k] : &plain;
+}
+
+/* The name by which an input of a kernel is bound. */
+static const char *bound_name(const struct run *run, int k, int index)
+{
+    const struct run_link *links = plan_of(run, k)->links;
+    return links ? links[index].name : shader_source(run->kernels[k]->shader)->inputs[index].name;
+}
 
 static fragma_status fail_unknown(const struct run *run, fragma_role role, const char *name)
 {
@@ -56,7 +70,7 @@ static fragma_status want_output(struct run *run, const char *name, struct place
 static fragma_status check_input_name(const struct run *run, const char *name)
 {
     for (int k = 0; k < run->kernel_count; k++)
-        if (kernel_find(run->kernels[k], FRAGMA_ROLE_INPUT, name) >= 0)
+        if (run->plans || kernel_find(run->kernels[k], FRAGMA_ROLE_INPUT, name) >= 0)
             return FRAGMA_OK;
     return fail_unknown(run, FRAGMA_ROLE_INPUT, name);
 }
@@ -134,7 +148,7 @@ static fragma_status check_names(struct run *run)
     }
     for (int k = 1; k < run->kernel_count; k++)
         for (int i = 0; i < shader_source(run->kernels[k]->shader)->input_count; i++) {
-            place = find_output(run, k, shader_source(run->kernels[k]->shader)->inputs[i].name);
+            place = find_output(run, k, bound_name(run, k, i));
             if (place.kernel >= 0)
                 run->wanted[place.kernel] = true;
         }
@@ -168,7 +182,10 @@ static fragma_status choose_size(struct run *run)
 static struct shape shape_at(const struct run *run, struct place place)
 {
     const struct kernel_output *output = &run->kernels[place.kernel]->outputs[place.output];
-    return (struct shape){run->width, run->height, output->declared->channels, output->type};
+    const struct run_plan *plan = plan_of(run, place.kernel);
+    return (struct shape){plan->width ? plan->width : run->width,
+                          plan->height ? plan->height : run->height, output->declared->channels,
+                          output->type};
 }
 
 /* The last channel means what it does in `into`, or in a first input of as many channels. */
@@ -185,7 +202,7 @@ static fragma_alpha alpha_of(const struct run *run, const fragma_array *into, in
  * ping-pong, and what later kernels and steps read must not depend on the shape of `into`. */
 static bool draws_directly(const struct run *run, struct place place, const struct store *result)
 {
-    const bool once = run->desc.steps <= 1;
+    const bool once = run->desc.steps <= 1 && !plan_of(run, place.kernel)->kept[place.output];
     if (shape_equal(store_shape(result), shape_at(run, place)))
         return once || !store_is_external(result);
     return once && !run->desc.feedback && place.kernel == run->kernel_count - 1;
@@ -213,6 +230,17 @@ static fragma_status add_result(struct run *run, const fragma_output *output)
     return run->op.status;
 }
 
+static void make_output(struct run *run, struct place place)
+{
+    struct store **drawn = &run->outputs[place.kernel][place.output].drawn;
+    fragma_array **kept = plan_of(run, place.kernel)->kept[place.output];
+    const struct array_spec spec = array_spec_of_picture(shape_at(run, place), FRAGMA_ALPHA_NONE);
+    if (!*drawn)
+        *drawn = op_scratch(&run->op, shape_at(run, place));
+    if (kept)
+        op_hand_out(&run->op, *drawn, &spec, kept);
+}
+
 static fragma_status make_stores(struct run *run, fragma_array **result)
 {
     struct op *op = &run->op;
@@ -227,8 +255,7 @@ static fragma_status make_stores(struct run *run, fragma_array **result)
         TRY(add_result(run, at));
     for (int k = 0; k < run->kernel_count; k++)
         for (int i = 0; i < run->kernels[k]->output_count; i++)
-            if (!run->outputs[k][i].drawn)
-                run->outputs[k][i].drawn = op_scratch(op, shape_at(run, (struct place){k, i}));
+            make_output(run, (struct place){k, i});
     return op->status;
 }
 
@@ -238,11 +265,11 @@ static struct store *drawn_at(const struct run *run, struct place place)
 }
 
 /* Leaves the store NULL where no name binds the input. */
-static void bind_by_name(struct run *run, int k, struct pass_input *input)
+static void bind_by_name(struct run *run, int k, const char *name, struct pass_input *input)
 {
-    const struct place earlier = find_output(run, k, input->name);
-    const fragma_feedback *feedback = find_feedback(run, input->name);
-    const int given = find_input(run, run->input_count, input->name);
+    const struct place earlier = find_output(run, k, name);
+    const fragma_feedback *feedback = find_feedback(run, name);
+    const int given = find_input(run, run->input_count, name);
     if (earlier.kernel >= 0) {
         input->store = drawn_at(run, earlier);
         return;
@@ -257,10 +284,28 @@ static void bind_by_name(struct run *run, int k, struct pass_input *input)
     }
 }
 
+static void bind_by_link(struct run *run, int k, const struct run_link *link,
+                         struct pass_input *input)
+{
+    struct store *output = link->producer ? run->outputs[link->producer - 1][0].drawn : NULL;
+    if (output && link->producer <= k) {
+        input->store = output;
+        return;
+    }
+    bind_by_name(run, k, link->name, input);
+    if (output && link->carried)
+        input->carry = op_carry(&run->op, output);
+    if (!input->store)
+        input->store =
+            op_zeros(&run->op, output && link->measured ? store_shape(output)
+                                                        : (struct shape){1, 1, 4, FRAGMA_U8});
+}
+
 static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
 {
     const fragma_kernel *kernel = run->kernels[k];
     const struct source *source = shader_source(kernel->shader);
+    const struct run_link *links = plan_of(run, k)->links;
     struct pass_input *input = pass->inputs, *unbound = NULL;
     int unbound_count = 0;
     for (int i = 0; i < source->input_count; i++) {
@@ -272,14 +317,17 @@ static void bind_inputs(struct run *run, int k, struct pass_desc *pass)
                                      .mipmaps = kernel->samplings[i].mipmaps};
         if (declared->reach >= 0)
             input->footprint = footprint_around(declared->reach);
-        bind_by_name(run, k, input);
+        if (links)
+            bind_by_link(run, k, &links[i], input);
+        else
+            bind_by_name(run, k, input->name, input);
         if (!input->store) {
             unbound = input;
             unbound_count++;
         }
         input++;
     }
-    if (k && input == pass->inputs + 1 && !run->wanted[k - 1]) {
+    if (k && !links && input == pass->inputs + 1 && !run->wanted[k - 1]) {
         pass->inputs[0].store = run->outputs[k - 1][0].drawn;
         pass->inputs[0].carry = NULL;
     } else if (k && unbound_count == 1) {
@@ -331,12 +379,10 @@ static void add_steps(struct run *run)
                 op_copy_to_pixels(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
 }
 
-fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result)
+fragma_status run_planned(fragma_kernel *kernel, const fragma_run_desc *desc,
+                          const struct run_plan *plans, fragma_array **result)
 {
-    if (result)
-        *result = NULL;
-    REQUIRE(kernel);
-    struct run run = {0};
+    struct run run = {.plans = plans};
     TRY(READ_DESC(run.desc, desc));
     for (const fragma_output *at = run.desc.outputs; !is_end(at); at++)
         if (at->result)
@@ -348,4 +394,12 @@ fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fra
     if (op_check(&run.op, make_stores(&run, result)))
         add_steps(&run);
     return op_end(&run.op);
+}
+
+fragma_status fragma_run(fragma_kernel *kernel, const fragma_run_desc *desc, fragma_array **result)
+{
+    if (result)
+        *result = NULL;
+    REQUIRE(kernel);
+    return run_planned(kernel, desc, NULL, result);
 }

@@ -1,10 +1,12 @@
 /* fragma run: the user's own shaders, on files and streams. */
 #include "cli/command.h"
+#include "cli/run/describe.h"
 #include "cli/run/frames.h"
 
 struct settings {
     struct run_settings run;
     struct run_targets targets;
+    bool describe;
 };
 
 static void release_program(void *program)
@@ -17,6 +19,15 @@ static fragma_status run(struct session *session, const struct arguments *argume
     const struct settings *settings = arguments->settings;
     struct run_inputs *inputs;
     struct run_program *program;
+    if (settings->describe && settings->targets.files.count)
+        return FAIL_USAGE("--describe runs nothing, so it takes no -o");
+    if (settings->describe)
+        return run_describe(session, &settings->run, arguments->operands);
+    if (arguments->shared.json)
+        return FAIL_USAGE("--json is for --describe, since a run prints nothing");
+    if (!settings->targets.files.count)
+        return FAIL_USAGE("-o (--output) is missing\nusage: fragma run %s",
+                          arguments->command->usage);
     TRY(run_targets_check(session, &settings->targets));
     TRY(run_inputs_open(session, &settings->run, &inputs));
     TRY(run_program_create(&settings->run, arguments->operands, inputs, &program));
@@ -24,7 +35,11 @@ static fragma_status run(struct session *session, const struct arguments *argume
     return run_frames(session, program, inputs, &settings->targets);
 }
 
-static const struct option options[] = {RUN_TARGET_OPTIONS(struct settings), {0}};
+static const struct option options[] = {
+    RUN_TARGET_OPTIONS(struct settings, false),
+    {"describe", 0, NULL, "List the shaders' inputs, parameters and outputs, and run nothing",
+     OPTION_FLAG(struct settings, describe)},
+    {0}};
 
 static const struct example examples[] = {
     {"Combine two arrays", "fragma run -e 'a * b + 1.0' -i a=a.npy -i b=b.npy -o c.npy"},
@@ -32,6 +47,9 @@ static const struct example examples[] = {
     {"Iterate a simulation",
      "fragma run heat.glsl -i state=start.npy --feedback state --steps 1000 -o end.npy"},
     {"Render a Shadertoy shader", "fragma run toy.glsl --size 1280x720 -u iTime=3 -o toy.png"},
+    {"List an ISF shader's parameters", "fragma run Bloom.fs --describe"},
+    {"Join two videos with a transition",
+     "fragma run wipe.glsl -i from=a.y4m -i to=b.y4m --start 4 --duration 1 -o joined.y4m"},
     {"Filter a video",
      "ffmpeg -i in.mp4 -f yuv4mpegpipe - | fragma run denoise.glsl -i - -o - | ffplay -"},
     {0}};
@@ -41,15 +59,16 @@ const struct command run_command = {
     .summary = "Run your own fragment shaders, or an expression",
     .usage = "([OUTPUT=]SHADER... | -e EXPR) [-i [NAME=]FILE]... -o [OUTPUT=]FILE... [OPTION]...",
     .description =
-        "Runs each shader in turn at every position of the result. Desktop GLSL, GLSL ES and "
-        "Shadertoy shaders run unchanged. Shaders read u8 and u16 as 0 to 1, and an output's "
+        "Runs each shader in turn at every position of the result. Desktop GLSL, GLSL ES, ISF, "
+        "gl-transitions, and Shadertoy's shaders and exported JSON run unchanged. Shaders read u8 "
+        "and u16 as 0 to 1, and an output's "
         "channels and type follow its declaration.\n"
         "An input reads the latest output of its name, and a shader's one input that has no other "
         "source reads the shader before it. OUTPUT=SHADER renames a shader's first output.\n"
         "With a video stream as input, the shaders run on each frame. Feedback and the step number "
         "carry on from frame to frame.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES,
+    .traits = READS_FILES | WRITES_FILES | PRINTS_JSON,
     .most_operands = ANY_NUMBER,
     .options = options,
     .borrowed_options = run_options,

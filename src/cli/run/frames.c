@@ -12,12 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An output of the shaders that is saved, or kept for the next frame. */
+/* An output of the shaders that is saved. */
 struct result {
-    fragma_kernel *kernel;
-    fragma_variable variable;
+    fragma_effect_variable_desc variable;
     int users;
-    fragma_array *array, *previous;
+    fragma_array *array;
 };
 
 struct target {
@@ -34,7 +33,7 @@ struct runner {
     struct run_program *program;
     const struct item *like;
     fragma_array_info given; /* Of the array that the shaders get from `like`. */
-    struct rate rate;
+    struct run_clock clock;
     struct extent extent;
     bool has_frames;
     char **first_nan;
@@ -70,7 +69,7 @@ static struct result *find_result(const struct runner *runner, const char *name)
 static fragma_status use_result(struct runner *runner, const char *name, struct result **result)
 {
     struct result found = {0};
-    TRY(run_program_find_output(runner->program, name, &found.kernel, &found.variable));
+    TRY(run_program_find_output(runner->program, name, &found.variable));
     *result = find_result(runner, found.variable.name);
     if (!*result) {
         *result = &runner->results[runner->result_count++];
@@ -120,12 +119,10 @@ static fragma_type type_to_save(const struct runner *runner, fragma_format forma
 
 /* Whether a result may be rounded as it is computed: nothing else reads it, and no notice needs
  * the floats. */
-static bool may_round_early(const struct runner *runner, const struct result *result,
-                            fragma_format format)
+static bool may_round_early(const struct runner *runner, fragma_format format)
 {
     const struct run_program *program = runner->program;
-    return result->kernel == program->kernels[program->count - 1] &&
-           !program->settings->feedback.count && !program->settings->check_finite &&
+    return !program->settings->feedback.count && !program->settings->check_finite &&
            (format == FRAGMA_FORMAT_NPY ||
             (runner->like && runner->like->video && format == runner->like->format &&
              runner->given.type == layout_of(runner->like->video).type));
@@ -150,7 +147,7 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
         .frames = runner->has_frames,
         .video = {.rgb = runner->program->files->rgb,
                   .native = runner->program->settings->color == RUN_COLOR_NATIVE,
-                  .rate = runner->rate}};
+                  .rate = runner->clock.rate}};
     if (result->variable.type == FRAGMA_F32)
         options.type = type ? type : type_to_save(runner, format);
     else if (type)
@@ -160,21 +157,16 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
         format != FRAGMA_FORMAT_NPY && format != FRAGMA_FORMAT_CSV && format != FRAGMA_FORMAT_TSV;
     target->is_made_opaque =
         target->is_picture && result->variable.opaque && !drops_alpha(runner, format);
-    if (result->users == 1 && !runner->first_nan && !target->is_made_opaque)
+    if (result->users == 1 && !runner->first_nan && !target->is_made_opaque &&
+        result->variable.meaning != FRAGMA_MEANING_BUFFER)
         target->direct = result->variable.type;
-    if (target->direct && options.type && may_round_early(runner, result, format)) {
+    if (target->direct && options.type && may_round_early(runner, format))
         target->direct = options.type;
-        TRY(fragma_kernel_set_output_type(result->kernel, result->variable.name, options.type));
-    }
     return output_open(runner->session, path, runner->like, &options, &target->output);
 }
 
 static fragma_status open_targets(struct runner *runner, const struct run_targets *targets)
 {
-    struct result *kept;
-    for (const fragma_feedback *loop = runner->program->feedback; loop->input; loop++)
-        if (runner->has_frames)
-            TRY(use_result(runner, loop->output, &kept));
     for (int i = 0; i < runner->target_count; i++)
         TRY(use_result(runner, assignment_of(targets->files.items[i]).name,
                        &runner->targets[i].result));
@@ -184,19 +176,11 @@ static fragma_status open_targets(struct runner *runner, const struct run_target
     return FRAGMA_OK;
 }
 
-/* A result has alpha where the input, with as many channels, has. */
-static fragma_alpha alpha_of(const struct runner *runner, const struct result *result)
-{
-    return runner->given.channels == result->variable.components ? runner->given.alpha
-                                                                 : FRAGMA_ALPHA_NONE;
-}
-
 static fragma_status list_outputs(struct runner *runner)
 {
     for (int i = 0; i < runner->result_count; i++) {
         struct result *result = &runner->results[i];
-        fragma_array_destroy(result->previous);
-        result->previous = result->array;
+        fragma_array_destroy(result->array);
         result->array = NULL;
         runner->outputs[i] = (fragma_output){result->variable.name, &result->array, NULL};
     }
@@ -210,28 +194,10 @@ static fragma_status list_outputs(struct runner *runner)
             target->output,
             FRAGMA_DESC(array, .width = runner->extent.width, .height = runner->extent.height,
                         .channels = target->result->variable.components, .type = target->direct,
-                        .alpha = alpha_of(runner, target->result)),
+                        .alpha = run_alpha_of(&target->result->variable, &runner->given)),
             &output->into));
     }
     return FRAGMA_OK;
-}
-
-/* Feedback goes on from the frame before, except into a stream, which starts each frame anew. */
-static void carry_feedback(const struct runner *runner)
-{
-    const struct run_program *program = runner->program;
-    int count = program->files->count;
-    for (const fragma_feedback *loop = program->feedback; loop->input; loop++) {
-        int at = 0;
-        while (at < count && strcmp(program->inputs[at].name, loop->input) != 0)
-            at++;
-        if (at < program->files->count && program->files->items[at].item->video)
-            continue;
-        program->inputs[at] =
-            (fragma_input){loop->input, find_result(runner, loop->output)->previous};
-        count += at == count;
-    }
-    program->inputs[count] = (fragma_input){0};
 }
 
 /* NaN alone differs from itself. */
@@ -263,7 +229,7 @@ static fragma_status prepare_target(const struct runner *runner, struct target *
     if (target->is_made_opaque)
         TRY(run_make_picture(&result->variable, result->array, job, &target->shown));
     if (!target->direct && !result->variable.opaque)
-        TRY(fragma_array_set_alpha(result->array, alpha_of(runner, result)));
+        TRY(fragma_array_set_alpha(result->array, run_alpha_of(&result->variable, &runner->given)));
     return output_prepare(target->output, array_of(runner, target), job);
 }
 
@@ -279,18 +245,17 @@ static fragma_status put_target(const struct runner *runner, struct target *targ
 /* All of a frame's work, from its planes to those of the streams that are written. */
 static fragma_status record_frame(struct runner *runner, int64_t frame, fragma_job *job)
 {
-    fragma_run_desc desc;
+    fragma_effect_run_desc desc;
     TRY(run_inputs_join(runner->program->files, job));
     TRY(run_program_describe(runner->program, runner->extent, &desc));
     TRY(list_outputs(runner));
-    if (frame)
-        carry_feedback(runner);
     if ((frame + 1) * desc.steps > INT32_MAX)
         return FAIL_USAGE("frames times --steps exceeds %d", INT32_MAX);
     desc.job = job;
-    desc.first_step = (int32_t)(frame * desc.steps);
+    desc.is_last = !runner->has_frames;
+    run_clock_describe(&runner->clock, &desc);
     desc.outputs = runner->outputs;
-    TRY(fragma_run(runner->program->kernels[0], &desc, NULL));
+    TRY(fragma_effect_run(runner->program->effect, &desc, NULL));
     for (int i = 0; i < runner->target_count; i++)
         TRY(prepare_target(runner, &runner->targets[i], job));
     return FRAGMA_OK;
@@ -337,12 +302,12 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
                              const struct run_targets *targets)
 {
     const bool streams = runner->like && runner->like->video;
-    const int64_t total =
-        targets->frames || !streams ? targets->frames : input_frame_count(runner->like->input);
-    const struct run_program *program = runner->program;
-    if (runner->has_frames)
-        TRY(run_set_clock(program->settings, program->kernels,
-                          program->settings->steps ? program->settings->steps : 1, &runner->rate));
+    TRY(run_clock_create(runner->program, targets->frames, false, &runner->clock));
+    const bool transits = runner->clock.duration > 0;
+    int64_t total = targets->frames;
+    if (!total && streams && !transits)
+        total = input_frame_count(runner->like->input);
+    runner->has_frames = targets->frames || streams || transits;
     TRY(open_targets(runner, targets));
     note_colors(runner);
     bool more = true;
@@ -351,7 +316,9 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
             progress_count(frame, total, "frames");
         TRY(run_frame(runner, frame));
         more = runner->has_frames && frame + 1 != targets->frames;
-        if (more && streams)
+        if (more && transits && (streams || !targets->frames))
+            TRY(run_clock_next(&runner->clock, runner->program, frame, &more));
+        else if (more && streams)
             TRY(run_inputs_next(inputs, &more));
     }
     return finish_targets(runner);
@@ -360,15 +327,15 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
 fragma_status run_frames(struct session *session, struct run_program *program,
                          struct run_inputs *inputs, const struct run_targets *targets)
 {
-    const size_t most =
-        (size_t)targets->files.count + (size_t)program->settings->feedback.count + 1;
+    const struct run_input *picture = run_program_first_picture(program);
+    if (inputs->like && !inputs->like->video)
+        inputs->like = picture ? picture->item : NULL;
+    const size_t most = (size_t)targets->files.count + 1;
     struct runner runner = {.session = session,
                             .program = program,
                             .like = inputs->like,
                             .given = info_of_like(inputs),
-                            .rate = inputs->rate,
                             .extent = run_program_extent(program),
-                            .has_frames = targets->frames || (inputs->like && inputs->like->video),
                             .first_nan = targets->first_nan,
                             .results = allocate(most * sizeof *runner.results),
                             .outputs = allocate(most * sizeof *runner.outputs),
@@ -379,10 +346,8 @@ fragma_status run_frames(struct session *session, struct run_program *program,
         output_discard(runner.targets[i].output);
         fragma_array_destroy(runner.targets[i].shown);
     }
-    for (int i = 0; i < runner.result_count; i++) {
+    for (int i = 0; i < runner.result_count; i++)
         fragma_array_destroy(runner.results[i].array);
-        fragma_array_destroy(runner.results[i].previous);
-    }
     free(runner.results);
     free(runner.outputs);
     free(runner.targets);

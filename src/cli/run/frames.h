@@ -17,9 +17,9 @@ extern const struct choice run_types[];
 
 /* For a command whose settings have a `struct run_targets targets`. */
 /* clang-format off */
-#define RUN_TARGET_OPTIONS(settings)                                                               \
+#define RUN_TARGET_OPTIONS(settings, needs_output)                                                 \
     {"output", 'o', "[OUTPUT=]FILE", "Save an output; without a name, the last shader's first",    \
-     OPTION_PATHS(settings, targets.files), .required = true},                                     \
+     OPTION_PATHS(settings, targets.files), .required = (needs_output)},                           \
     {"type", 0, NULL, "The type that float outputs are saved as; steps always compute in f32",     \
      OPTION_CHOICE(settings, targets.type, run_types)},                                            \
     {"frames", 0, "N", "Write this many frames, each --steps further on",                          \

@@ -12,6 +12,7 @@ struct run_input {
     const struct item *item;
     fragma_array *array; /* The item's. */
     fragma_channels channels;
+    bool is_held; /* The stream has ended, and its last frame stays. */
 };
 
 struct run_inputs {

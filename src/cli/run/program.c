@@ -2,9 +2,9 @@
 
 #include "cli/console.h"
 #include "cli/paths.h"
-#include "cli/run/clock.h"
 #include "cli/run/expression.h"
 #include "os/files.h"
+#include "os/strings.h"
 
 #include <fragma/convert.h>
 
@@ -12,78 +12,70 @@
 #include <stdlib.h>
 #include <string.h>
 
-static fragma_variable variable_at(const fragma_kernel *kernel, fragma_role role, int32_t index)
+fragma_effect_variable_desc run_variable_at(const struct run_program *program, fragma_role role,
+                                            int32_t index)
 {
-    fragma_variable variable = {.size = sizeof variable};
-    (void)fragma_kernel_get_variable(kernel, role, index, &variable);
+    fragma_effect_variable_desc variable = {.size = sizeof variable};
+    (void)fragma_effect_get_variable(program->effect, role, index, &variable);
     return variable;
 }
 
-/* Its name is NULL where the kernel has none. "lights[1].color" is a part of "lights". */
-static fragma_variable find_variable(const fragma_kernel *kernel, fragma_role role,
-                                     const char *name)
+fragma_effect_shader_info run_shader_at(const struct run_program *program, int32_t shader)
 {
-    const char *ends = role == FRAGMA_ROLE_UNIFORM ? ".[" : "";
-    const size_t length = strcspn(name, ends);
-    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, role); i++) {
-        const fragma_variable variable = variable_at(kernel, role, i);
-        if (strcspn(variable.name, ends) == length && strncmp(variable.name, name, length) == 0)
-            return variable;
-    }
-    return (fragma_variable){0};
+    fragma_effect_shader_info info = {.size = sizeof info};
+    (void)fragma_effect_get_shader(program->effect, shader, &info);
+    return info;
 }
 
-/* The last kernel's variable of this name, or a failure that suggests others. */
-static fragma_status require_variable(const struct run_program *program, fragma_role role,
-                                      const char *name, int *index, fragma_variable *variable)
+fragma_status run_require_variable(const struct run_program *program, int32_t shader,
+                                   fragma_role role, const char *name,
+                                   fragma_effect_variable_desc *variable)
 {
     static const char *const roles[] = {"input", "output", "uniform"};
-    for (*index = program->count - 1; *index >= 0; --*index) {
-        *variable = find_variable(program->kernels[*index], role, name);
-        if (variable->name)
-            return FRAGMA_OK;
-    }
     struct words names = {0};
-    for (int k = 0; k < program->count; k++)
-        for (int32_t i = 0; i < fragma_kernel_variable_count(program->kernels[k], role); i++)
-            words_add(&names, variable_at(program->kernels[k], role, i).name);
-    if (names.count)
+    variable->name = NULL;
+    for (int32_t i = 0; i < fragma_effect_variable_count(program->effect, role); i++) {
+        const fragma_effect_variable_desc other = run_variable_at(program, role, i);
+        if (shader && other.shader != shader)
+            continue;
+        if (!words_has(&names, other.name))
+            words_add(&names, other.name);
+        if (strcmp(other.name, name) == 0)
+            *variable = other;
+    }
+    if (!variable->name && names.count)
         fail_unknown(roles[role], name, &names);
-    else
+    else if (!variable->name)
         fragma_fail(FRAGMA_ERROR_ARGUMENT, "unknown %s '%s'; the shader has none", roles[role],
                     name);
     free(names.items);
-    return FRAGMA_ERROR_ARGUMENT;
+    return variable->name ? FRAGMA_OK : FRAGMA_ERROR_ARGUMENT;
 }
 
-/* The program's own copy of a name. */
-static fragma_status require_name(const struct run_program *program, fragma_role role,
-                                  const char *name, const char **found)
+/* The program's own copy of an input's name. */
+static fragma_status require_input(const struct run_program *program, const char *name,
+                                   const char **found)
 {
-    int index;
-    fragma_variable variable;
-    TRY(require_variable(program, role, name, &index, &variable));
-    *found = variable.name;
+    fragma_effect_variable_desc input;
+    TRY(run_require_variable(program, 0, FRAGMA_ROLE_INPUT, name, &input));
+    *found = input.name;
     return FRAGMA_OK;
 }
 
 fragma_status run_program_find_output(const struct run_program *program, const char *name,
-                                      fragma_kernel **kernel, fragma_variable *output)
+                                      fragma_effect_variable_desc *output)
 {
-    int index = program->count - 1;
-    *output = variable_at(program->kernels[index], FRAGMA_ROLE_OUTPUT, 0);
     if (*name)
-        TRY(require_variable(program, FRAGMA_ROLE_OUTPUT, name, &index, output));
-    if (kernel)
-        *kernel = program->kernels[index];
+        return run_require_variable(program, 0, FRAGMA_ROLE_OUTPUT, name, output);
+    int32_t index = 0;
+    do
+        *output = run_variable_at(program, FRAGMA_ROLE_OUTPUT, index++);
+    while (output->shader != program->count);
     return FRAGMA_OK;
 }
 
-/* Replaces the failure of a file that belongs in another place on the command line. */
-static fragma_status explain_misplaced(const char *path, fragma_status status)
+bool run_is_mpv_shader(const char *path)
 {
-    if (fragma_format_from_path(path))
-        return FAIL_USAGE("%s: this is no shader; a shader's inputs are given with -i", path);
     FILE *file = path_is_channel(path) ? NULL : os_open_stream(path, "r");
     char line[256];
     bool is_mpv = false;
@@ -91,15 +83,31 @@ static fragma_status explain_misplaced(const char *path, fragma_status status)
         is_mpv = strncmp(line, "//!HOOK ", strlen("//!HOOK ")) == 0;
     if (file)
         (void)fclose(file);
-    if (is_mpv)
+    return is_mpv;
+}
+
+/* Replaces the failure of a file that belongs in another place on the command line. */
+static fragma_status explain_misplaced(const char *path, fragma_status status)
+{
+    if (fragma_format_from_path(path))
+        return FAIL_USAGE("%s: this is no shader; a shader's inputs are given with -i", path);
+    if (run_is_mpv_shader(path))
         return FAIL_USAGE("%s: this is an mpv user shader; give it to fragma resize --shader",
                           path);
     return status;
 }
 
+static fragma_status add_expression(const struct run_program *program, fragma_kernel_desc desc)
+{
+    fragma_kernel *kernel;
+    TRY(run_expression_compile(program->settings, program->files, desc, &kernel));
+    const fragma_status status = fragma_effect_add_kernel(program->effect, kernel);
+    fragma_kernel_destroy(kernel);
+    return status;
+}
+
 /* `word` is [OUTPUT=]SHADER, or NULL for the expression. */
-static fragma_status compile(const struct run_program *program, const char *word,
-                             fragma_kernel **kernel)
+static fragma_status compile(const struct run_program *program, const char *word)
 {
     const struct run_settings *settings = program->settings;
     const struct assignment shader = assignment_of(word ? word : "");
@@ -117,8 +125,8 @@ static fragma_status compile(const struct run_program *program, const char *word
     char *path = run_path(settings, shader.value);
     const fragma_kernel_desc desc = {
         .size = sizeof desc, .path = path, .defines = defines.items, .include_dirs = folders.items};
-    fragma_status status = word ? fragma_kernel_create(program->files->context, &desc, kernel)
-                                : run_expression_compile(settings, program->files, desc, kernel);
+    fragma_status status =
+        word ? fragma_effect_load(program->effect, &desc) : add_expression(program, desc);
     if (word && status == FRAGMA_ERROR_SHADER)
         status = explain_misplaced(path, status);
     free(path);
@@ -127,18 +135,35 @@ static fragma_status compile(const struct run_program *program, const char *word
     return status;
 }
 
-static fragma_status set_uniform(const struct run_program *program, const char *word)
+/* A choice may be given by its label. */
+static bool find_choice(const fragma_effect_variable_desc *parameter, const char *word,
+                        double *value)
+{
+    for (int i = 0; parameter->choice_labels && i < parameter->choice_count; i++)
+        if (strcasecmp(parameter->choice_labels[i], word) == 0) {
+            *value = parameter->choices ? parameter->choices[i] : i;
+            return true;
+        }
+    return false;
+}
+
+static fragma_status set_uniform(const struct run_program *program, int32_t shader,
+                                 const char *word)
 {
     const struct assignment uniform = uniform_of(word, NULL);
-    const char *known;
+    fragma_effect_variable_desc known;
     double *values;
     size_t count;
     fragma_status status = run_parse_numbers(word, &values, &count);
+    if (*uniform.name &&
+        run_require_variable(program, shader, FRAGMA_ROLE_UNIFORM, uniform.name, &known)) {
+        status = FRAGMA_ERROR_ARGUMENT;
+    } else if (*uniform.name && status && find_choice(&known, uniform.value, values)) {
+        status = FRAGMA_OK;
+        count = 1;
+    }
     if (!status)
-        status = require_name(program, FRAGMA_ROLE_UNIFORM, uniform.name, &known);
-    for (int i = 0; i < program->count && !status; i++)
-        if (find_variable(program->kernels[i], FRAGMA_ROLE_UNIFORM, uniform.name).name)
-            status = fragma_kernel_set_numbers(program->kernels[i], uniform.name, count, values);
+        status = fragma_effect_set_numbers(program->effect, shader, uniform.name, count, values);
     free(values);
     return status;
 }
@@ -151,7 +176,7 @@ static fragma_status set_uniforms(const struct run_program *program)
     for (int i = 0; i < words->count; i++) {
         (void)uniform_of(words->items[i], &shader);
         if (shader == EVERY_SHADER)
-            TRY(set_uniform(program, words->items[i]));
+            TRY(set_uniform(program, 0, words->items[i]));
     }
     for (int i = 0; i < words->count; i++) {
         (void)uniform_of(words->items[i], &shader);
@@ -160,8 +185,7 @@ static fragma_status set_uniforms(const struct run_program *program)
         if (shader < 1 || shader > program->count)
             return FAIL_USAGE("-u %s: there is no such shader; they count from 1 to %d",
                               words->items[i], program->count);
-        const struct run_program alone = {.kernels = &program->kernels[shader - 1], .count = 1};
-        const fragma_status status = set_uniform(&alone, words->items[i]);
+        const fragma_status status = set_uniform(program, (int32_t)shader, words->items[i]);
         if (status)
             return FAIL(status, "shader %ld: %s", shader, fragma_last_error());
     }
@@ -178,7 +202,7 @@ static fragma_status choose(const struct run_program *program, const struct word
         int value;
         TRY(parse_choice(setting.value, choices, &value));
         if (*setting.name)
-            TRY(require_name(program, FRAGMA_ROLE_INPUT, setting.name, &name));
+            TRY(require_input(program, setting.name, &name));
         if (strcmp(name, input) == 0)
             *chosen = value;
     }
@@ -210,14 +234,14 @@ static fragma_status choose_sampling(const struct run_program *program, const ch
     return FRAGMA_OK;
 }
 
-static fragma_status set_sampling(const struct run_program *program, fragma_kernel *kernel)
+static fragma_status set_sampling(const struct run_program *program)
 {
     fragma_sampling_desc desc;
     TRY(choose_sampling(program, "", &desc));
-    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, FRAGMA_ROLE_INPUT); i++) {
-        const char *name = variable_at(kernel, FRAGMA_ROLE_INPUT, i).name;
+    for (int32_t i = 0; i < fragma_effect_variable_count(program->effect, FRAGMA_ROLE_INPUT); i++) {
+        const char *name = run_variable_at(program, FRAGMA_ROLE_INPUT, i).name;
         TRY(choose_sampling(program, name, &desc));
-        TRY(fragma_kernel_set_sampling(kernel, name, &desc));
+        TRY(fragma_effect_set_sampling(program->effect, name, &desc));
     }
     return FRAGMA_OK;
 }
@@ -225,102 +249,96 @@ static fragma_status set_sampling(const struct run_program *program, fragma_kern
 static bool is_bound(const struct run_program *program, const char *name)
 {
     for (int i = 0; i < program->files->count; i++)
-        if (program->inputs[i].name && strcmp(program->inputs[i].name, name) == 0)
+        if (program->names[i] && strcmp(program->names[i], name) == 0)
             return true;
     return false;
 }
 
-/* The first kernel's next free sampler. Those that it never reads come last. */
+/* The first shader's next free input. Those that need no file come last. */
 static const char *next_unbound(const struct run_program *program)
 {
-    const fragma_kernel *kernel = program->kernels[0];
-    const char *unused = NULL;
-    for (int32_t i = 0; i < fragma_kernel_variable_count(kernel, FRAGMA_ROLE_INPUT); i++) {
-        const fragma_variable input = variable_at(kernel, FRAGMA_ROLE_INPUT, i);
-        if (is_bound(program, input.name))
+    const char *spare = NULL;
+    for (int32_t i = 0; i < fragma_effect_variable_count(program->effect, FRAGMA_ROLE_INPUT); i++) {
+        const fragma_effect_variable_desc input = run_variable_at(program, FRAGMA_ROLE_INPUT, i);
+        const bool is_listed = run_shader_at(program, 1).dialect >= FRAGMA_DIALECT_ISF;
+        if (input.shader > 1 || is_bound(program, input.name))
             continue;
-        if (input.used || program->settings->expression)
+        if ((input.used || is_listed || program->settings->expression) && !input.array &&
+            input.need != FRAGMA_NEED_OPTIONAL)
             return input.name;
-        unused = unused ? unused : input.name;
+        spare = spare ? spare : input.name;
     }
-    return unused;
+    return spare;
 }
 
-static fragma_status bind_files(struct run_program *program)
+static fragma_status name_files(struct run_program *program)
 {
     const struct run_inputs *files = program->files;
     for (int i = 0; i < files->count; i++)
         if (*files->items[i].given.name)
-            TRY(require_name(program, FRAGMA_ROLE_INPUT, files->items[i].given.name,
-                             &program->inputs[i].name));
+            TRY(require_input(program, files->items[i].given.name, &program->names[i]));
     for (int i = 0; i < files->count; i++) {
-        if (!program->inputs[i].name)
-            program->inputs[i].name = next_unbound(program);
-        if (!program->inputs[i].name)
+        if (!program->names[i])
+            program->names[i] = next_unbound(program);
+        if (!program->names[i])
             return FAIL_USAGE("-i %s: the shader has no sampler left to take it",
                               files->items[i].given.value);
     }
     return FRAGMA_OK;
 }
 
-static fragma_status suit_sampler(struct run_program *program, int index)
+/* A stream's frames go with each run instead. */
+static fragma_status give_file(const struct run_program *program, int index)
 {
     const struct run_input *file = &program->files->items[index];
-    fragma_variable sampler;
-    int kernel;
-    TRY(require_variable(program, FRAGMA_ROLE_INPUT, program->inputs[index].name, &kernel,
-                         &sampler));
     if (file->item->video)
         return FRAGMA_OK;
-    const fragma_status status = fragma_kernel_convert_input(
-        program->kernels[kernel], sampler.name, file->array, &program->converted[index]);
+    const fragma_status status =
+        fragma_effect_set_input(program->effect, program->names[index], file->array);
     return status ? FAIL(status, "%s: %s", file->path, fragma_last_error()) : FRAGMA_OK;
 }
 
-static fragma_status bind_feedback(struct run_program *program, int index)
+static fragma_status add_feedback(const struct run_program *program, int index)
 {
-    const char *word = program->settings->feedback.items[index];
-    const struct assignment loop = assignment_of(word);
-    fragma_feedback *feedback = &program->feedback[index];
-    fragma_variable output;
-    if (require_name(program, FRAGMA_ROLE_INPUT, loop.value, &feedback->input) ||
-        run_program_find_output(program, loop.name, NULL, &output))
-        return FAIL_USAGE("--feedback %s: %s", word, fragma_last_error());
-    feedback->output = output.name;
+    const struct words *words = &program->settings->feedback;
+    const struct assignment loop = assignment_of(words->items[index]);
+    const char *input;
+    fragma_effect_variable_desc output;
+    if (require_input(program, loop.value, &input) ||
+        run_program_find_output(program, loop.name, &output))
+        return FAIL_USAGE("--feedback %s: %s", words->items[index], fragma_last_error());
     for (int i = 0; i < index; i++)
-        if (strcmp(program->feedback[i].input, feedback->input) == 0)
-            return FAIL_USAGE("--feedback: input %s is given twice", feedback->input);
-    return FRAGMA_OK;
+        if (strcmp(assignment_of(words->items[i]).value, input) == 0)
+            return FAIL_USAGE("--feedback: input %s is given twice", input);
+    return fragma_effect_add_feedback(program->effect, input, output.name);
 }
 
-/* Shaders such as Shadertoy's expect RGB and a clock. */
-static fragma_status suit_effects(const struct run_program *program)
+/* All dialects but plain GLSL expect RGB, and have a clock. */
+static fragma_status suit_dialects(const struct run_program *program)
 {
-    for (int i = 0; i < program->count; i++) {
-        if (!kernel_is_effect(program->kernels[i]))
+    for (int32_t shader = 1; shader <= program->count; shader++) {
+        if (run_shader_at(program, shader).dialect == FRAGMA_DIALECT_GLSL)
             continue;
         session_note_frames(program->files->session, NULL);
         if (!program->settings->color)
             TRY(run_inputs_use_rgb(program->files, false));
     }
-    struct rate rate = program->files->rate;
-    return run_set_clock(program->settings, program->kernels, 1, &rate);
+    return FRAGMA_OK;
 }
 
 static fragma_status build(struct run_program *program, struct words shaders)
 {
-    const struct run_settings *settings = program->settings;
+    TRY(fragma_effect_create(program->files->context, &program->effect));
     for (int i = 0; i < program->count; i++)
-        TRY(compile(program, shaders.count ? shaders.items[i] : NULL, &program->kernels[i]));
+        TRY(compile(program, shaders.count ? shaders.items[i] : NULL));
     TRY(set_uniforms(program));
-    TRY(suit_effects(program));
-    for (int i = 0; i < program->count; i++)
-        TRY(set_sampling(program, program->kernels[i]));
-    TRY(bind_files(program));
+    TRY(suit_dialects(program));
+    TRY(set_sampling(program));
+    TRY(name_files(program));
     for (int i = 0; i < program->files->count; i++)
-        TRY(suit_sampler(program, i));
-    for (int i = 0; i < settings->feedback.count; i++)
-        TRY(bind_feedback(program, i));
+        TRY(give_file(program, i));
+    for (int i = 0; i < program->settings->feedback.count; i++)
+        TRY(add_feedback(program, i));
     return FRAGMA_OK;
 }
 
@@ -333,16 +351,13 @@ fragma_status run_program_create(const struct run_settings *settings, struct wor
     if (shaders.count && settings->expression)
         return FAIL_USAGE("give a shader file or -e EXPR, not both; an input is given as -i %s",
                           shaders.items[0]);
-    const size_t loops = (size_t)settings->feedback.count;
     struct run_program *made = allocate(sizeof *made);
-    *made = (struct run_program){
-        .settings = settings,
-        .files = files,
-        .kernels = allocate(((size_t)shaders.count + 2) * sizeof(fragma_kernel *)),
-        .count = shaders.count ? shaders.count : 1,
-        .inputs = allocate(((size_t)files->count + loops + 1) * sizeof *made->inputs),
-        .converted = allocate(((size_t)files->count + 1) * sizeof(fragma_array *)),
-        .feedback = allocate((loops + 1) * sizeof *made->feedback)};
+    *made =
+        (struct run_program){.settings = settings,
+                             .files = files,
+                             .count = shaders.count ? shaders.count : 1,
+                             .names = allocate(((size_t)files->count + 1) * sizeof(const char *)),
+                             .frames = allocate(((size_t)files->count + 1) * sizeof *made->frames)};
     const fragma_status status = build(made, shaders);
     if (status)
         run_program_destroy(made);
@@ -355,77 +370,60 @@ void run_program_destroy(struct run_program *program)
 {
     if (!program)
         return;
-    for (int i = 0; i < program->count; i++)
-        fragma_kernel_destroy(program->kernels[i]);
-    for (int i = 0; i < program->files->count; i++)
-        fragma_array_destroy(program->converted[i]);
-    free(program->converted);
-    free(program->kernels);
-    free(program->inputs);
-    free(program->feedback);
+    fragma_effect_destroy(program->effect);
+    free(program->names);
+    free(program->frames);
     free(program);
+}
+
+const struct run_input *run_program_first_picture(const struct run_program *program)
+{
+    for (int i = 0; i < program->files->count; i++) {
+        fragma_effect_variable_desc input = {0};
+        (void)run_require_variable(program, 0, FRAGMA_ROLE_INPUT, program->names[i], &input);
+        if (input.meaning != FRAGMA_MEANING_AUDIO && input.meaning != FRAGMA_MEANING_SPECTRUM)
+            return &program->files->items[i];
+    }
+    return NULL;
 }
 
 struct extent run_program_extent(const struct run_program *program)
 {
-    if (program->settings->size.width || !program->files->count)
+    const struct run_input *first = run_program_first_picture(program);
+    if (program->settings->size.width || !first)
         return program->settings->size;
-    const struct item *first = program->files->items[0].item;
-    return (struct extent){first->width, first->height};
-}
-
-static bool is_set(const struct run_settings *settings, int index, const char *name)
-{
-    long shader;
-    for (int i = 0; i < settings->uniforms.count; i++)
-        if (strcmp(uniform_of(settings->uniforms.items[i], &shader).name, name) == 0 &&
-            (shader == EVERY_SHADER || shader == index + 1))
-            return true;
-    return false;
-}
-
-/* Shaders from GLSL Sandbox, glslViewer and their kin expect their host to give the size. */
-static fragma_status set_resolution(const struct run_program *program, int index,
-                                    struct extent extent)
-{
-    fragma_kernel *kernel = program->kernels[index];
-    static const char *const names[] = {"resolution", "u_resolution", "uResolution", "iResolution"};
-    const double values[] = {extent.width, extent.height, 1};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const fragma_variable uniform = find_variable(kernel, FRAGMA_ROLE_UNIFORM, names[i]);
-        if (uniform.used && !is_set(program->settings, index, names[i]) &&
-            strstr(uniform.glsl_type, "vec") && uniform.components <= 3)
-            TRY(fragma_kernel_set_numbers(kernel, names[i], (size_t)uniform.components, values));
-    }
-    return FRAGMA_OK;
+    return (struct extent){first->item->width, first->item->height};
 }
 
 fragma_status run_program_describe(struct run_program *program, struct extent extent,
-                                   fragma_run_desc *desc)
+                                   fragma_effect_run_desc *desc)
 {
     const struct run_settings *settings = program->settings;
     if (!extent.width)
         return FAIL_USAGE(
             "nothing gives the size of the result; add --size WxH, or an input with -i");
-    for (int i = 0; i < program->files->count; i++)
-        program->inputs[i].array =
-            program->converted[i] ? program->converted[i] : program->files->items[i].array;
-    program->inputs[program->files->count] = (fragma_input){0};
-    for (int i = 0; i < program->count; i++)
-        TRY(set_resolution(program, i, extent));
-    *desc = (fragma_run_desc){.size = sizeof *desc,
-                              .inputs = program->inputs,
-                              .feedback = program->feedback,
-                              .then = program->kernels + 1,
-                              .width = extent.width,
-                              .height = extent.height,
-                              .steps = settings->steps ? settings->steps : 1,
-                              .check_finite = settings->check_finite};
+    for (int i = 0, count = 0; i < program->files->count; i++)
+        if (program->files->items[i].item->video)
+            program->frames[count++] =
+                (fragma_input){program->names[i], program->files->items[i].array};
+    *desc = (fragma_effect_run_desc){.size = sizeof *desc,
+                                     .inputs = program->frames,
+                                     .width = extent.width,
+                                     .height = extent.height,
+                                     .steps = settings->steps ? settings->steps : 1,
+                                     .check_finite = settings->check_finite};
     return FRAGMA_OK;
 }
 
-fragma_status run_make_picture(const fragma_variable *output, fragma_array *result, fragma_job *job,
-                               fragma_array **shown)
+fragma_alpha run_alpha_of(const fragma_effect_variable_desc *output, const fragma_array_info *like)
+{
+    if (like->channels == output->components && like->alpha)
+        return like->alpha;
+    return output->meaning == FRAGMA_MEANING_COLOR ? FRAGMA_ALPHA_STRAIGHT : FRAGMA_ALPHA_NONE;
+}
+
+fragma_status run_make_picture(const fragma_effect_variable_desc *output, fragma_array *result,
+                               fragma_job *job, fragma_array **shown)
 {
     *shown = NULL;
     if (!output->opaque)

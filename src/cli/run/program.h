@@ -1,22 +1,19 @@
-/* The kernels of a run, with their uniforms set and their inputs matched to files. */
+/* The effect of a run, with its uniforms set and its inputs matched to files. */
 #ifndef CLI_RUN_PROGRAM_H
 #define CLI_RUN_PROGRAM_H
 
 #include "cli/run/inputs.h"
 
-#include <fragma/kernel.h>
+#include <fragma/effect.h>
 
 /* The strings and lists belong to the program. */
 struct run_program {
     const struct run_settings *settings;
     struct run_inputs *files;
-    fragma_kernel **kernels; /* Ends with NULL. */
-    int count;
-    /* The sampler of each of `files`, in their order, with room for one more per feedback. Ends
-     * with {0}. Every name is set, in the feedback too. */
-    fragma_input *inputs;
-    fragma_array **converted; /* For each of `files`: NULL, or its values in the sampler's type. */
-    fragma_feedback *feedback;
+    fragma_effect *effect;
+    int count;            /* Of its shaders. */
+    const char **names;   /* The input that each of `files` goes to. */
+    fragma_input *frames; /* The streams among them. Ends with {0}. */
 };
 
 /* Compiles the shaders, or the expression. `settings` and `files` must outlast the program, which
@@ -27,22 +24,41 @@ fragma_status run_program_create(const struct run_settings *settings, struct wor
 /* Accepts NULL. */
 void run_program_destroy(struct run_program *program);
 
-/* The size that --size or the first input gives, or zeros. */
+/* The effect's own descriptions, for arguments that are valid. */
+fragma_effect_variable_desc run_variable_at(const struct run_program *program, fragma_role role,
+                                            int32_t index);
+fragma_effect_shader_info run_shader_at(const struct run_program *program, int32_t shader);
+
+/* The last variable of this name in a shader, or for 0 in any; or a failure that suggests others.
+ */
+fragma_status run_require_variable(const struct run_program *program, int32_t shader,
+                                   fragma_role role, const char *name,
+                                   fragma_effect_variable_desc *variable);
+
+/* The latest output of this name; for "", the last shader's first. */
+fragma_status run_program_find_output(const struct run_program *program, const char *name,
+                                      fragma_effect_variable_desc *output);
+
+/* The first file that is not audio, or NULL. */
+const struct run_input *run_program_first_picture(const struct run_program *program);
+
+/* The size that --size or that file gives, or zeros. */
 struct extent run_program_extent(const struct run_program *program);
 
-/* Describes a run of kernels[0] at this size, on the files' present items; outputs are left to the
- * caller. Inputs that only feedback fills are left out. Fails for a size of zeros. */
+/* Describes a run at this size, on the streams' present frames; outputs and times are left to the
+ * caller. Fails for a size of zeros. */
 fragma_status run_program_describe(struct run_program *program, struct extent extent,
-                                   fragma_run_desc *desc);
+                                   fragma_effect_run_desc *desc);
 
-/* The latest output of this name; for "", the last kernel's first. `kernel` may be NULL. */
-fragma_status run_program_find_output(const struct run_program *program, const char *name,
-                                      fragma_kernel **kernel, fragma_variable *output);
+/* A result has alpha where its dialect says so, or where an input with as many channels has. */
+fragma_alpha run_alpha_of(const fragma_effect_variable_desc *output, const fragma_array_info *like);
+
+bool run_is_mpv_shader(const char *path);
 
 /* A result as it is shown or saved as a picture: a new array with opaque alpha where the output's
  * dialect ignores alpha, as Shadertoy does. Otherwise `*shown` is NULL: use the result itself.
  * `job` may be NULL. */
-fragma_status run_make_picture(const fragma_variable *output, fragma_array *result, fragma_job *job,
-                               fragma_array **shown);
+fragma_status run_make_picture(const fragma_effect_variable_desc *output, fragma_array *result,
+                               fragma_job *job, fragma_array **shown);
 
 #endif

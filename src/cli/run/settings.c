@@ -49,9 +49,14 @@ const struct option run_options[] = {
      "Promise that reads stay within N of the position, so that inputs of any size work",
      OPTION_CUSTOM(struct run_settings, reach, parse_reach)},
     {"color", 0, NULL,
-     "Give grey and YCbCr inputs to the shaders as RGB, which is the default for Shadertoy; or as "
-     "they are",
+     "Give grey and YCbCr inputs to the shaders as RGB, which is the default for Shadertoy, "
+     "ISF and transitions; or as they are",
      OPTION_CHOICE(struct run_settings, color, colors)},
+    {"start", 0, "SECONDS", "When a transition begins, and with it the second stream",
+     OPTION_NUMBER(struct run_settings, start, 0, 1e9)},
+    {"duration", 0, "SECONDS",
+     "How long a transition takes; by default 1, or all of --frames for pictures",
+     OPTION_POSITIVE(struct run_settings, duration)},
     {"check-finite", 0, NULL, "Fail at the first step that gives NaN or infinity, and say where",
      OPTION_FLAG(struct run_settings, check_finite)},
     {0}};

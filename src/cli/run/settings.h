@@ -3,7 +3,7 @@
  *     run_inputs_open(session, settings, &inputs);              inputs.h
  *     run_program_create(settings, operands, inputs, &program); program.h
  *     run_program_describe(program, extent, &desc);            then add outputs, and
- *     fragma_run(program->kernels[0], &desc, &result);
+ *     fragma_effect_run(program->effect, &desc, &result);
  */
 #ifndef CLI_RUN_SETTINGS_H
 #define CLI_RUN_SETTINGS_H
@@ -19,7 +19,8 @@ struct run_settings {
     int steps; /* 0 counts as 1. */
     const char *reach;
     bool check_finite;
-    int color; /* An enum run_color. */
+    double start, duration; /* Of a transition, in seconds. 0 where they are not given. */
+    int color;              /* An enum run_color. */
     /* No options: where relative paths start, or NULL for the current folder; and more folders for
      * #include, which start at the current one. */
     const char *folder;

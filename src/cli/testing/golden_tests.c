@@ -22,7 +22,7 @@ struct settings {
 };
 
 static const struct option options[] = {
-    RUN_TARGET_OPTIONS(struct settings),
+    RUN_TARGET_OPTIONS(struct settings, true),
     {"name", 0, "NAME", "", OPTION_TEXT(struct settings, name)},
     {"tolerance", 0, "X", "", OPTION_NUMBER(struct settings, tolerance, 0, INFINITY)},
     {"max-differing", 0, "N", "", OPTION_INTEGER(struct settings, most_differing, 0, INT32_MAX)},
@@ -151,8 +151,8 @@ static fragma_status render(struct golden *golden, const struct settings *settin
         status = run_frames(session, program, inputs, &targets);
     for (int i = 0; !status && i < golden->actuals.count; i++) {
         const char *actual = golden->actuals.items[i];
-        fragma_variable output = {.size = sizeof output};
-        status = run_program_find_output(program, assignment_of(actual).name, NULL, &output);
+        fragma_effect_variable_desc output = {.size = sizeof output};
+        status = run_program_find_output(program, assignment_of(actual).name, &output);
         if (!status && output.type == FRAGMA_F32)
             words_add(&golden->float_actuals, actual);
     }

@@ -1,6 +1,7 @@
 #include "cli/view/shader.h"
 
 #include "cli/console.h"
+#include "cli/run/clock.h"
 #include "os/files.h"
 
 #include <fragma/job.h>
@@ -11,16 +12,11 @@ enum { POLL_MS = 100, RETRY_POLLS = 5 };
 
 static const struct extent default_extent = {640, 360};
 
-/* An output that is shown or fed back. */
-struct kept {
-    const char *name;
-    fragma_array *latest, *coming;
-};
-
 /* One version of the shaders, and how far it has run. */
 struct version {
     struct run_program *program;
-    struct kept *kept; /* The shown one first. Ends with {0}. */
+    struct run_clock clock;
+    fragma_array *latest, *coming;
     fragma_job *job;
     int32_t steps, coming_steps;
     bool halted;
@@ -46,42 +42,10 @@ static void version_destroy(struct version *version)
     if (!version)
         return;
     fragma_job_destroy(version->job);
-    for (struct kept *kept = version->kept; kept->name; kept++) {
-        fragma_array_destroy(kept->latest);
-        fragma_array_destroy(kept->coming);
-    }
+    fragma_array_destroy(version->latest);
+    fragma_array_destroy(version->coming);
     run_program_destroy(version->program);
-    free(version->kept);
     free(version);
-}
-
-/* Adds it if it is new. */
-static struct kept *find_kept(const struct version *version, const char *name)
-{
-    struct kept *kept = version->kept;
-    while (kept->name && strcmp(kept->name, name) != 0)
-        kept++;
-    kept->name = name;
-    return kept;
-}
-
-/* Takes over the program. */
-static struct version *version_create(struct run_program *program)
-{
-    struct version *version = allocate(sizeof *version);
-    version->program = program;
-    version->kept = allocate(((size_t)program->settings->feedback.count + 2) * sizeof(struct kept));
-    return version;
-}
-
-static fragma_status choose_kept(const struct version *version)
-{
-    fragma_variable shown;
-    TRY(run_program_find_output(version->program, "", NULL, &shown));
-    find_kept(version, shown.name);
-    for (const fragma_feedback *loop = version->program->feedback; loop->input; loop++)
-        find_kept(version, loop->output);
-    return FRAGMA_OK;
 }
 
 static struct extent version_extent(const struct version *version)
@@ -90,53 +54,28 @@ static struct extent version_extent(const struct version *version)
     return extent.width ? extent : default_extent;
 }
 
-/* Feedback goes on from the last job's outputs. */
-static void carry_feedback(const struct version *version)
-{
-    const struct run_program *program = version->program;
-    for (const fragma_feedback *loop = program->feedback; loop->input; loop++) {
-        fragma_input *input = program->inputs;
-        while (input->name && strcmp(input->name, loop->input) != 0)
-            input++;
-        if (!input->name)
-            input[1] = (fragma_input){0};
-        *input = (fragma_input){loop->input, find_kept(version, loop->output)->latest};
-    }
-}
-
 static fragma_status version_start(struct version *version, int32_t steps)
 {
-    const struct run_program *program = version->program;
-    fragma_run_desc desc;
+    fragma_effect_run_desc desc;
     TRY(run_program_describe(version->program, version_extent(version), &desc));
-    TRY(fragma_job_create(program->files->context, &version->job));
-    if (version->steps)
-        carry_feedback(version);
-    fragma_output *outputs =
-        allocate(((size_t)program->settings->feedback.count + 2) * sizeof *outputs);
-    for (int i = 0; version->kept[i].name; i++)
-        outputs[i] = (fragma_output){version->kept[i].name, &version->kept[i].coming, NULL};
+    TRY(fragma_job_create(version->program->files->context, &version->job));
+    run_clock_describe(&version->clock, &desc);
     desc.job = version->job;
-    desc.outputs = outputs;
-    desc.first_step = version->steps;
     desc.steps = version->coming_steps = steps;
-    const fragma_status status = fragma_run(program->kernels[0], &desc, NULL);
-    free(outputs);
-    return status;
+    return fragma_effect_run(version->program->effect, &desc, &version->coming);
 }
 
-/* As when `run` saves it, a result has alpha where the input, with as many channels, has. */
+/* As when `run` saves it. */
 static fragma_status inherit_alpha(const struct run_program *program, fragma_array *result)
 {
+    const struct run_input *picture = run_program_first_picture(program);
     fragma_array_info like = {.size = sizeof like};
-    fragma_variable output;
-    if (!program->files->count)
-        return FRAGMA_OK;
-    TRY(fragma_array_get_info(program->files->items[0].array, &like));
-    TRY(run_program_find_output(program, "", NULL, &output));
-    return like.channels == output.components && !output.opaque
-               ? fragma_array_set_alpha(result, like.alpha)
-               : FRAGMA_OK;
+    fragma_effect_variable_desc output;
+    if (picture)
+        TRY(fragma_array_get_info(picture->array, &like));
+    TRY(run_program_find_output(program, "", &output));
+    return fragma_array_set_alpha(result,
+                                  output.opaque ? FRAGMA_ALPHA_NONE : run_alpha_of(&output, &like));
 }
 
 static fragma_status version_work(struct version *version, double budget_ms, int *done)
@@ -147,12 +86,10 @@ static fragma_status version_work(struct version *version, double budget_ms, int
     fragma_job_destroy(version->job);
     version->job = NULL;
     version->steps += version->coming_steps;
-    for (struct kept *kept = version->kept; kept->name; kept++) {
-        fragma_array_destroy(kept->latest);
-        kept->latest = kept->coming;
-        kept->coming = NULL;
-    }
-    return inherit_alpha(version->program, version->kept[0].latest);
+    fragma_array_destroy(version->latest);
+    version->latest = version->coming;
+    version->coming = NULL;
+    return inherit_alpha(version->program, version->latest);
 }
 
 static char *stamp_of(char *const *paths)
@@ -178,17 +115,11 @@ static size_t free_paths(char **paths)
 static void watch_files_of(struct live_shader *shader, const struct run_program *program)
 {
     const size_t earlier = free_paths(shader->watched);
-    size_t count = 0;
-    shader->watched = allocate(sizeof(char *));
-    for (fragma_kernel *const *kernel = program->kernels; *kernel; kernel++) {
-        for (int32_t i = 0; i < fragma_kernel_variable_count(*kernel, FRAGMA_ROLE_FILE); i++) {
-            fragma_variable file = {.size = sizeof file};
-            (void)fragma_kernel_get_variable(*kernel, FRAGMA_ROLE_FILE, i, &file);
-            shader->watched = reallocate(shader->watched, (count + 2) * sizeof(char *));
-            shader->watched[count++] = format_text("%s", file.name);
-            shader->watched[count] = NULL;
-        }
-    }
+    const size_t count = (size_t)fragma_effect_variable_count(program->effect, FRAGMA_ROLE_FILE);
+    shader->watched = allocate((count + 1) * sizeof(char *));
+    for (size_t i = 0; i < count; i++)
+        shader->watched[i] =
+            format_text("%s", run_variable_at(program, FRAGMA_ROLE_FILE, (int32_t)i).name);
     /* Otherwise the stamp from before the compilation stays, and catches a save during it. */
     if (count != earlier || !shader->stamp) {
         free(shader->stamp);
@@ -227,8 +158,9 @@ static fragma_status start_candidate(struct live_shader *shader)
     drop_candidate(shader);
     struct run_program *program;
     TRY(run_program_create(shader->settings, shader->files, shader->inputs, &program));
-    shader->candidate = version_create(program);
-    TRY(choose_kept(shader->candidate));
+    shader->candidate = allocate(sizeof *shader->candidate);
+    shader->candidate->program = program;
+    TRY(run_clock_create(program, 0, true, &shader->candidate->clock));
     watch_files_of(shader, program);
     return version_start(shader->candidate, shader->first_steps);
 }
@@ -306,14 +238,15 @@ void live_shader_advance(struct live_shader *shader, int32_t steps)
 void live_shader_offer(struct live_shader *shader, const char *name, size_t count,
                        const double *values)
 {
-    for (fragma_kernel **kernel = shader->shown->program->kernels; *kernel; kernel++)
-        (void)fragma_kernel_set_numbers(*kernel, name, count, values);
+    for (int32_t number = 1; number <= shader->shown->program->count; number++)
+        (void)fragma_effect_set_numbers(shader->shown->program->effect, number, name, count,
+                                        values);
 }
 
 struct live_state live_shader_state(const struct live_shader *shader)
 {
     const struct version *shown = shader->shown;
-    return (struct live_state){.picture = shown ? shown->kept[0].latest : NULL,
+    return (struct live_state){.picture = shown ? shown->latest : NULL,
                                .steps = shown ? shown->steps : 0,
                                .busy = shader->candidate || (shown && shown->job),
                                .halted = shown && shown->halted,

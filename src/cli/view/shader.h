@@ -28,7 +28,7 @@ struct extent live_shader_extent(const struct live_shader *shader);
 /* Starts more steps. The shader must have a picture, and be neither busy nor halted. */
 void live_shader_advance(struct live_shader *shader, int32_t steps);
 
-/* Sets a uniform for the coming steps, in those kernels that have it with so many components. */
+/* Sets a uniform for the coming steps, in those shaders that have it with so many components. */
 void live_shader_offer(struct live_shader *shader, const char *name, size_t count,
                        const double *values);
 

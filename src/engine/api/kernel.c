@@ -31,8 +31,10 @@ static fragma_status add_uniform(fragma_kernel *kernel, const char *name,
         uniform->elements = strcmp(name, declared->name) ? 0 : declared->elements;
         uniform->values = calloc((size_t)active->components, sizeof *uniform->values);
         uniform->needs_value = !kernel->shader->source->is_shadertoy;
-        for (int i = 0; i < active->components; i++)
+        for (int i = 0; uniform->values && i < active->components; i++) {
+            uniform->values[i] = active->initial[i];
             uniform->needs_value &= !active->initial[i];
+        }
     }
     return uniform->name && (!active || uniform->values) ? FRAGMA_OK : FAIL_MEMORY();
 }
