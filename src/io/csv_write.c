@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_CELL = 32 };
+enum { LONGEST_CELL = 40 };
 
 union value {
     uint8_t u8;

@@ -84,7 +84,7 @@ static double printed_float(double decimal)
     if (!(fabs(decimal) <= FLT_MAX * (1 + 1e-7)))
         return decimal;
     const double nearest = (float)fmax(-FLT_MAX, fmin(decimal, FLT_MAX));
-    char text[32];
+    char text[40];
     for (int digits = 1; nearest != decimal && digits < DBL_DECIMAL_DIG; digits++)
         if (snprintf(text, sizeof text, "%.*g", digits, nearest) > 0 &&
             strtod(text, NULL) == decimal)

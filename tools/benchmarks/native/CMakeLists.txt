@@ -22,3 +22,11 @@ add_module(bare egl opengl)
 add_module(placebo "libplacebo < 5" egl)
 add_module(vips vips)
 add_module(zimg zimg)
+
+# This one is a host of fragma, whose library lies in the folder above.
+add_module(frame egl opengl)
+if(TARGET frame)
+  target_sources(frame PRIVATE ../../../examples/bloom/post.c)
+  target_include_directories(frame PRIVATE ../../../examples ../../../include)
+  target_link_libraries(frame PRIVATE ${CMAKE_BINARY_DIR}/../libfragma.so)
+endif()
