@@ -1,5 +1,5 @@
 // FG_UNROLL(i, N, statement) repeats a statement with the constant i from 0 to N - 1, for a literal
-// N of 1 to 16. Drivers give up on unrolling large loops, and then keep local arrays in memory.
+// N of 1 to 56. Drivers give up on unrolling large loops, and then keep local arrays in memory.
 // The statement may have commas only inside parentheses.
 #ifndef FG_UNROLL_GLSL
 #define FG_UNROLL_GLSL
@@ -23,5 +23,45 @@
 #define FG_UNROLL_14(i, body) FG_UNROLL_13(i, body) FG_WITH(i, 13, body)
 #define FG_UNROLL_15(i, body) FG_UNROLL_14(i, body) FG_WITH(i, 14, body)
 #define FG_UNROLL_16(i, body) FG_UNROLL_15(i, body) FG_WITH(i, 15, body)
+#define FG_UNROLL_17(i, body) FG_UNROLL_16(i, body) FG_WITH(i, 16, body)
+#define FG_UNROLL_18(i, body) FG_UNROLL_17(i, body) FG_WITH(i, 17, body)
+#define FG_UNROLL_19(i, body) FG_UNROLL_18(i, body) FG_WITH(i, 18, body)
+#define FG_UNROLL_20(i, body) FG_UNROLL_19(i, body) FG_WITH(i, 19, body)
+#define FG_UNROLL_21(i, body) FG_UNROLL_20(i, body) FG_WITH(i, 20, body)
+#define FG_UNROLL_22(i, body) FG_UNROLL_21(i, body) FG_WITH(i, 21, body)
+#define FG_UNROLL_23(i, body) FG_UNROLL_22(i, body) FG_WITH(i, 22, body)
+#define FG_UNROLL_24(i, body) FG_UNROLL_23(i, body) FG_WITH(i, 23, body)
+#define FG_UNROLL_25(i, body) FG_UNROLL_24(i, body) FG_WITH(i, 24, body)
+#define FG_UNROLL_26(i, body) FG_UNROLL_25(i, body) FG_WITH(i, 25, body)
+#define FG_UNROLL_27(i, body) FG_UNROLL_26(i, body) FG_WITH(i, 26, body)
+#define FG_UNROLL_28(i, body) FG_UNROLL_27(i, body) FG_WITH(i, 27, body)
+#define FG_UNROLL_29(i, body) FG_UNROLL_28(i, body) FG_WITH(i, 28, body)
+#define FG_UNROLL_30(i, body) FG_UNROLL_29(i, body) FG_WITH(i, 29, body)
+#define FG_UNROLL_31(i, body) FG_UNROLL_30(i, body) FG_WITH(i, 30, body)
+#define FG_UNROLL_32(i, body) FG_UNROLL_31(i, body) FG_WITH(i, 31, body)
+#define FG_UNROLL_33(i, body) FG_UNROLL_32(i, body) FG_WITH(i, 32, body)
+#define FG_UNROLL_34(i, body) FG_UNROLL_33(i, body) FG_WITH(i, 33, body)
+#define FG_UNROLL_35(i, body) FG_UNROLL_34(i, body) FG_WITH(i, 34, body)
+#define FG_UNROLL_36(i, body) FG_UNROLL_35(i, body) FG_WITH(i, 35, body)
+#define FG_UNROLL_37(i, body) FG_UNROLL_36(i, body) FG_WITH(i, 36, body)
+#define FG_UNROLL_38(i, body) FG_UNROLL_37(i, body) FG_WITH(i, 37, body)
+#define FG_UNROLL_39(i, body) FG_UNROLL_38(i, body) FG_WITH(i, 38, body)
+#define FG_UNROLL_40(i, body) FG_UNROLL_39(i, body) FG_WITH(i, 39, body)
+#define FG_UNROLL_41(i, body) FG_UNROLL_40(i, body) FG_WITH(i, 40, body)
+#define FG_UNROLL_42(i, body) FG_UNROLL_41(i, body) FG_WITH(i, 41, body)
+#define FG_UNROLL_43(i, body) FG_UNROLL_42(i, body) FG_WITH(i, 42, body)
+#define FG_UNROLL_44(i, body) FG_UNROLL_43(i, body) FG_WITH(i, 43, body)
+#define FG_UNROLL_45(i, body) FG_UNROLL_44(i, body) FG_WITH(i, 44, body)
+#define FG_UNROLL_46(i, body) FG_UNROLL_45(i, body) FG_WITH(i, 45, body)
+#define FG_UNROLL_47(i, body) FG_UNROLL_46(i, body) FG_WITH(i, 46, body)
+#define FG_UNROLL_48(i, body) FG_UNROLL_47(i, body) FG_WITH(i, 47, body)
+#define FG_UNROLL_49(i, body) FG_UNROLL_48(i, body) FG_WITH(i, 48, body)
+#define FG_UNROLL_50(i, body) FG_UNROLL_49(i, body) FG_WITH(i, 49, body)
+#define FG_UNROLL_51(i, body) FG_UNROLL_50(i, body) FG_WITH(i, 50, body)
+#define FG_UNROLL_52(i, body) FG_UNROLL_51(i, body) FG_WITH(i, 51, body)
+#define FG_UNROLL_53(i, body) FG_UNROLL_52(i, body) FG_WITH(i, 52, body)
+#define FG_UNROLL_54(i, body) FG_UNROLL_53(i, body) FG_WITH(i, 53, body)
+#define FG_UNROLL_55(i, body) FG_UNROLL_54(i, body) FG_WITH(i, 54, body)
+#define FG_UNROLL_56(i, body) FG_UNROLL_55(i, body) FG_WITH(i, 55, body)
 
 #endif

@@ -5,6 +5,8 @@
 #include "ops/resize_paths.h"
 #include "plan/resize_size.h"
 
+#include <string.h>
+
 enum { LARGEST_KEPT_TABLE = 4 << 20 };
 
 struct shader *resize_shader(struct op *op, const struct resize *resize, const char *file,
@@ -23,27 +25,22 @@ struct shader *resize_shader(struct op *op, const struct resize *resize, const c
                      alpha ? store_shape(resize->source).channels - 1 : 0, more);
 }
 
-static struct store *weight_store(struct op *op, const struct weight_table *table)
+static struct store *table_store(struct op *op, const struct table_desc *table)
 {
-    const struct shape shape = weight_table_shape(table);
-    if (shape_bytes(shape) <= LARGEST_KEPT_TABLE)
-        return op_table(op, shape, weight_table_fill, table, sizeof *table);
-    struct weight_reader *reader = op_allocate(op, sizeof *reader);
-    if (reader)
-        *reader = (struct weight_reader){.table = *table,
-                                         .row = op_allocate(op, (size_t)shape_row_bytes(shape))};
-    return op_stream(op, shape, weight_table_read, reader);
+    if (shape_bytes(table->shape) <= LARGEST_KEPT_TABLE)
+        return op_table(op, table->shape, table->fill, table->plan, table->plan_size);
+    const size_t row_bytes = (size_t)shape_row_bytes(table->shape);
+    struct table_reader *reader = op_allocate(op, sizeof *reader);
+    void *plan = op_allocate(op, table->plan_size), *row = op_allocate(op, row_bytes);
+    if (!op->status)
+        *reader = (struct table_reader){table->fill_row, memcpy(plan, table->plan, table->plan_size), row_bytes, row};
+    return op_stream(op, table->shape, table_read, reader);
 }
 
-struct pass_input resize_weights(struct op *op, const struct weight_table *table,
-                                 enum follows follows)
+struct pass_input resize_table(struct op *op, const char *name, const struct table_desc *table,
+                               enum follows follows)
 {
-    return (struct pass_input){
-        .name = "weights",
-        .store = weight_store(op, table),
-        .layout = LAYOUT_WORDS,
-        .footprint = {.y = {follows, table->sharing.groups, 0, 0}},
-    };
+    return (struct pass_input){name, table_store(op, table), LAYOUT_WORDS, {.y = {follows, 1, 0, 0}}};
 }
 
 static fragma_status check_values(struct shape from, struct shape to,
@@ -83,7 +80,7 @@ void op_resize(struct op *op, struct store *source, struct store *target, fragma
     resize.linear = desc->linear != 0;
     if (from.channels % 2 == 0 && (alpha == FRAGMA_ALPHA_STRAIGHT || resize.linear))
         resize.alpha = alpha;
-    if (!resize_words(op, &resize, &(struct sweep){{.axis = resize.down}, resize.across, target}))
+    if (!resize_strips(op, &resize, &resize.across, target))
         resize_pixels(op, &resize);
 }
 

@@ -19,25 +19,30 @@ void resize_nearest(struct op *op, const struct resize *resize);
 /* A fragment per pixel and a pass per stage. Serves every type, ratio and device. */
 void resize_pixels(struct op *op, const struct resize *resize);
 
-/* One stage down and a whole axis across, from a resize's source into its target or a scratch. */
-struct sweep {
-    struct stage down;
-    struct axis across;
-    struct store *to; /* Where this is NULL, it receives a scratch of f32. */
-};
+/* One pass for devices that store in place. It filters down as the resize asks, and across by
+ * `across`, into `target`, or into a new scratch of f32 where that is NULL. Returns what it writes,
+ * or NULL, having added nothing, where it does not apply. */
+struct store *resize_strips(struct op *op, const struct resize *resize, const struct axis *across,
+                            struct store *target);
 
-/* Up to 128 bytes per fragment, for software devices. Returns false, having added nothing, where it
- * does not apply. */
-bool resize_words(struct op *op, const struct resize *resize, struct sweep *sweep);
-
-/* A shader after the macros that shaders/resize_light.glsl and shaders/convert_types.glsl need, and
+/* A shader after the macros that shaders/resize/light.glsl and shaders/convert_types.glsl need, and
  * more of its own. A pass takes samples into the space in which they are filtered if it reads the
  * resize's source, and back if it writes the target. */
 struct shader *resize_shader(struct op *op, const struct resize *resize, const char *file,
                              const struct store *from, const struct store *to, const char *more);
 
-/* A table as the input "weights", for fragments that take its rows along `follows`. */
-struct pass_input resize_weights(struct op *op, const struct weight_table *table,
-                                 enum follows follows);
+/* A table that follows from the bytes of `plan` alone. */
+struct table_desc {
+    struct shape shape;
+    const void *plan;
+    size_t plan_size;
+    void (*fill)(const void *plan, void *rows);
+    row_filler *fill_row;
+};
+
+/* A table as an input, for fragments that each take one of its rows along `follows`. A large one is
+ * computed a page at a time. */
+struct pass_input resize_table(struct op *op, const char *name, const struct table_desc *table,
+                               enum follows follows);
 
 #endif

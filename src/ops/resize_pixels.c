@@ -1,11 +1,13 @@
 #include "ops/resize_paths.h"
 
-enum { STEEP_RATIO = 4 };
+enum { STEEP_RATIO = 2 };
 
-static struct sharing one_pixel(int batch)
+static struct pass_input weights(struct op *op, const char *name, const struct weight_table *table,
+                                 enum follows follows)
 {
-    return (struct sharing){
-        .samples = 1, .channels = 1, .groups = 1, .lanes = 1, .stride = 1, .batch = batch};
+    const struct weight_filler filler = {.table = *table};
+    const struct table_desc desc = {weight_table_shape(table), &filler, sizeof filler, weight_table_fill, weight_filler_row};
+    return resize_table(op, name, &desc, follows);
 }
 
 /* No texture has 64-bit pixels, so a fragment takes a cell: two values, of two pixels at most. */
@@ -17,34 +19,32 @@ static void take_cells(struct op *op, struct pass_desc *pass, int channels)
     across->after = (across->after + across->scale) * cells;
     pass->inputs[1].footprint.y = (struct span){FOLLOWS_X, 1 / cells, 1, 1};
     pass->inputs[0].layout = pass->outputs[0].layout = LAYOUT_WORDS;
-    pass->shader = op_shader(op, "resize_nearest_wide.glsl", "#define CHANNELS %d\n", channels);
+    pass->shader = op_shader(op, "resize/nearest_wide.glsl", "#define CHANNELS %d\n", channels);
 }
 
 void resize_nearest(struct op *op, const struct resize *resize)
 {
     struct footprint footprint = {0};
     const struct weight_table across =
-        weight_table_plan(&(struct stage){.axis = resize->across}, one_pixel(1), &footprint.x);
+        weight_table_plan(&(struct stage){.axis = resize->across}, 1, &footprint.x);
     const struct weight_table down =
-        weight_table_plan(&(struct stage){.axis = resize->down}, one_pixel(1), &footprint.y);
+        weight_table_plan(&(struct stage){.axis = resize->down}, 1, &footprint.y);
     footprint.x.follows = FOLLOWS_X;
     footprint.y.follows = FOLLOWS_Y;
     struct pass_desc pass = {
         .inputs = {{"source", resize->source, LAYOUT_PIXELS, footprint},
-                   resize_weights(op, &across, FOLLOWS_X),
-                   resize_weights(op, &down, FOLLOWS_Y)},
+                   weights(op, "columns", &across, FOLLOWS_X),
+                   weights(op, "rows", &down, FOLLOWS_Y)},
         .outputs = {{resize->target}},
         .uniforms = {UNIFORM_FLOATS("max_value", resize->max_value)},
         .work = 3,
     };
-    pass.inputs[1].name = "columns";
-    pass.inputs[2].name = "rows";
     const struct shape shape = store_shape(resize->source);
     if (type_is_wide(shape.type))
         take_cells(op, &pass, shape.channels);
     else
         pass.shader =
-            resize_shader(op, resize, "resize_nearest.glsl", resize->source, resize->target, "");
+            resize_shader(op, resize, "resize/nearest.glsl", resize->source, resize->target, "");
     op_pass(op, &pass);
 }
 
@@ -59,14 +59,14 @@ static void add_stage(struct op *op, const struct resize *resize, const struct s
 {
     struct footprint footprint = footprint_blocks(1, 1);
     struct span *span = along == FOLLOWS_X ? &footprint.x : &footprint.y;
-    const struct weight_table table = weight_table_plan(stage, one_pixel(4), span);
+    const struct weight_table table = weight_table_plan(stage, 4, span);
     span->follows = along;
     footprint =
         (struct footprint){span_shifted(footprint.x, -from.x), span_shifted(footprint.y, -from.y)};
     op_pass(op, &(struct pass_desc){
-                    .shader = resize_shader(op, resize, "resize_pixels.glsl", from.store, to, ""),
+                    .shader = resize_shader(op, resize, "resize/pixels.glsl", from.store, to, ""),
                     .inputs = {{"source", from.store, LAYOUT_PIXELS, footprint},
-                               resize_weights(op, &table, along)},
+                               weights(op, "weights", &table, along)},
                     .outputs = {{to}},
                     .uniforms = {UNIFORM_INTS("across", along == FOLLOWS_X),
                                  UNIFORM_INTS("corner", from.x, from.y),
@@ -99,21 +99,16 @@ static double cost(const struct axis *first, const struct axis *second)
                              second->outputs * axis_taps(second));
 }
 
-/* Nearly all the work of a steep shrink is its first stage, which the passes on words can take. */
+/* Nearly all the work of a steep shrink is its first axis, which the pass in strips can take. */
 static bool shrink_steeply(struct op *op, const struct resize *resize)
 {
     const struct range used = axis_used(&resize->across);
     const int first = (int)used.first, width = range_length(used);
-    struct sweep sweep = {
-        .down = stage_first(&resize->down),
-        .across = axis_create(resize->across.inputs, width, first, width, FRAGMA_FILTER_NEAREST)};
-    if (axis_ratio(&resize->down) < STEEP_RATIO || !resize_words(op, resize, &sweep))
+    const struct axis crop = axis_create(resize->across.inputs, width, first, width, FRAGMA_FILTER_NEAREST);
+    struct store *half = axis_ratio(&resize->down) < STEEP_RATIO ? NULL : resize_strips(op, resize, &crop, NULL);
+    if (!half)
         return false;
-    if (sweep.down.to_chunk)
-        sweep.to = add_stages(op, resize, stage_next(&sweep.down), FOLLOWS_Y,
-                              (struct placed){.store = sweep.to}, width, NULL);
-    add_stages(op, resize, stage_first(&resize->across), FOLLOWS_X,
-               (struct placed){sweep.to, first, 0}, resize->down.outputs, resize->target);
+    add_stages(op, resize, stage_first(&resize->across), FOLLOWS_X, (struct placed){half, first, 0}, resize->down.outputs, resize->target);
     return true;
 }
 

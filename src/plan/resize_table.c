@@ -77,32 +77,6 @@ static struct sum stage_sum(const struct stage *stage, int64_t index)
     return sum;
 }
 
-static int64_t count_rows(const struct weight_table *table)
-{
-    const struct sharing *sharing = &table->sharing;
-    const int64_t samples = (int64_t)stage_outputs(&table->stage) * sharing->channels;
-    return (samples + sharing->samples - 1) / sharing->samples * sharing->groups;
-}
-
-/* The stage's outputs in one row of the table. Empty for a group past the last output. */
-static struct range row_lanes(const struct weight_table *table, int64_t row)
-{
-    const struct sharing *sharing = &table->sharing;
-    const int64_t first = row / sharing->groups * sharing->samples / sharing->channels +
-                          row % sharing->groups * sharing->lanes;
-    return (struct range){first, MIN(first + sharing->lanes, stage_outputs(&table->stage))};
-}
-
-/* The steps that a row needs. An empty group borrows those of the last output, which is near. */
-static struct range row_steps(const struct weight_table *table, int64_t row)
-{
-    const struct range lanes = row_lanes(table, row);
-    const int64_t first = stage_sum(&table->stage, MIN(lanes.first, lanes.end - 1)).reads.first;
-    const int64_t end = stage_sum(&table->stage, lanes.end - 1).reads.end;
-    return (struct range){divide_down(first, table->sharing.stride),
-                          divide_down(end - 1, table->sharing.stride) + 1};
-}
-
 /* The stage's inputs per output. */
 static double stage_ratio(const struct stage *stage)
 {
@@ -111,44 +85,39 @@ static double stage_ratio(const struct stage *stage)
     return stage->from_chunk ? inputs * SLOTS / stage->from_chunk : inputs;
 }
 
-struct weight_table weight_table_plan(const struct stage *stage, struct sharing sharing,
-                                      struct span *span)
+struct weight_table weight_table_plan(const struct stage *stage, int batch, struct span *span)
 {
-    struct weight_table table = {.stage = *stage, .sharing = sharing};
-    const double scale = stage_ratio(stage) * sharing.samples / sharing.channels / sharing.stride;
-    const int64_t rows = count_rows(&table);
+    struct weight_table table = {.stage = *stage};
+    const double scale = stage_ratio(stage);
     double earliest = INFINITY, latest = -INFINITY;
-    for (int64_t row = 0; row < rows; row++) {
-        const struct range steps = row_steps(&table, row);
-        const int64_t fragment = row / sharing.groups;
-        const double offset = (double)steps.first - (double)fragment * scale;
+    for (int64_t row = 0; row < stage_outputs(stage); row++) {
+        const struct range reads = stage_sum(stage, row).reads;
+        const double offset = (double)reads.first - (double)row * scale;
         earliest = MIN(earliest, offset);
         latest = MAX(latest, offset);
-        table.steps = (int32_t)MAX(table.steps, steps.end - steps.first);
+        table.steps = MAX(table.steps, range_length(reads));
     }
-    table.steps = (int32_t)round_up((size_t)table.steps, (size_t)sharing.batch);
+    table.steps = (int32_t)round_up((size_t)table.steps, (size_t)batch);
     *span = (struct span){FOLLOWS_NOTHING, scale, -earliest, latest + table.steps - scale};
     return table;
 }
 
-/* From the weight of one input to that of the next. */
-static int weight_pitch(const struct weight_table *table)
-{
-    return table->sharing.lanes > 1 ? CELL : 1;
-}
-
 struct shape weight_table_shape(const struct weight_table *table)
 {
-    const int weights = table->steps * table->sharing.stride * weight_pitch(table);
-    return (struct shape){1 + divide_up(weights, CELL), (int)count_rows(table), CELL, FRAGMA_U32};
+    return (struct shape){1 + divide_up(table->steps, CELL), stage_outputs(&table->stage), CELL,
+                          FRAGMA_U32};
 }
 
-/* Writes the weight of the stage's input `first + i` to `weights[i * pitch]`. */
-static void fill_lane(const struct stage *stage, int64_t index, struct total totals[SLOTS],
-                      int64_t first, float *weights, int pitch)
+void weight_filler_row(void *plan, int64_t row, void *cells)
 {
+    struct weight_filler *filler = plan;
+    struct total *totals = filler->totals;
+    const struct stage *stage = &filler->table.stage;
     const struct axis *axis = &stage->axis;
-    const struct sum sum = stage_sum(stage, index);
+    const struct sum sum = stage_sum(stage, row);
+    const int64_t first = sum.reads.first;
+    float *weights = (float *)cells + CELL;
+    *(int32_t *)cells = (int32_t)first;
     if (sum.output >= axis->outputs)
         return;
     const struct range window = axis_window(axis, sum.output);
@@ -159,44 +128,36 @@ static void fill_lane(const struct stage *stage, int64_t index, struct total tot
         return;
     if (stage->from_chunk) {
         for (int64_t chunk = from / stage->from_chunk; chunk * stage->from_chunk < end; chunk++)
-            weights[(chunk * SLOTS + slot - first) * pitch] = 1;
+            weights[chunk * SLOTS + slot - first] = 1;
         return;
     }
     if (totals[slot].weight == 0 || totals[slot].output != sum.output)
         totals[slot] = (struct total){sum.output, axis_total_weight(axis, sum.output)};
     for (int64_t input = from; input < end; input++)
-        weights[(input - first) * pitch] =
+        weights[input - first] =
             (float)(axis_weight(axis, sum.output, input) / totals[slot].weight);
 }
 
-static void fill_row(struct weight_reader *reader, int64_t row, float *cells)
+void table_fill(struct shape shape, row_filler *fill, void *plan, void *rows)
 {
-    const struct weight_table *table = &reader->table;
-    const struct range lanes = row_lanes(table, row);
-    const int32_t first_step = (int32_t)row_steps(table, row).first;
-    memset(cells, 0, (size_t)shape_row_bytes(weight_table_shape(table)));
-    memcpy(cells, &first_step, sizeof first_step);
-    for (int64_t index = lanes.first; index < lanes.end; index++)
-        fill_lane(&table->stage, index, reader->totals, (int64_t)first_step * table->sharing.stride,
-                  cells + CELL + (index - lanes.first), weight_pitch(table));
+    for (int64_t row = 0; row < shape.height; row++)
+        fill(plan, row, (char *)rows + (uint64_t)row * shape_row_bytes(shape));
 }
 
 void weight_table_fill(const void *key, void *rows)
 {
-    struct weight_reader reader = {.table = *(const struct weight_table *)key};
-    const struct shape shape = weight_table_shape(key);
-    for (int64_t row = 0; row < shape.height; row++)
-        fill_row(&reader, row, (float *)rows + row * shape.width * CELL);
+    struct weight_filler filler = {.table = *(const struct weight_table *)key};
+    table_fill(weight_table_shape(key), weight_filler_row, &filler, rows);
 }
 
-fragma_status weight_table_read(void *data, uint64_t offset, size_t size, void *to)
+fragma_status table_read(void *data, uint64_t offset, size_t size, void *to)
 {
-    struct weight_reader *reader = data;
-    const size_t row_bytes = (size_t)shape_row_bytes(weight_table_shape(&reader->table));
+    const struct table_reader *reader = data;
+    const size_t row_bytes = reader->row_bytes;
     for (size_t done = 0; done < size;) {
         const size_t skipped = (size_t)((offset + done) % row_bytes);
         const size_t count = MIN(row_bytes - skipped, size - done);
-        fill_row(reader, (int64_t)((offset + done) / row_bytes), reader->row);
+        reader->fill(reader->plan, (int64_t)((offset + done) / row_bytes), memset(reader->row, 0, row_bytes));
         memcpy((char *)to + done, (const char *)reader->row + skipped, count);
         done += count;
     }

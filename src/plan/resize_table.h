@@ -27,45 +27,49 @@ struct stage stage_next(const struct stage *stage);
 
 int stage_outputs(const struct stage *stage);
 
-/* How fragments share out a stage. Fragment f gives `samples` values from value f * samples on,
- * where each output has `channels` values. It computes the outputs in `groups` groups of `lanes`
- * neighbours, 4 at most. A group walks over all the inputs of its lanes, `stride` at each step,
- * and takes the steps in whole batches. */
-struct sharing {
-    int32_t samples, channels, groups, lanes, stride, batch;
-};
-
-/* A table has a row per group, and four channels. The first cell has the number of the group's
- * first step, counted from input 0. Each further cell has the weights of one input, a lane in each
- * channel; or, where there is only one lane, those of four inputs. The struct serves as a key. */
+/* A table has a row per output of the stage, and four channels. The first cell has the number of
+ * the first input, and each further one the weights of four inputs. The struct serves as a key. */
 struct weight_table {
     struct stage stage;
-    struct sharing sharing;
-    int32_t steps;
+    int32_t steps;  /* The inputs that every output reads. */
     int32_t unused; /* In place of padding. */
 };
 
-/* Also gives the `span` of inputs that fragments read, counted in steps. */
-struct weight_table weight_table_plan(const struct stage *stage, struct sharing sharing,
-                                      struct span *span);
+/* Outputs read their inputs in whole batches. Also gives the `span` of those inputs. */
+struct weight_table weight_table_plan(const struct stage *stage, int batch, struct span *span);
 
 struct shape weight_table_shape(const struct weight_table *table);
 
 /* Writes the weight_table that `key` points to. */
 void weight_table_fill(const void *key, void *rows);
 
-/* Gives a table piece by piece. `totals` start as zeros. */
-struct weight_reader {
+/* A weight_table for weight_filler_row(). `totals` start as zeros. */
+struct weight_filler {
     struct weight_table table;
     /* The total weight of each slot's latest output, which many chunks ask for. */
     struct total {
         int64_t output;
         double weight;
     } totals[SLOTS];
-    float *row; /* Room for one. */
 };
 
-/* A fragma_read_callback on a weight_reader. Never fails. */
-fragma_status weight_table_read(void *data, uint64_t offset, size_t size, void *to);
+/* Writes one row of some table into zeros. */
+typedef void row_filler(void *plan, int64_t row, void *cells);
+
+row_filler weight_filler_row;
+
+/* Writes a whole table into zeros. */
+void table_fill(struct shape shape, row_filler *fill, void *plan, void *rows);
+
+/* Gives a table piece by piece. */
+struct table_reader {
+    row_filler *fill;
+    void *plan;
+    size_t row_bytes;
+    void *row; /* Room for one. */
+};
+
+/* A fragma_read_callback on a table_reader. Never fails. */
+fragma_status table_read(void *data, uint64_t offset, size_t size, void *to);
 
 #endif

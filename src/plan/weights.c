@@ -142,3 +142,10 @@ double axis_total_weight(const struct axis *axis, int64_t output)
         total += axis_weight(axis, output, input);
     return total;
 }
+
+void axis_weights(const struct axis *axis, int64_t output, struct range inputs, float *weights)
+{
+    const double total = axis_total_weight(axis, output);
+    for (int64_t input = inputs.first; input < inputs.end; input++)
+        weights[input - inputs.first] = (float)(axis_weight(axis, output, input) / total);
+}

@@ -50,4 +50,7 @@ double axis_taps(const struct axis *axis);
 double axis_weight(const struct axis *axis, int64_t output, int64_t input);
 double axis_total_weight(const struct axis *axis, int64_t output);
 
+/* The weights of some inputs within the output's window, divided by their sum. */
+void axis_weights(const struct axis *axis, int64_t output, struct range inputs, float *weights);
+
 #endif

@@ -1,3 +1,4 @@
+#include "engine/op.h"
 #include "reference/resize.h"
 #include "support/resizing.h"
 
@@ -40,7 +41,7 @@ static fragma_resize_desc random_desc(uint64_t *seed, struct kind kind, int widt
 }
 
 /* llvmpipe compiles the pixel passes again for each mix of sides that are powers of two, so most
- * kinds that take them keep to `odd` sides from 3 up. */
+ * kinds keep to `odd` sides from 3 up. */
 static void check_kinds(fragma_context *context, const struct kind *kinds, size_t count, bool odd)
 {
     uint64_t seed = count;
@@ -64,7 +65,7 @@ static void every_type_and_channel_count_matches_the_reference(void **state)
         {.type = FRAGMA_F32, .channels = 1}, {.type = FRAGMA_F32, .channels = 3}};
     static const struct kind integers[] = {{.type = FRAGMA_I16, .channels = 1},
                                            {.type = FRAGMA_U32, .channels = 1}};
-    check_kinds(*state, kinds, COUNT_OF(kinds), false);
+    check_kinds(*state, kinds, COUNT_OF(kinds), true);
     check_kinds(*state, integers, COUNT_OF(integers), true);
 }
 
@@ -74,7 +75,7 @@ static void alpha_and_linear_light_match_the_reference(void **state)
                                         {FRAGMA_U8, 3, FRAGMA_ALPHA_NONE, true, false},
                                         {FRAGMA_U16, 2, FRAGMA_ALPHA_STRAIGHT, true, false},
                                         {FRAGMA_F32, 4, FRAGMA_ALPHA_PREMULTIPLIED, true, false}};
-    check_kinds(*state, kinds, COUNT_OF(kinds), false);
+    check_kinds(*state, kinds, COUNT_OF(kinds), true);
 }
 
 static void the_passes_for_gpus_match_the_reference(void **state)
@@ -226,19 +227,94 @@ static void a_crop_holds_no_intermediate_of_the_whole(void **state)
     fragma_array_destroy(crop);
 }
 
-static void new_sizes_and_filters_compile_nothing(void **state)
+static fragma_counters counters_of(fragma_context *context)
+{
+    fragma_counters counters = {.size = sizeof counters};
+    assert_ok(fragma_context_get_counters(context, &counters));
+    return counters;
+}
+
+static bool stores_in_place(fragma_context *context)
+{
+    struct op op;
+    assert_ok(op_begin(&op, context, NULL));
+    assert_ok(op_end(&op));
+    return op.limits.in_place;
+}
+
+/* Large enough for strips, at a ratio from 0.9 to 1 times that given. Where a context stores in
+ * place, a ratio up to 8 must take one pass. */
+static void check_strips(fragma_context *context, uint64_t *seed, struct kind kind, double ratio, fragma_filter filter)
+{
+    const int width = random_between(seed, 200, 260) | 1, height = random_between(seed, 170, 200) | 1;
+    const double across = ratio * (1 - random_unit(seed) / 10), down = ratio * (1 - random_unit(seed) / 10);
+    const fragma_counters before = counters_of(context);
+    check_noise(context, seed, kind, width, height,
+                FRAGMA_DESC(resize, .width = (int)ceil(width / across) | 1, .height = (int)ceil(height / down) | 1,
+                            .linear = kind.linear, .filter = filter));
+    const fragma_counters after = counters_of(context);
+    if (stores_in_place(context) && ratio <= 8) {
+        assert_int_equal(after.passes_in_place, before.passes_in_place + 1);
+        assert_int_equal(after.passes_drawn, before.passes_drawn);
+    }
+}
+
+/* Each pair is a shader, so only an exhaustive run tries every kind at every ratio. */
+static void strips_match_the_reference(void **state)
+{
+    static const struct {
+        struct kind kind;
+        double ratio;
+    } cases[] = {{{.type = FRAGMA_U8, .channels = 1}, 0.8},
+                 {{.type = FRAGMA_U8, .channels = 2, .alpha = FRAGMA_ALPHA_STRAIGHT}, 2},
+                 {{.type = FRAGMA_U8, .channels = 3, .linear = true}, 1},
+                 {{.type = FRAGMA_U8, .channels = 4, .alpha = FRAGMA_ALPHA_STRAIGHT}, 4},
+                 {{.type = FRAGMA_U8, .channels = 4}, 20},
+                 {{.type = FRAGMA_U16, .channels = 3}, 3},
+                 {{.type = FRAGMA_F16, .channels = 4}, 0.6},
+                 {{FRAGMA_F32, 4, FRAGMA_ALPHA_PREMULTIPLIED, true, false}, 1.5}};
+    uint64_t seed = 9;
+    for (size_t i = 0; stores_in_place(*state) && i < COUNT_OF(cases); i++)
+        for (size_t j = 0; j < COUNT_OF(cases); j++)
+            if (i == j || is_exhaustive())
+                check_strips(*state, &seed, cases[i].kind, cases[j].ratio, FRAGMA_FILTER_LANCZOS3);
+    if (is_exhaustive()) {
+        check_strips(*state, &seed, rgb, 6, FRAGMA_FILTER_LANCZOS3);
+        check_strips(*state, &seed, grey, 8, FRAGMA_FILTER_LANCZOS3);
+    }
+}
+
+static void strips_keep_nan_within_the_filter(void **state)
+{
+    uint64_t seed = 10;
+    double *values = resize_noise(&seed, floats, 81, 67);
+    values[2 * 81 + 80] = values[66 * 81] = NAN;
+    values[35 * 81 + 3] = INFINITY;
+    check_resize(*state, floats, 81, 67, values, FRAGMA_DESC(resize, .width = 243, .height = 201));
+    free(values);
+}
+
+static void strips_are_the_same_in_pages(void **state)
+{
+    if (!stores_in_place(*state))
+        return;
+    fragma_context *small = open_context(FRAGMA_DESC(context, .max_texture = 32, .tile_ms = 0.05));
+    uint64_t seed = 11;
+    check_paging(*state, small, &seed, rgb, 301, 203, FRAGMA_DESC(resize, .width = 211, .height = 150));
+    check_paging(*state, small, &seed, rgb, 401, 223,
+                 FRAGMA_DESC(resize, .width = 170, .height = 150, .source_x = 170.3, .source_y = 20.6, .source_width = 231.2, .source_height = 203));
+    assert_true(counters_of(small).pages > 8 && counters_of(small).passes_drawn == 0);
+    close_context(small);
+}
+
+static void a_shader_serves_many_sizes_and_every_filter(void **state)
 {
     uint64_t seed = 8;
-    fragma_counters before = {.size = sizeof before}, after = before;
-    check_noise(*state, &seed, rgb, 50, 40, FRAGMA_DESC(resize, .width = 30, .height = 20));
-    assert_ok(fragma_context_get_counters(*state, &before));
+    check_strips(*state, &seed, rgb, 1.5, FRAGMA_FILTER_LANCZOS3);
+    const fragma_counters before = counters_of(*state);
     for (int filter = FRAGMA_FILTER_BOX; filter <= FRAGMA_FILTER_LANCZOS3; filter++)
-        check_noise(
-            *state, &seed, rgb, random_between(&seed, 30, 400), random_between(&seed, 20, 99),
-            FRAGMA_DESC(resize, .width = random_between(&seed, 30, 400),
-                        .height = random_between(&seed, 20, 99), .filter = (fragma_filter)filter));
-    assert_ok(fragma_context_get_counters(*state, &after));
-    assert_int_equal(after.programs_compiled, before.programs_compiled);
+        check_strips(*state, &seed, rgb, 1.2 + 0.3 * random_unit(&seed), (fragma_filter)filter);
+    assert_int_equal(counters_of(*state).programs_compiled, before.programs_compiled);
 }
 
 static void a_job_resizes_into_borrowed_rows(void **state)
@@ -297,7 +373,10 @@ int main(void)
         cmocka_unit_test(nan_and_infinity_stay_within_the_filter),
         cmocka_unit_test(extreme_ratios_are_right),
         cmocka_unit_test(paging_changes_nothing),
-        cmocka_unit_test(new_sizes_and_filters_compile_nothing),
+        cmocka_unit_test(strips_match_the_reference),
+cmocka_unit_test(strips_keep_nan_within_the_filter),
+cmocka_unit_test(strips_are_the_same_in_pages),
+cmocka_unit_test(a_shader_serves_many_sizes_and_every_filter),
         cmocka_unit_test(a_job_resizes_into_borrowed_rows),
         cmocka_unit_test(a_crop_holds_no_intermediate_of_the_whole),
         cmocka_unit_test(bad_requests_are_refused),

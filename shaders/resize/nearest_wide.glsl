@@ -1,4 +1,4 @@
-// As resize_nearest.glsl, for 64-bit values, of which a fragment copies two.
+// As resize/nearest.glsl, for 64-bit values, of which a fragment copies two.
 #include <fragma/wide.glsl>
 
 uniform usampler2D source;

@@ -1,6 +1,6 @@
 // One stage of a resize along one axis, a pixel per fragment. src/plan/resize_table.h describes the
 // weights.
-#include <fragma/resize_light.glsl>
+#include <fragma/resize/light.glsl>
 
 uniform SOURCE_SAMPLER source;
 uniform usampler2D weights;
