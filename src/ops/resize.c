@@ -33,14 +33,16 @@ static struct store *table_store(struct op *op, const struct table_desc *table)
     struct table_reader *reader = op_allocate(op, sizeof *reader);
     void *plan = op_allocate(op, table->plan_size), *row = op_allocate(op, row_bytes);
     if (!op->status)
-        *reader = (struct table_reader){table->fill_row, memcpy(plan, table->plan, table->plan_size), row_bytes, row};
+        *reader = (struct table_reader){
+            table->fill_row, memcpy(plan, table->plan, table->plan_size), row_bytes, row};
     return op_stream(op, table->shape, table_read, reader);
 }
 
 struct pass_input resize_table(struct op *op, const char *name, const struct table_desc *table,
                                enum follows follows)
 {
-    return (struct pass_input){name, table_store(op, table), LAYOUT_WORDS, {.y = {follows, 1, 0, 0}}};
+    return (struct pass_input){
+        name, table_store(op, table), LAYOUT_WORDS, {.y = {follows, 1, 0, 0}}};
 }
 
 static fragma_status check_values(struct shape from, struct shape to,

@@ -6,7 +6,8 @@ static struct pass_input weights(struct op *op, const char *name, const struct w
                                  enum follows follows)
 {
     const struct weight_filler filler = {.table = *table};
-    const struct table_desc desc = {weight_table_shape(table), &filler, sizeof filler, weight_table_fill, weight_filler_row};
+    const struct table_desc desc = {weight_table_shape(table), &filler, sizeof filler,
+                                    weight_table_fill, weight_filler_row};
     return resize_table(op, name, &desc, follows);
 }
 
@@ -104,11 +105,14 @@ static bool shrink_steeply(struct op *op, const struct resize *resize)
 {
     const struct range used = axis_used(&resize->across);
     const int first = (int)used.first, width = range_length(used);
-    const struct axis crop = axis_create(resize->across.inputs, width, first, width, FRAGMA_FILTER_NEAREST);
-    struct store *half = axis_ratio(&resize->down) < STEEP_RATIO ? NULL : resize_strips(op, resize, &crop, NULL);
+    const struct axis crop =
+        axis_create(resize->across.inputs, width, first, width, FRAGMA_FILTER_NEAREST);
+    struct store *half =
+        axis_ratio(&resize->down) < STEEP_RATIO ? NULL : resize_strips(op, resize, &crop, NULL);
     if (!half)
         return false;
-    add_stages(op, resize, stage_first(&resize->across), FOLLOWS_X, (struct placed){half, first, 0}, resize->down.outputs, resize->target);
+    add_stages(op, resize, stage_first(&resize->across), FOLLOWS_X, (struct placed){half, first, 0},
+               resize->down.outputs, resize->target);
     return true;
 }
 

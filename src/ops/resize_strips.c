@@ -27,11 +27,12 @@ struct plan {
     struct footprint source;
 };
 
-static bool suits(const struct op *op, struct shape from, struct shape to, const struct axis *across,
-                  const struct axis *down)
+static bool suits(const struct op *op, struct shape from, struct shape to,
+                  const struct axis *across, const struct axis *down)
 {
     const int rows = range_length(axis_used(down));
-    const double pixels = (double)range_length(axis_used(across)) * rows + (double)to.width * to.height;
+    const double pixels =
+        (double)range_length(axis_used(across)) * rows + (double)to.width * to.height;
     return op->limits.in_place && type_in_shader(from.type) == FRAGMA_F32 &&
            type_in_shader(to.type) == FRAGMA_F32 && pixels >= FEWEST_PIXELS &&
            MAX(rows, to.height) >= FEWEST_ROWS && MAX(from.width, to.width) < INT32_MAX / 32 &&
@@ -50,15 +51,18 @@ static bool can_be_paged(const struct op *op, const struct plan *plan)
            plan->rows.steps <= MAX_FRAGMENT_ITERATIONS / 2;
 }
 
-static bool plan_rows(const struct op *op, const struct axis *down, fragma_type type, struct plan *plan)
+static bool plan_rows(const struct op *op, const struct axis *down, fragma_type type,
+                      struct plan *plan)
 {
     /* Keeping the sums costs more than a row that needs no filter across. */
     const int batch = plan->columns.taps == 1 && axis_ratio(down) >= STEEP_BATCH ? STEEP_BATCH : 1;
     if (axis_taps(down) / batch > (type == FRAGMA_U8 ? MAX_BYTE_TERMS : MAX_TERMS))
         return false;
     const int tallest = (int)CLAMP(MOST_STRIP_INPUTS / axis_ratio(down), 16, TALLEST_STRIP);
-    for (int height = divide_up(down->outputs, divide_up(down->outputs, tallest)); height; height /= 2)
-        if (strip_rows_plan(down, batch, height, &plan->rows, &plan->source.y) && can_be_paged(op, plan))
+    for (int height = divide_up(down->outputs, divide_up(down->outputs, tallest)); height;
+         height /= 2)
+        if (strip_rows_plan(down, batch, height, &plan->rows, &plan->source.y) &&
+            can_be_paged(op, plan))
             return true;
     return false;
 }
@@ -68,12 +72,15 @@ static struct shader *strips_shader(struct op *op, const struct resize *resize,
 {
     const struct strip_columns *columns = &plan->columns;
     char macros[256];
-    (void)snprintf(macros, sizeof macros,
-                   "#define CHANNELS %d\n#define GROUPS %d\n#define LANES %d\n#define HALF_STEP %d\n"
-                   "#define TAPS %d\n#define TAP_CELLS %d\n#define PAIRS %d\n#define CELLS %d\n#define GROWS %d\n"
-                   "#define BATCH %d\n",
-                   columns->channels, columns->groups, columns->lanes, columns->half_step,
-                   columns->taps, divide_up(columns->taps, 4), divide_up(columns->pixels, 2), columns->cells, plan->rows.grows, plan->rows.batch);
+    (void)snprintf(
+        macros, sizeof macros,
+        "#define CHANNELS %d\n#define GROUPS %d\n#define LANES %d\n#define HALF_STEP %d\n"
+        "#define TAPS %d\n#define TAP_CELLS %d\n#define PAIRS %d\n#define CELLS %d\n#define GROWS "
+        "%d\n"
+        "#define BATCH %d\n",
+        columns->channels, columns->groups, columns->lanes, columns->half_step, columns->taps,
+        divide_up(columns->taps, 4), divide_up(columns->pixels, 2), columns->cells,
+        plan->rows.grows, plan->rows.batch);
     return resize_shader(op, resize, "resize/strips.glsl", resize->source, to, macros);
 }
 
@@ -106,16 +113,18 @@ struct store *resize_strips(struct op *op, const struct resize *resize, const st
                                        sizeof plan.columns, fill_columns, strip_columns_fill};
     const struct table_desc rows = {strip_rows_shape(&plan.rows), &plan.rows, sizeof plan.rows,
                                     fill_rows, strip_rows_fill};
-    op_pass(op, &(struct pass_desc){
-                    .shader = strips_shader(op, resize, &plan, target),
-                    .inputs = {{"source", resize->source, LAYOUT_WORDS, plan.source},
-                               resize_table(op, "columns", &columns, FOLLOWS_X),
-                               resize_table(op, "rows", &rows, FOLLOWS_Y)},
-                    .outputs = {{target, LAYOUT_WORDS, (int)fragma_type_size(to.type), plan.rows.height}},
-                    .uniforms = {UNIFORM_INTS("last_cell", layout_grid(from, LAYOUT_WORDS).width - 1),
-                                 UNIFORM_FLOATS("max_value", resize->max_value)},
-                    .work = plan.rows.steps * (plan.columns.groups * plan.columns.cells + 4.0),
-                    .scatters = true,
-                });
+    op_pass(
+        op,
+        &(struct pass_desc){
+            .shader = strips_shader(op, resize, &plan, target),
+            .inputs = {{"source", resize->source, LAYOUT_WORDS, plan.source},
+                       resize_table(op, "columns", &columns, FOLLOWS_X),
+                       resize_table(op, "rows", &rows, FOLLOWS_Y)},
+            .outputs = {{target, LAYOUT_WORDS, (int)fragma_type_size(to.type), plan.rows.height}},
+            .uniforms = {UNIFORM_INTS("last_cell", layout_grid(from, LAYOUT_WORDS).width - 1),
+                         UNIFORM_FLOATS("max_value", resize->max_value)},
+            .work = plan.rows.steps * (plan.columns.groups * plan.columns.cells + 4.0),
+            .scatters = true,
+        });
     return target;
 }

@@ -13,16 +13,6 @@ enum {
 
 _Static_assert(sizeof(struct strip_step) == (size_t)2 * CELL_BYTES, "the shader reads two cells");
 
-/* The inputs of an output that lie within the picture. Rounding can put an end of the filter, where
- * it is zero, just inside the window, which would then be one too long. */
-static struct range reads_of(const struct axis *axis, int64_t output)
-{
-    struct range window = axis_window(axis, output);
-    if (range_length(window) > 1 && range_length(window) + 1e-6 >= axis_taps(axis))
-        window.end -= axis_weight(axis, output, window.end - 1) == 0;
-    return (struct range){MAX(window.first, 0), MIN(window.end, axis->inputs)};
-}
-
 /* How far the reads of fragments stray from `scale` times their number. */
 static void widen_span(struct span *span, int64_t fragment, struct range reads)
 {
@@ -48,10 +38,10 @@ static struct range group_taps(const struct strip_columns *columns, int64_t frag
 {
     const struct range outputs = group_outputs(columns, fragment, group);
     if (outputs.first >= outputs.end)
-        return reads_of(&columns->axis, outputs.end - 1);
+        return axis_reads(&columns->axis, outputs.end - 1);
     struct range taps = {INT64_MAX, INT64_MIN};
     for (int lane = 0; lane < range_length(outputs); lane++) {
-        const struct range reads = reads_of(&columns->axis, outputs.first + lane);
+        const struct range reads = axis_reads(&columns->axis, outputs.first + lane);
         taps.first = MIN(taps.first, reads.first - lane * columns->half_step / 2);
         taps.end = MAX(taps.end, reads.end - lane * columns->half_step / 2);
     }
@@ -113,7 +103,8 @@ bool strip_columns_plan(const struct axis *axis, struct shape source, struct str
                                       .lanes = lanes[source.channels - 1]};
     if (axis->filter == FRAGMA_FILTER_NEAREST && try_variant(columns, 2, 1, span))
         return true;
-    for (const struct variant *variant = variants; variant < variants + COUNT_OF(variants); variant++)
+    for (const struct variant *variant = variants; variant < variants + COUNT_OF(variants);
+         variant++)
         if ((axis_ratio(axis) <= variant->high || variant == variants + COUNT_OF(variants) - 1) &&
             try_variant(columns, variant->half_step, variant_taps(variant, columns->lanes), span))
             return true;
@@ -123,8 +114,7 @@ bool strip_columns_plan(const struct axis *axis, struct shape source, struct str
 struct shape strip_columns_shape(const struct strip_columns *columns)
 {
     const int weights = columns->groups * columns->lanes * divide_up(columns->taps, CELL_WORDS);
-    return (struct shape){1 + weights, count_fragments(columns), CELL_WORDS,
-                          FRAGMA_U32};
+    return (struct shape){1 + weights, count_fragments(columns), CELL_WORDS, FRAGMA_U32};
 }
 
 void strip_columns_fill(void *plan, int64_t row, void *cells)
@@ -136,7 +126,7 @@ void strip_columns_fill(void *plan, int64_t row, void *cells)
         const int64_t first = group_taps(columns, row, group).first;
         ((int32_t *)cells)[group] = (int32_t)first * columns->pixel_bytes;
         for (int lane = 0; lane < range_length(outputs); lane++) {
-            const struct range reads = reads_of(&columns->axis, outputs.first + lane);
+            const struct range reads = axis_reads(&columns->axis, outputs.first + lane);
             const int64_t tap = reads.first - first - lane * columns->half_step / 2;
             const int64_t at = (int64_t)(group * columns->lanes + lane) * pitch + tap;
             axis_weights(&columns->axis, outputs.first + lane, reads,
@@ -173,7 +163,7 @@ static void add_input(struct walk *walk, int64_t output, int64_t input)
 {
     const struct axis *axis = &walk->rows->axis;
     for (int i = 0; walk->steps && i < STRIP_DEPTH && output + i < walk->outputs.end; i++) {
-        const struct range reads = reads_of(axis, output + i);
+        const struct range reads = axis_reads(axis, output + i);
         double *total = &walk->totals[(output + i) % STRIP_DEPTH];
         if (input == reads.first)
             *total = axis_total_weight(axis, output + i);
@@ -189,7 +179,7 @@ static void walk_shrinking(struct walk *walk)
     const struct axis *axis = &walk->rows->axis;
     int64_t input = walk->reads.first;
     for (int64_t output = walk->outputs.first; output < walk->outputs.end; output++) {
-        const struct range reads = reads_of(axis, output);
+        const struct range reads = axis_reads(axis, output);
         const int before = walk->count;
         for (input = MAX(input, reads.first); input < reads.end; input++)
             add_input(walk, output, input);
@@ -197,7 +187,7 @@ static void walk_shrinking(struct walk *walk)
             add_step(walk, input - 1);
         end_turn(walk);
         const int64_t unopened = output + STRIP_DEPTH;
-        walk->too_deep |= unopened < walk->outputs.end && reads_of(axis, unopened).first < input;
+        walk->too_deep |= unopened < walk->outputs.end && axis_reads(axis, unopened).first < input;
     }
     walk->reads.end = input;
 }
@@ -210,7 +200,7 @@ static void walk_growing(struct walk *walk)
         const int before = walk->count;
         end++;
         for (; output < walk->outputs.end; output++) {
-            const struct range reads = reads_of(axis, output);
+            const struct range reads = axis_reads(axis, output);
             if (reads.end > end)
                 break;
             const int64_t skipped = reads.first - (end - STRIP_DEPTH);
@@ -226,13 +216,14 @@ static void walk_growing(struct walk *walk)
     walk->reads.end = end;
 }
 
-static struct walk walk_strip(const struct strip_rows *rows, int64_t strip, struct strip_step *steps)
+static struct walk walk_strip(const struct strip_rows *rows, int64_t strip,
+                              struct strip_step *steps)
 {
     const int64_t first = strip * rows->height;
     struct walk walk = {.rows = rows,
                         .outputs = {first, MIN(first + rows->height, rows->axis.outputs)},
                         .steps = steps,
-                        .reads = reads_of(&rows->axis, first)};
+                        .reads = axis_reads(&rows->axis, first)};
     if (rows->grows)
         walk_growing(&walk);
     else
@@ -265,5 +256,6 @@ void strip_rows_fill(void *rows, int64_t strip, void *cells)
 {
     struct strip_start *start = cells;
     const struct walk walk = walk_strip(rows, strip, (struct strip_step *)(start + 1));
-    *start = (struct strip_start){(int32_t)walk.reads.first, (int32_t)walk.reads.end, (int32_t)walk.outputs.first, (int32_t)walk.outputs.end};
+    *start = (struct strip_start){(int32_t)walk.reads.first, (int32_t)walk.reads.end,
+                                  (int32_t)walk.outputs.first, (int32_t)walk.outputs.end};
 }

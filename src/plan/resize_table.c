@@ -157,7 +157,8 @@ fragma_status table_read(void *data, uint64_t offset, size_t size, void *to)
     for (size_t done = 0; done < size;) {
         const size_t skipped = (size_t)((offset + done) % row_bytes);
         const size_t count = MIN(row_bytes - skipped, size - done);
-        reader->fill(reader->plan, (int64_t)((offset + done) / row_bytes), memset(reader->row, 0, row_bytes));
+        reader->fill(reader->plan, (int64_t)((offset + done) / row_bytes),
+                     memset(reader->row, 0, row_bytes));
         memcpy((char *)to + done, (const char *)reader->row + skipped, count);
         done += count;
     }

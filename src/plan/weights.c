@@ -113,6 +113,18 @@ struct range axis_window(const struct axis *axis, int64_t output)
                           (int64_t)floor(middle + reach + 0.5)};
 }
 
+struct range axis_reads(const struct axis *axis, int64_t output)
+{
+    struct range window = axis_window(axis, output);
+    if (filters[axis->filter].support >= 1) {
+        const double middle = centre(axis, output);
+        const double reach = filters[axis->filter].support * stretch(axis) - 1e-9;
+        window.first += middle - ((double)window.first + 0.5) > reach;
+        window.end -= (double)window.end - 0.5 - middle > reach;
+    }
+    return (struct range){MAX(window.first, 0), MIN(window.end, axis->inputs)};
+}
+
 struct range axis_used(const struct axis *axis)
 {
     return (struct range){MAX(axis_window(axis, 0).first, 0),

@@ -40,6 +40,10 @@ static inline double axis_ratio(const struct axis *axis)
 /* The inputs under the filter, which may lie beyond the edges. Both ends grow with `output`. */
 struct range axis_window(const struct axis *axis, int64_t output);
 
+/* The part of the window that lies within the edges, without an end at which the filter is zero.
+ * Rounding can take such an end in, so that neighbours' windows overlap more than they should. */
+struct range axis_reads(const struct axis *axis, int64_t output);
+
 /* The inputs that any output reads; never empty. */
 struct range axis_used(const struct axis *axis);
 

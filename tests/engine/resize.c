@@ -1,6 +1,7 @@
-#include "engine/op.h"
 #include "reference/resize.h"
+#include "engine/op.h"
 #include "support/resizing.h"
+#include "support/samples.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +42,7 @@ static fragma_resize_desc random_desc(uint64_t *seed, struct kind kind, int widt
 }
 
 /* llvmpipe compiles the pixel passes again for each mix of sides that are powers of two, so most
- * kinds keep to `odd` sides from 3 up. */
+ * kinds keep to `odd` sides from 5 up, but in an exhaustive run. */
 static void check_kinds(fragma_context *context, const struct kind *kinds, size_t count, bool odd)
 {
     uint64_t seed = count;
@@ -50,8 +51,8 @@ static void check_kinds(fragma_context *context, const struct kind *kinds, size_
             int32_t width = random_side(&seed, 60), height = random_side(&seed, 60);
             fragma_resize_desc desc = random_desc(&seed, *kind, width, height);
             int32_t *sides[] = {&width, &height, &desc.width, &desc.height};
-            for (size_t i = 0; odd && i < COUNT_OF(sides); i++)
-                *sides[i] = MAX(*sides[i] | 1, 3);
+            for (size_t i = 0; odd && !is_exhaustive() && i < COUNT_OF(sides); i++)
+                *sides[i] = MAX(*sides[i] | 1, 5);
             check_noise(context, &seed, *kind, width, height, &desc);
         }
 }
@@ -244,14 +245,18 @@ static bool stores_in_place(fragma_context *context)
 
 /* Large enough for strips, at a ratio from 0.9 to 1 times that given. Where a context stores in
  * place, a ratio up to 8 must take one pass. */
-static void check_strips(fragma_context *context, uint64_t *seed, struct kind kind, double ratio, fragma_filter filter)
+static void check_strips(fragma_context *context, uint64_t *seed, struct kind kind, double ratio,
+                         fragma_filter filter)
 {
-    const int width = random_between(seed, 200, 260) | 1, height = random_between(seed, 170, 200) | 1;
-    const double across = ratio * (1 - random_unit(seed) / 10), down = ratio * (1 - random_unit(seed) / 10);
+    const int width = random_between(seed, 200, 260) | 1,
+              height = random_between(seed, 170, 200) | 1;
+    const double across = ratio * (1 - random_unit(seed) / 10),
+                 down = ratio * (1 - random_unit(seed) / 10);
     const fragma_counters before = counters_of(context);
     check_noise(context, seed, kind, width, height,
-                FRAGMA_DESC(resize, .width = (int)ceil(width / across) | 1, .height = (int)ceil(height / down) | 1,
-                            .linear = kind.linear, .filter = filter));
+                FRAGMA_DESC(resize, .width = (int)ceil(width / across) | 1,
+                            .height = (int)ceil(height / down) | 1, .linear = kind.linear,
+                            .filter = filter));
     const fragma_counters after = counters_of(context);
     if (stores_in_place(context) && ratio <= 8) {
         assert_int_equal(after.passes_in_place, before.passes_in_place + 1);
@@ -300,9 +305,11 @@ static void strips_are_the_same_in_pages(void **state)
         return;
     fragma_context *small = open_context(FRAGMA_DESC(context, .max_texture = 32, .tile_ms = 0.05));
     uint64_t seed = 11;
-    check_paging(*state, small, &seed, rgb, 301, 203, FRAGMA_DESC(resize, .width = 211, .height = 150));
+    check_paging(*state, small, &seed, rgb, 301, 203,
+                 FRAGMA_DESC(resize, .width = 211, .height = 150));
     check_paging(*state, small, &seed, rgb, 401, 223,
-                 FRAGMA_DESC(resize, .width = 170, .height = 150, .source_x = 170.3, .source_y = 20.6, .source_width = 231.2, .source_height = 203));
+                 FRAGMA_DESC(resize, .width = 170, .height = 150, .source_x = 170.3,
+                             .source_y = 20.6, .source_width = 231.2, .source_height = 203));
     assert_true(counters_of(small).pages > 8 && counters_of(small).passes_drawn == 0);
     close_context(small);
 }
@@ -374,9 +381,9 @@ int main(void)
         cmocka_unit_test(extreme_ratios_are_right),
         cmocka_unit_test(paging_changes_nothing),
         cmocka_unit_test(strips_match_the_reference),
-cmocka_unit_test(strips_keep_nan_within_the_filter),
-cmocka_unit_test(strips_are_the_same_in_pages),
-cmocka_unit_test(a_shader_serves_many_sizes_and_every_filter),
+        cmocka_unit_test(strips_keep_nan_within_the_filter),
+        cmocka_unit_test(strips_are_the_same_in_pages),
+        cmocka_unit_test(a_shader_serves_many_sizes_and_every_filter),
         cmocka_unit_test(a_job_resizes_into_borrowed_rows),
         cmocka_unit_test(a_crop_holds_no_intermediate_of_the_whole),
         cmocka_unit_test(bad_requests_are_refused),

@@ -68,7 +68,8 @@ static void assert_within(struct span span, int fragment, int64_t first, int64_t
     assert_true(end <= ceil((fragment + 1) * span.scale + span.after));
 }
 
-static double weighted_sum(const float *weights, int count, const double *from, int first, int inputs)
+static double weighted_sum(const float *weights, int count, const double *from, int first,
+                           int inputs)
 {
     double sum = 0;
     for (int i = 0; i < count; i++)
@@ -152,7 +153,8 @@ static void tables_give_the_reference(void **state)
     }
 }
 
-static void check_columns(const struct line *line, struct strip_columns *columns, struct span span, int row)
+static void check_columns(const struct line *line, struct strip_columns *columns, struct span span,
+                          int row)
 {
     int32_t cells[4 + 16 * 56] = {0};
     assert_true(shape_row_bytes(strip_columns_shape(columns)) <= sizeof cells);
@@ -163,10 +165,13 @@ static void check_columns(const struct line *line, struct strip_columns *columns
         assert_within(span, row, cell, cell + columns->cells);
         assert_true(byte + columns->pixels * columns->pixel_bytes <= 16 * (cell + columns->cells));
         float weights[56];
-        memcpy(weights, &cells[4 + 4 * n * divide_up(columns->taps, 4)], (size_t)columns->taps * sizeof *weights);
+        memcpy(weights, &cells[4 + 4 * n * divide_up(columns->taps, 4)],
+               (size_t)columns->taps * sizeof *weights);
         const int first = byte / columns->pixel_bytes + n % columns->lanes * columns->half_step / 2;
         if (output < line->axis.outputs)
-            assert_near(weighted_sum(weights, columns->taps, line->values, first, line->axis.inputs), line->wanted[output], 1e-7);
+            assert_near(
+                weighted_sum(weights, columns->taps, line->values, first, line->axis.inputs),
+                line->wanted[output], 1e-7);
     }
 }
 
@@ -180,7 +185,8 @@ static void strips_filter_across_up_to_a_ratio_of_eight(void **state)
         const struct line line = random_line(&seed, inputs, outputs);
         struct strip_columns columns;
         struct span span;
-        const bool fits = strip_columns_plan(&line.axis, (struct shape){inputs, 1, 1 + i % 4, FRAGMA_U8}, &columns, &span);
+        const bool fits = strip_columns_plan(
+            &line.axis, (struct shape){inputs, 1, 1 + i % 4, FRAGMA_U8}, &columns, &span);
         assert_true(fits || line.overhangs);
         for (int row = 0; fits && row < strip_columns_shape(&columns).height; row++)
             check_columns(&line, &columns, span, row);
@@ -190,7 +196,8 @@ static void strips_filter_across_up_to_a_ratio_of_eight(void **state)
 }
 
 /* Each returns the step after the turn. */
-static const struct strip_step *grow(const struct line *line, const struct strip_step *step, int input, double *kept, int *output)
+static const struct strip_step *grow(const struct line *line, const struct strip_step *step,
+                                     int input, double *kept, int *output)
 {
     memmove(kept, kept + 1, (STRIP_DEPTH - 1) * sizeof *kept);
     kept[STRIP_DEPTH - 1] = line->values[input];
@@ -198,7 +205,8 @@ static const struct strip_step *grow(const struct line *line, const struct strip
         if (step->row < 0)
             continue;
         assert_int_equal(step->row, (*output)++);
-        assert_near(weighted_sum(step->weights, STRIP_DEPTH, kept, 0, STRIP_DEPTH), line->wanted[step->row], 1e-7);
+        assert_near(weighted_sum(step->weights, STRIP_DEPTH, kept, 0, STRIP_DEPTH),
+                    line->wanted[step->row], 1e-7);
     } while (!step++->ends_turn);
     return step;
 }
@@ -217,7 +225,8 @@ static const struct strip_step *shrink(const struct line *line, const struct str
     return step;
 }
 
-static void check_strip(const struct line *line, struct strip_rows *rows, struct span span, int strip)
+static void check_strip(const struct line *line, struct strip_rows *rows, struct span span,
+                        int strip)
 {
     struct strip_start *start = calloc(1, shape_row_bytes(strip_rows_shape(rows)));
     assert_non_null(start);
@@ -242,10 +251,12 @@ static void strips_filter_down_at_any_ratio(void **state)
     uint64_t seed = 5;
     for (int i = 0; i < 2000; i++) {
         const int outputs = random_between(&seed, 1, 60);
-        const struct line line = random_line(&seed, random_between(&seed, 1, outputs << i % 5), outputs);
+        const struct line line =
+            random_line(&seed, random_between(&seed, 1, outputs << i % 5), outputs);
         struct strip_rows rows;
         struct span span;
-        const bool fits = strip_rows_plan(&line.axis, i % 2 ? 4 : 1, random_between(&seed, 1, 40), &rows, &span);
+        const bool fits =
+            strip_rows_plan(&line.axis, i % 2 ? 4 : 1, random_between(&seed, 1, 40), &rows, &span);
         assert_true(fits || line.overhangs);
         for (int strip = 0; fits && strip < strip_rows_shape(&rows).height; strip++)
             check_strip(&line, &rows, span, strip);
@@ -296,8 +307,8 @@ int main(void)
         cmocka_unit_test(impossible_sizes_are_refused),
         cmocka_unit_test(filters_have_names),
         cmocka_unit_test(tables_give_the_reference),
-cmocka_unit_test(strips_filter_across_up_to_a_ratio_of_eight),
-cmocka_unit_test(strips_filter_down_at_any_ratio),
+        cmocka_unit_test(strips_filter_across_up_to_a_ratio_of_eight),
+        cmocka_unit_test(strips_filter_down_at_any_ratio),
         cmocka_unit_test(partial_sums_give_the_reference_at_any_ratio),
         cmocka_unit_test(a_table_read_in_pieces_is_the_same),
     };
