@@ -61,7 +61,7 @@ set(os_process_source ${PROJECT_SOURCE_DIR}/src/os/${system}/process.c)
 # fragma_core keeps its internal symbols, for the tests. The released libraries reuse its objects.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
   src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c src/graph/*.c
-  src/fuse/*.c src/language/*.c src/effects/*.c)
+  src/fuse/*.c src/language/*.c src/effects/*.c src/check/*.c)
 add_library(fragma_core STATIC ${sources} ${os_sources}
   ${generated}/src/gl.c ${generated}/shaders.c)
 target_link_libraries(fragma_core PUBLIC fragma_settings ${system_libraries})

@@ -6,6 +6,7 @@
 
 #include <fragma/array.h>
 #include <fragma/base.h>
+#include <fragma/check.h>
 #include <fragma/color.h>
 #include <fragma/compare.h>
 #include <fragma/context.h>

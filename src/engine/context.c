@@ -1,5 +1,6 @@
 #include "engine/context.h"
 
+#include "base/numbers.h"
 #include "base/sized.h"
 #include "base/status.h"
 #include "platform/headless.h"
@@ -56,6 +57,15 @@ void context_leave(fragma_context *context)
     } else if (context->headless) {
         headless_leave(context->headless);
     }
+}
+
+void context_limit_textures(fragma_context *context, int side)
+{
+    const struct abilities *can = &context->device.can;
+    const uint64_t area = (uint64_t)side * (uint64_t)side;
+    context->limits.max_texture = side;
+    context->limits.max_buffer_texels = MIN((uint64_t)can->max_buffer_texels, area);
+    context->limits.max_stored_texels = MIN((uint64_t)can->max_stored_texels, area);
 }
 
 void context_vlog(const fragma_context *context, fragma_log_level level, const char *format,

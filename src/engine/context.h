@@ -45,6 +45,9 @@ struct fragma_context {
 fragma_status context_enter(fragma_context *context);
 void context_leave(fragma_context *context);
 
+/* Sets the longest side of a texture, and the limits on buffers that follow from it. */
+void context_limit_textures(fragma_context *context, int side);
+
 void context_log(const fragma_context *context, fragma_log_level level, const char *format, ...)
     FRAGMA_PRINTF(3, 4);
 void context_vlog(const fragma_context *context, fragma_log_level level, const char *format,

@@ -1,7 +1,9 @@
 #include "support/intercept.h"
 
+#include "base/text.h"
 #include "engine/context.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct interception seen;
@@ -167,6 +169,55 @@ static void dispatch(GLuint across, GLuint down, GLuint deep)
         driver.DispatchCompute(across, down, deep);
 }
 
+static void draw_arrays(GLenum mode, GLint first, GLsizei count)
+{
+    GLint box[4] = {0};
+    if (seen.corruption == CORRUPT_DRAWS) {
+        driver.GetIntegerv(GL_VIEWPORT, box);
+        driver.Viewport(box[0], box[1], box[2] - 1, box[3]);
+    }
+    driver.DrawArrays(mode, first, count);
+    if (seen.corruption == CORRUPT_DRAWS)
+        driver.Viewport(box[0], box[1], box[2], box[3]);
+}
+
+static void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                        void *to)
+{
+    driver.ReadPixels(x, y, width, height, format, type, to);
+    if (seen.corruption != CORRUPT_READS)
+        return;
+    GLint buffer = 0;
+    driver.GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &buffer);
+    uint8_t *first = buffer ? driver.MapBufferRange(GL_PIXEL_PACK_BUFFER, (GLintptr)to, 1,
+                                                    GL_MAP_READ_BIT | GL_MAP_WRITE_BIT)
+                            : to;
+    *first ^= 1;
+    if (buffer)
+        driver.UnmapBuffer(GL_PIXEL_PACK_BUFFER);
+}
+
+static void set_source(GLuint shader, GLsizei count, const GLchar *const *texts,
+                       const GLint *lengths)
+{
+    static const char *const changes[][2] = {{"low += error", "low += 0.0"},
+                                             {"high += term ;", "high += term * 1.0000002 ;"}};
+    struct text changed = {0};
+    for (const char *at = texts[0]; seen.corruption == CORRUPT_SUMS && *at;) {
+        size_t i = 0;
+        while (i < COUNT_OF(changes) && strncmp(at, changes[i][0], strlen(changes[i][0])) != 0)
+            i++;
+        if (i < COUNT_OF(changes))
+            text_add(&changed, changes[i][1]);
+        else
+            text_append(&changed, at, 1);
+        at += i < COUNT_OF(changes) ? strlen(changes[i][0]) : 1;
+    }
+    char *text = changed.data;
+    driver.ShaderSource(shader, count, text ? (const GLchar *const *)&text : texts, lengths);
+    free(text);
+}
+
 #define EACH_KIND(X) X(Buffers) X(Framebuffers) X(Queries) X(Samplers) X(Textures) X(VertexArrays)
 #define COUNT_NAMES(kind)                                                                          \
     static void generate_##kind(GLsizei count, GLuint *names)                                      \
@@ -212,6 +263,9 @@ static void simulate(void)
     simulated.TexStorage2D = driver.TexStorage2D ? allocate_storage : NULL;
     simulated.DispatchCompute = driver.DispatchCompute ? dispatch : NULL;
     simulated.TexImage2D = allocate_image;
+    simulated.DrawArrays = draw_arrays;
+    simulated.ReadPixels = read_pixels;
+    simulated.ShaderSource = set_source;
 #define INSTALL(kind)                                                                              \
     simulated.Gen##kind = generate_##kind;                                                         \
     simulated.Delete##kind = delete_##kind;
@@ -235,6 +289,5 @@ struct interception *intercept(fragma_context *context)
 #define PROCEDURE(name, parameters, arguments) gl->name = simulated.name ? admit_##name : NULL;
 #define FUNCTION(type, name, parameters, arguments) PROCEDURE(name, parameters, arguments)
 #include "gl_calls.h"
-#include "os/system.h"
     return &seen;
 }

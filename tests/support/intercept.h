@@ -16,11 +16,20 @@ enum fault {
     FAULT_DROPPED
 };
 
+/* Ways of giving wrong values without any error. */
+enum corruption {
+    CORRUPT_NOTHING,
+    CORRUPT_DRAWS, /* They leave out their last column. */
+    CORRUPT_READS, /* A bit flips in what comes back. */
+    CORRUPT_SUMS   /* Sums are only as good as plain floats. */
+};
+
 struct interception {
     long calls, draws;
     long created; /* Objects other than fences. */
     long objects; /* Made and not deleted, in the present GL context. */
 
+    enum corruption corruption;
     enum fault fault;
     long fault_call, fault_draw; /* The fault comes at the call or draw of this number, from 1. */
     const char *faulted;         /* The function that met it. */

@@ -1,6 +1,14 @@
 /* fragma devices: what there is to compute on. */
 #include "cli/command.h"
 
+#include <math.h>
+#include <string.h>
+
+struct settings {
+    bool check;
+    const char *filter;
+};
+
 static fragma_status print_device_json(const fragma_device_info *device, const char *kind)
 {
     cJSON *line = cJSON_CreateObject();
@@ -44,9 +52,69 @@ static fragma_status print_chosen_device(struct session *session, bool json)
     return print_device(&device, json);
 }
 
+struct checker {
+    const struct arguments *arguments;
+    int counts[FRAGMA_CHECK_NOTE + 1];
+    bool selected;
+};
+
+static int select_check(void *user, const char *name)
+{
+    struct checker *checker = user;
+    const struct settings *settings = checker->arguments->settings;
+    const bool selects = !settings->filter || strstr(name, settings->filter);
+    checker->selected |= selects;
+    return selects;
+}
+
+static fragma_status print_check(void *user, const fragma_check_result *result)
+{
+    static const char *const outcomes[] = {"passed", "failed", "skipped", "note"};
+    static const char *const marks[] = {"ok", "FAIL", "skip", "note"};
+    struct checker *checker = user;
+    checker->counts[result->outcome]++;
+    if (!checker->arguments->shared.json)
+        return print_line("%-4s  %-26s  %s", marks[result->outcome], result->name, result->detail);
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddItemToObject(line, "check", json_text(result->name));
+    cJSON_AddBoolToObject(line, "passed", result->outcome != FRAGMA_CHECK_FAILED);
+    cJSON_AddItemToObject(line, "detail", json_text(result->detail));
+    cJSON_AddItemToObject(line, "outcome", json_text(outcomes[result->outcome]));
+    cJSON_AddItemToObject(line, "seconds", json_number(round(result->duration_ms) / 1e3));
+    return print_json(line);
+}
+
+static fragma_status check_device(struct session *session, const struct arguments *arguments)
+{
+    const struct settings *settings = arguments->settings;
+    struct checker checker = {arguments};
+    const int *counts = checker.counts;
+    const double start_ms = os_now_ms();
+    fragma_context *context;
+    int32_t failed;
+    TRY(session_context(session, &context));
+    TRY(fragma_check_device(
+        context,
+        FRAGMA_DESC(check, .select = select_check, .report = print_check, .user = &checker),
+        &failed));
+    if (failed)
+        session_mismatch(session);
+    if (!checker.selected)
+        return FAIL_USAGE("no check has '%s' in its name", settings->filter);
+    if (arguments->shared.json)
+        return FRAGMA_OK;
+    return print_line("%d passed, %d failed, %d skipped in %.1f s", counts[FRAGMA_CHECK_PASSED],
+                      failed, counts[FRAGMA_CHECK_SKIPPED], (os_now_ms() - start_ms) / 1e3);
+}
+
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
     const struct shared_options *shared = &arguments->shared;
+    const struct settings *settings = arguments->settings;
+    if (settings->check)
+        return check_device(session, arguments);
+    if (settings->filter)
+        return FAIL_USAGE("--filter chooses among the checks of --check");
     int32_t count = 0, usable = 0;
     if (shared->device || shared->backend == BACKEND_GLFW || fragma_device_count(&count))
         return print_chosen_device(session, shared->json);
@@ -63,19 +131,31 @@ static fragma_status run(struct session *session, const struct arguments *argume
     return usable ? FRAGMA_OK : print_chosen_device(session, shared->json);
 }
 
+static const struct option options[] = {
+    {"check", 0, NULL, "Test the chosen device on cases with known answers",
+     OPTION_FLAG(struct settings, check)},
+    {"filter", 0, "TEXT", "Run only the checks that have this in their names",
+     OPTION_TEXT(struct settings, filter)},
+    {0}};
+
 static const struct example examples[] = {
     {"List the devices", "fragma devices"},
+    {"Test that the driver computes correctly", "fragma devices --check"},
     {"See which one is chosen when none is named", "fragma devices --device auto --json"},
     {0}};
 
 const struct command devices_command = {
     .name = "devices",
-    .summary = "List the GPUs and software renderers",
-    .usage = "[--json] [OPTION]...",
+    .summary = "List the GPUs and software renderers, or test one",
+    .usage = "[--check] [--json] [OPTION]...",
     .description = "Prints each usable device with its limits and its watchdog: the time after "
                    "which the driver resets a device that is still busy with one submission. "
                    "Give a device's index, or part of its name, to --device. With --device, only "
-                   "that one is printed.\n",
+                   "that one is printed.\n"
+                   "--check tries every operation, pass style and guard, and exits with 1 if an "
+                   "answer is wrong. Its output is what a bug report needs.\n",
+    .options = options,
+    .settings_size = sizeof(struct settings),
     .examples = examples,
     .traits = PRINTS_JSON,
     .run = run,

@@ -85,12 +85,10 @@ static void set_limits(fragma_context *context, const char *drm_node)
         desc->max_texture ? MIN(desc->max_texture, can->max_texture) : can->max_texture;
     context->memory_bounded = desc->max_memory != 0;
     context->limits = (struct page_limits){
-        .max_texture = side,
-        .max_buffer_texels = MIN((uint64_t)can->max_buffer_texels, (uint64_t)side * (uint64_t)side),
-        .max_stored_texels = MIN((uint64_t)can->max_stored_texels, (uint64_t)side * (uint64_t)side),
         .max_texture_bytes = (UINT64_C(1) << 31) - (1 << 24), /* Drivers count them in an int. */
         .bytes = desc->max_memory ? desc->max_memory : usable_memory(info),
     };
+    context_limit_textures(context, side);
 }
 
 static void close_device(fragma_context *context)

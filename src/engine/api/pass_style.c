@@ -23,6 +23,19 @@ static const char *const names[] = {[FRAGMA_PASS_STYLE_AUTO] = "auto",
                                     [FRAGMA_PASS_STYLE_COMPUTE] = "compute",
                                     [FRAGMA_PASS_STYLE_IN_PLACE] = "in-place"};
 
+const char *pass_style_name(fragma_pass_style style)
+{
+    return names[style];
+}
+
+bool pass_style_is_offered(const fragma_context *context, fragma_pass_style style)
+{
+    const struct abilities *can = &context->device.can;
+    return style == FRAGMA_PASS_STYLE_COMPUTE
+               ? can->max_images > 0
+               : style != FRAGMA_PASS_STYLE_IN_PLACE || can->max_stored_texels > 0;
+}
+
 static bool find_name(const char *name, fragma_pass_style *style)
 {
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -106,7 +119,6 @@ static fragma_pass_style find_fastest(fragma_context *context)
 
 fragma_status pass_style_choose(fragma_context *context)
 {
-    const struct abilities *can = &context->device.can;
     const char *name = getenv("FRAGMA_PASS_STYLE"); /* NOLINT(concurrency-mt-unsafe) */
     fragma_pass_style style = context->desc.pass_style;
     if ((unsigned)style >= COUNT_OF(names))
@@ -115,11 +127,11 @@ fragma_status pass_style_choose(fragma_context *context)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "FRAGMA_PASS_STYLE is \"%s\"; choose from fragment, compute, in-place and auto",
                     name);
-    if (style == FRAGMA_PASS_STYLE_COMPUTE && !can->max_images)
+    if (style == FRAGMA_PASS_STYLE_COMPUTE && !pass_style_is_offered(context, style))
         return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                     "compute shaders need GL 4.3 or GLES 3.1, and %s has %s", context->info.name,
                     context->info.gl_version);
-    if (style == FRAGMA_PASS_STYLE_IN_PLACE && !can->max_stored_texels)
+    if (style == FRAGMA_PASS_STYLE_IN_PLACE && !pass_style_is_offered(context, style))
         return FAIL(
             FRAGMA_ERROR_UNSUPPORTED,
             "storing in place needs a software driver with GL 4.3 and pinned memory, and %s "

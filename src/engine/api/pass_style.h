@@ -9,4 +9,8 @@
  */
 fragma_status pass_style_choose(fragma_context *context);
 
+/* As FRAGMA_PASS_STYLE spells it. */
+const char *pass_style_name(fragma_pass_style style);
+bool pass_style_is_offered(const fragma_context *context, fragma_pass_style style);
+
 #endif

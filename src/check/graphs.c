@@ -1,0 +1,129 @@
+/* Cases for the language of eval. Its input `a` is real_noise(), and `n` is noise() in bytes. */
+#include "check/trial.h"
+
+static fragma_status evaluate(struct trial *trial, const char *text, struct shape shape,
+                              formula wanted, double tolerance)
+{
+    const fragma_input inputs[] = {
+        {"a", trial_array(trial, (struct shape){WIDTH, HEIGHT, 1, FRAGMA_F32}, real_noise)},
+        {"n", trial_array(trial, (struct shape){WIDTH, HEIGHT, 1, FRAGMA_U8}, noise)},
+        {0}};
+    const fragma_type precision = shape.type == FRAGMA_F64 ? FRAGMA_F64 : FRAGMA_F32;
+    fragma_array **result = trial_result(trial);
+    const fragma_status status = fragma_evaluate(
+        trial->context, text, FRAGMA_DESC(eval, .inputs = inputs, .precision = precision), result);
+    if (status == FRAGMA_ERROR_UNSUPPORTED && precision == FRAGMA_F64)
+        return trial_note(trial, "the device has no doubles");
+    return status ? status : expect_array(trial, text, *result, shape, wanted, tolerance);
+}
+
+static const struct shape floats = {WIDTH, HEIGHT, 1, FRAGMA_F32};
+
+static double arithmetic(int x, int y, int channel)
+{
+    const double a = real_noise(x, y, channel), n = noise(x, y, channel);
+    return a > 0 ? 2 * a + n : a * a - n;
+}
+
+static fragma_status check_arithmetic(struct trial *trial)
+{
+    return evaluate(trial, "where(a > 0, 2 * a + n, a * a - n)", floats, arithmetic, 0);
+}
+
+static double long_division(int x, int y, int channel)
+{
+    const int64_t n = (int64_t)noise(x, y, channel), quotient = n * n * 123456789012 / (n + 7);
+    return (double)quotient;
+}
+
+static fragma_status check_integers(struct trial *trial)
+{
+    return evaluate(trial, "n * n * 123456789012 // (n + 7)",
+                    (struct shape){WIDTH, HEIGHT, 1, FRAGMA_I64}, long_division, 0);
+}
+
+static double functions(int x, int y, int channel)
+{
+    const double a = real_noise(x, y, channel);
+    return sin(8 * a) + exp(a / 4) + log(a * a) / 8 + atan(a) + sqrt(fabs(a)) + 1 / (a + 5);
+}
+
+/* Six terms of 4 ULP each, and their sum. */
+static fragma_status check_functions(struct trial *trial)
+{
+    return evaluate(
+        trial, "sin(8 * a) + exp(a / 4) + log(a * a) / 8 + arctan(a) + sqrt(abs(a)) + 1 / (a + 5)",
+        floats, functions, 4e-6);
+}
+
+static double in_doubles(int x, int y, int channel)
+{
+    const double a = real_noise(x, y, channel);
+    return exp(a / 4) + sqrt(fabs(a)) / 3;
+}
+
+static fragma_status check_doubles(struct trial *trial)
+{
+    return evaluate(trial, "exp(a / 4) + sqrt(abs(a)) / 3",
+                    (struct shape){WIDTH, HEIGHT, 1, FRAGMA_F64}, in_doubles, 4e-15);
+}
+
+static double special_values(int x, int y, int channel)
+{
+    const double a = real_noise(x, y, channel);
+    return a < -1 ? NAN : a < 1 ? INFINITY : 1;
+}
+
+static fragma_status check_special_values(struct trial *trial)
+{
+    return evaluate(trial, "maximum(sqrt(a + 1) * 0, 1 / where(a < 1, 0, 1))", floats,
+                    special_values, 0);
+}
+
+static double viewed(int x, int y, int channel)
+{
+    return real_noise(2 * y + 1, HEIGHT - 1 - x, channel) + real_noise(0, x, channel);
+}
+
+static fragma_status check_views(struct trial *trial)
+{
+    return evaluate(trial, "transpose(a[::-1, 1::2]) + a[:, 0]",
+                    (struct shape){HEIGHT, WIDTH / 2, 1, FRAGMA_F32}, viewed, 0);
+}
+
+static double centred(int x, int y, int channel)
+{
+    double sum = 0;
+    for (int column = 0; column < WIDTH; column++)
+        sum += real_noise(column, y, channel);
+    return real_noise(x, y, channel) - sum / WIDTH;
+}
+
+static fragma_status check_reductions(struct trial *trial)
+{
+    return evaluate(trial, "a - mean(a, axis=1, keepdims=True)", floats, centred, 1e-6);
+}
+
+static double running_sum(int x, int y, int channel)
+{
+    double sum = 0;
+    for (int row = 0; row <= y; row++)
+        sum += real_noise(x, row, channel);
+    return sum;
+}
+
+static fragma_status check_running_sums(struct trial *trial)
+{
+    return evaluate(trial, "cumsum(a, axis=0)", floats, running_sum, 0);
+}
+
+const struct check_case graph_cases[] = {{"eval-arithmetic", check_arithmetic, IN_EVERY_STYLE},
+                                         {"eval-integers", check_integers},
+                                         {"eval-functions", check_functions},
+                                         {"eval-doubles", check_doubles},
+                                         {"eval-special-values", check_special_values},
+                                         {"eval-views", check_views},
+                                         {"eval-reductions", check_reductions},
+                                         {"eval-cumsum", check_running_sums},
+                                         {"eval-pages", check_arithmetic, IN_PAGES},
+                                         {0}};
