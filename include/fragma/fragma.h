@@ -18,6 +18,7 @@
 #include <fragma/job.h>
 #include <fragma/kernel.h>
 #include <fragma/mpv.h>
+#include <fragma/photo.h>
 #include <fragma/planes.h>
 #include <fragma/reduce.h>
 #include <fragma/resize.h>

@@ -15,6 +15,7 @@
 #define FRAGMA_IO_H
 
 #include <fragma/effect.h>
+#include <fragma/photo.h>
 
 FRAGMA_BEGIN_DECLARATIONS
 
@@ -87,11 +88,37 @@ typedef struct fragma_metadata_info {
     const void *exif; /* From the TIFF header on, with the orientation reset; or NULL. */
     size_t exif_bytes;
     const int64_t *shape; /* `rank` sides of what is no picture, and otherwise NULL. */
+    int32_t colors;       /* The channels besides alpha: 1, 3, or 4 inks. 0 for any others. */
+    int32_t reserved;
 } fragma_metadata_info;
 
 /* Fails only on a bad argument. Metadata never changes, so any threads may read it at once. */
 fragma_status fragma_metadata_get_info(const fragma_metadata *metadata, fragma_metadata_info *info);
 void fragma_metadata_destroy(fragma_metadata *metadata);
+
+/* ---- Colour profiles ---- */
+
+typedef struct fragma_profile_desc {
+    size_t size;
+    /* The colours to convert to: a profile's, or another picture's. By default they stay. */
+    const fragma_metadata *to;
+    /* Receives the metadata to save the results with, which the caller destroys. May be NULL. */
+    fragma_metadata **metadata;
+    int32_t linear; /* Nonzero adds the picture's own curve, for fragma_photo_desc's `linear`. */
+    int32_t reserved;
+} fragma_profile_desc;
+
+/* Reads an ICC profile of RGB or grey, or takes the word "srgb", as metadata that states nothing
+ * else. The caller destroys it. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_FORMAT. Any thread. */
+fragma_status fragma_profile_load(const char *path, fragma_metadata **profile);
+
+/* Makes the transform that fragma_photo() needs for the picture that has this metadata, for the
+ * caller to destroy. It converts as lcms2 does with the perceptual intent, and tone-maps PQ and
+ * HLG. A picture that says nothing of its colours is sRGB. Errors: FRAGMA_ERROR_FORMAT for a
+ * damaged profile, and where lcms2 is needed and the build lacks it. Any thread. */
+fragma_status fragma_metadata_get_transform(const fragma_metadata *metadata,
+                                            const fragma_profile_desc *desc,
+                                            fragma_color_transform **transform);
 
 /* ---- Reading ---- */
 
@@ -123,7 +150,10 @@ typedef struct fragma_load_desc {
     fragma_log_callback log; /* Receives notices, such as that a GIF has more frames. */
     void *user;
     fragma_decimal decimal; /* The decimal mark of CSV. */
-    int32_t reserved;
+    /* Nonzero gives CMYK that has a profile as its four inks, which are plain numbers until the
+     * transform of fragma_metadata_get_transform() makes them RGB. By default it becomes RGB
+     * without its profile. */
+    int32_t keep_inks;
     /* Nonzero gives a .npy the shape and type that NumPy would: up to 8 dimensions, empty, or bool.
      * By default it has to be a picture, which gets two dimensions or three, and bool is I8. */
     int32_t as_numpy;
@@ -163,6 +193,12 @@ fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc 
                                   fragma_image **image);
 void fragma_image_destroy(fragma_image *image);
 
+/* In place of fragma_image_decode(): gives the upright size of the first picture, or zeros. Of a
+ * JPEG or a TIFF only the header is read. Of `desc` only the limits count. Errors and threads as
+ * for fragma_image_decode(). */
+fragma_status fragma_image_measure(fragma_source *source, const fragma_load_desc *desc,
+                                   int32_t *width, int32_t *height);
+
 /* Gives an image's shape, alpha, `data` and `stride`; or, for one that stays on disk, `read` and
  * `user`. They last until the image is destroyed. Fails only on a bad argument. One thread at a
  * time. */
@@ -200,10 +236,10 @@ typedef struct fragma_save_desc {
     /* The fewest dimensions that a picture gets in a .npy, 1 to 3. Default: the metadata's rank,
      * unless that was loaded `as_numpy`; or else the array keeps its own shape. */
     int32_t rank;
-    int32_t quality;       /* 1 to 100. Default: 90 for JPEG, 80 for WebP and 60 for AVIF. */
-    int32_t compression;   /* Of a PNG or TIFF, from 1 (fastest) to 9 (smallest). Default 2. */
-    int32_t keep_metadata; /* Write EXIF, XMP and comments too, not only the colour profile. */
-    int32_t reserved;
+    int32_t quality;         /* 1 to 100. Default: 90 for JPEG, 80 for WebP and 60 for AVIF. */
+    int32_t compression;     /* Of a PNG or TIFF, from 1 (fastest) to 9 (smallest). Default 2. */
+    int32_t keep_metadata;   /* Write EXIF, XMP and comments too, not only the colour profile. */
+    int32_t strip_profile;   /* Write no colour profile or tags. The values stay as they are. */
     fragma_log_callback log; /* Receives a notice of each loss that the format forces. */
     fragma_temporary_callback temporary;
     void *user;
@@ -212,6 +248,9 @@ typedef struct fragma_save_desc {
     uint64_t max_memory;
     int32_t lossless;    /* Keep every value in a WebP or an AVIF. A JPEG is refused. */
     int32_t progressive; /* Write a JPEG in several scans. */
+    /* Red, green and blue from 0 to 1, over which a format without alpha lays the picture. Default:
+     * white. */
+    const float *background;
 } fragma_save_desc;
 
 /* Writes an array to a file, whole or not at all, converting it where the format requires. Only a

@@ -14,9 +14,9 @@
     _Generic(desc, RESERVED_IN(adopt), RESERVED_IN(context), RESERVED_IN(color),                   \
              RESERVED_IN(array), RESERVED_IN(call), RESERVED_IN(compare), RESERVED_IN(dot),        \
              RESERVED_IN(effect_pass), RESERVED_IN(effect_run), RESERVED_IN(effect_shader),        \
-             RESERVED_IN(eval), RESERVED_IN(fold), RESERVED_IN(load), RESERVED_IN(mpv_frame),      \
-             RESERVED_IN(run), RESERVED_IN(save), RESERVED_IN(scan), RESERVED_IN(sampling),        \
-             RESERVED_IN(video), default : 0)
+             RESERVED_IN(eval), RESERVED_IN(fold), RESERVED_IN(color_transform),                   \
+             RESERVED_IN(mpv_frame), RESERVED_IN(run), RESERVED_IN(profile), RESERVED_IN(scan),    \
+             RESERVED_IN(sampling), RESERVED_IN(video), default : 0)
 
 /* Copies a caller's descriptor, or NULL, into a local one. Fields that the caller does not know
  * become zero; fields that the library does not know must be zero. */

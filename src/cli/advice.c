@@ -6,11 +6,17 @@
 
 static const struct remedy {
     const char *field, *option;
-} remedies[] = {{"as_numpy", "'fragma eval'"},    {"decimal", "--decimal"},
-                {"format", "--format"},           {"layout", "--raw"},
-                {"max_memory", "--max-memory"},   {"max_pixels", "--max-pixels"},
-                {"max_texture", "--max-texture"}, {"precision", "--precision"},
-                {"reach", "--reach N"},           {"tile_ms", "--tile-ms"}};
+} remedies[] = {{"as_numpy", "'fragma eval'"},
+                {"decimal", "--decimal"},
+                {"format", "--format"},
+                {"keep_inks", "--to-profile srgb"},
+                {"layout", "--raw"},
+                {"max_memory", "--max-memory"},
+                {"max_pixels", "--max-pixels"},
+                {"max_texture", "--max-texture"},
+                {"precision", "--precision"},
+                {"reach", "--reach N"},
+                {"tile_ms", "--tile-ms"}};
 
 /* Appends the option for the field that `quote` opens, and gives what follows it; or NULL. */
 static const char *append_option(char **text, const char *quote)

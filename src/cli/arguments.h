@@ -29,7 +29,7 @@ struct command {
     const char *usage;              /* What follows the name, such as "IN -o OUT [OPTION]...". */
     const char *description;        /* Paragraphs, each ending at a newline. Help wraps them. */
     const struct example *examples; /* Ends with {0}. */
-    unsigned traits;                /* READS_FILES, WRITES_FILES and PRINTS_JSON. */
+    unsigned traits;                /* READS_FILES and the others of shared.h. */
     int least_operands, most_operands;
 
     const struct option *options; /* Ends with {0}. May be NULL. */

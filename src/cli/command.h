@@ -3,9 +3,9 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/batch.h"
 #include "cli/console.h"
 #include "cli/json.h"
+#include "cli/output.h"
 #include "cli/progress.h"
 
 #include <fragma/fragma.h>

@@ -65,11 +65,17 @@ static void leave(struct input *input)
 static void choose_target(void *user, int32_t width, int32_t height, int32_t *target_width,
                           int32_t *target_height)
 {
-    const struct input *input = user;
-    if (fragma_resize_get_size(width, height, &input->hints.resize, target_width, target_height))
-        return;
-    const double least_scale = fmin(sqrt(LEAST_TARGET_PIXELS / ((double)width * height)), 1);
-    *target_width = (int32_t)fmax(*target_width, width * least_scale);
+    const struct input_hints *hints = &((const struct input *)user)->hints;
+    double across = sqrt(LEAST_TARGET_PIXELS / ((double)width * height)), down = 0;
+    for (int i = 0; i < hints->photo_count; i++) {
+        fragma_photo_layout layout = {.size = sizeof layout};
+        if (!hints->reduces || fragma_photo_get_layout(width, height, &hints->photos[i], &layout))
+            return;
+        across = fmax(across, layout.scaled_width / layout.source_width);
+        down = fmax(down, layout.scaled_height / layout.source_height);
+    }
+    *target_width = (int32_t)round(width * fmin(across, 1));
+    *target_height = (int32_t)fmax(round(height * fmin(down, 1)), 1);
 }
 
 static fragma_status read_file(struct input *input)
@@ -78,12 +84,13 @@ static fragma_status read_file(struct input *input)
                                    .metadata = &input->metadata,
                                    .max_pixels = input->options.max_pixels,
                                    .max_memory = input->options.max_memory,
-                                   .target = input->hints.resize.size ? choose_target : NULL,
+                                   .target = input->hints.photo_count ? choose_target : NULL,
                                    .log = console_log,
                                    .user = input,
                                    .decimal = (fragma_decimal)input->options.decimal,
                                    .as_numpy = input->hints.as_numpy,
-                                   .flatten = input->hints.flatten};
+                                   .flatten = input->hints.flatten,
+                                   .keep_inks = input->hints.keep_inks};
     input->decoding = true;
     const fragma_status status = fragma_image_decode(input->source, &desc, &input->image);
     input->decoding = false;
@@ -174,6 +181,19 @@ void input_close(struct input *input)
         session_release(input->session, input);
 }
 
+fragma_status input_measure(struct session *session, const char *path, struct extent *extent)
+{
+    const struct shared_options *options = session_options(session);
+    fragma_source *source;
+    TRY(fragma_source_open(path, &source));
+    const fragma_status status = fragma_image_measure(
+        source,
+        FRAGMA_DESC(load, .max_pixels = options->max_pixels, .max_memory = options->max_memory),
+        &extent->width, &extent->height);
+    fragma_source_destroy(source);
+    return status;
+}
+
 bool input_is_decoding(struct input *input)
 {
     return input->decoding;
@@ -241,6 +261,14 @@ fragma_status input_next(struct input *input, const struct item **item)
     input->items_given++;
     *item = &input->item;
     return FRAGMA_OK;
+}
+
+struct extent item_full_extent(const struct item *item)
+{
+    fragma_metadata_info info = {.size = sizeof info, .width = item->width, .height = item->height};
+    if (item->metadata)
+        (void)fragma_metadata_get_info(item->metadata, &info);
+    return (struct extent){info.width, info.height};
 }
 
 fragma_content item_content(const struct item *item)

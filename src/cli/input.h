@@ -19,12 +19,17 @@ struct item {
     const fragma_video_desc *video;  /* NULL unless it is a frame. */
 };
 
+enum { MOST_SIZES = 16 };
+
 struct input_hints {
-    /* Lets a JPEG decode at a reduced scale that suits this resize. All zeros for full scale. */
-    fragma_resize_desc resize;
-    bool as_numpy, flatten; /* As in fragma_load_desc. */
-    bool takes_stacks;      /* A TIFF need not be a picture. */
-    bool never_raw;         /* The format is told from the content even under --raw. */
+    /* What the picture is to become, which selects a TIFF's first page. With `reduces`, a JPEG may
+     * decode at a reduced scale that suits them all. */
+    fragma_photo_desc photos[MOST_SIZES];
+    int photo_count;
+    bool reduces;
+    bool as_numpy, flatten, keep_inks; /* As in fragma_load_desc. */
+    bool takes_stacks;                 /* A TIFF need not be a picture. */
+    bool never_raw;                    /* The format is told from the content even under --raw. */
 };
 
 /* Starts to read a path, which must outlast the input, and leaves failures to input_next(). `hints`
@@ -32,6 +37,9 @@ struct input_hints {
 struct input *input_open(struct session *session, const char *path,
                          const struct input_hints *hints);
 void input_close(struct input *input);
+
+/* The upright size of a picture file, from its header where that tells. */
+fragma_status input_measure(struct session *session, const char *path, struct extent *extent);
 
 /* Whether a file is being decoded at this moment. */
 bool input_is_decoding(struct input *input);
@@ -46,6 +54,9 @@ bool input_has_next(struct input *input);
 
 /* Waits until it is known whether a stream has a frame after the present one, which stays. */
 fragma_status input_has_more(struct input *input, bool *more);
+
+/* Its full size, also where it was decoded at a reduced scale. */
+struct extent item_full_extent(const struct item *item);
 
 /* FRAGMA_CONTENT_DEFAULT for a frame, or for NULL. */
 fragma_content item_content(const struct item *item);

@@ -43,6 +43,11 @@ void output_end(struct output *output)
     start_encoding(output, true);
 }
 
+void output_encode(struct output *output)
+{
+    start_encoding(output, false);
+}
+
 static void release_output(void *thing)
 {
     struct output *output = thing;
@@ -53,76 +58,6 @@ static void release_output(void *thing)
     fragma_sink_destroy(output->sink);
     free(output->path);
     free(output);
-}
-
-fragma_status output_check(struct session *session, const char *path)
-{
-    fragma_format format;
-    return path_format(path, (fragma_format)session_options(session)->format, &format);
-}
-
-fragma_status output_leaves_text(struct session *session, const char *path, bool *leaves)
-{
-    *leaves = !path || strcmp(path, "-") != 0;
-    if (!*leaves && session_options(session)->json)
-        return FAIL_USAGE("standard output cannot take both the picture and --json");
-    return FRAGMA_OK;
-}
-
-/* Whether the input's format holds more than a picture's levels. */
-static bool holds_numbers(const struct item *like)
-{
-    if (like->video) {
-        fragma_layout_info layout = {.size = sizeof layout};
-        return !fragma_layout_get_info(like->video->layout, &layout) && layout.type == FRAGMA_F32;
-    }
-    return !format_holds_pictures(like->format) || like->format == FRAGMA_FORMAT_PFM ||
-           like->format == FRAGMA_FORMAT_EXR || like->format == FRAGMA_FORMAT_HDR ||
-           like->format == FRAGMA_FORMAT_TIFF;
-}
-
-/* What standard output gets when nothing says. */
-static fragma_format format_like(const struct output *output)
-{
-    const fragma_format own = output->like.format;
-    if (!own)
-        return session_options(output->session)->raw.layout ? FRAGMA_FORMAT_RAW : FRAGMA_FORMAT_NPY;
-    if (output->options.kind == RESULT_NUMBERS
-            ? !holds_numbers(&output->like)
-            : output->options.kind == RESULT_SAMPLES &&
-                  format_is_lossy(own, session_options(output->session)))
-        return FRAGMA_FORMAT_NPY;
-    if (format_is_stream(own) || fragma_format_is_writable(own))
-        return own;
-    return own == FRAGMA_FORMAT_HDR ? FRAGMA_FORMAT_EXR : FRAGMA_FORMAT_PNG;
-}
-
-static fragma_status choose_format(struct output *output)
-{
-    fragma_format chosen = (fragma_format)session_options(output->session)->format;
-    if (output->options.side_format)
-        chosen =
-            path_has_extension(output->path) ? FRAGMA_FORMAT_AUTO : output->options.side_format;
-    TRY(path_format(output->path, chosen, &output->format));
-    const bool is_inherited = !output->format;
-    if (is_inherited)
-        output->format = format_like(output);
-    session_note_format(output->session, output->format);
-    if (output->options.kind == RESULT_NUMBERS && output->like.video &&
-        format_is_stream(output->format) && !holds_numbers(&output->like))
-        print_notice("the frames keep their layout, so the numbers are rounded and clipped to its "
-                     "levels; .npy keeps them");
-    if (!format_is_lossy(output->format, session_options(output->session)))
-        return FRAGMA_OK;
-    if (output->options.kind != RESULT_PICTURE)
-        print_notice("the output's format is lossy, so the numbers will not read back as they "
-                     "were; .npy keeps them");
-    else if (is_inherited && !session_options(output->session)->quality)
-        print_notice("%s gets the input's format, which is lossy; --format png or npy keeps the "
-                     "values, and --format %s accepts the loss",
-                     strcmp(output->path, "-") == 0 ? "standard output" : output->path,
-                     fragma_format_name(output->format));
-    return FRAGMA_OK;
 }
 
 fragma_format output_format(const struct output *output)
@@ -177,7 +112,9 @@ static fragma_status open_writer(struct output *output)
                                    .temporary = interrupt_track,
                                    .max_memory = shared->max_memory,
                                    .lossless = shared->lossless,
-                                   .progressive = shared->progressive};
+                                   .progressive = shared->progressive,
+                                   .background = output->options.background,
+                                   .strip_profile = shared->strip};
     fragma_status status = session_claim(output->session, output, path);
     if (!status)
         status = fragma_writer_open(path, &desc, &output->writer);
@@ -189,8 +126,12 @@ static fragma_status open_writer(struct output *output)
 static fragma_status open_destination(struct output *output)
 {
     const char *pattern = output->options.pattern;
-    TRY(choose_format(output));
-    path_note_placeholders(pattern ? pattern : output->path, pattern != NULL, has_frames(output));
+    TRY(choose_format(output->session, output->path, &output->like, output->options.kind,
+                      output->options.side_format, &output->format));
+    path_note_placeholders(pattern ? pattern : output->path,
+                           (pattern ? FILLS_NAME : 0U) |
+                               (output->options.fills_size ? FILLS_SIZE : 0U) |
+                               (has_frames(output) ? FILLS_FRAME : 0U));
     if (!format_is_stream(output->format))
         return open_writer(output);
     if (is_numbered(output))
@@ -219,6 +160,8 @@ fragma_status output_open(struct session *session, const char *path, const struc
         made->like = *like;
     if (options)
         made->options = *options;
+    if (made->options.metadata)
+        made->like.metadata = made->options.metadata;
     session_defer(session, release_output, made);
     const fragma_status status = open_destination(made);
     if (status) {

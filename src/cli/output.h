@@ -6,15 +6,9 @@
 #define CLI_OUTPUT_H
 
 #include "cli/frame_output.h"
+#include "cli/output_format.h"
 
 struct output;
-
-/* What a command's results are, which decides whether a pipe can get the input's format. */
-enum result_kind {
-    RESULT_PICTURE,
-    RESULT_SAMPLES, /* Numbers that the input's type holds exactly, such as maxima. */
-    RESULT_NUMBERS  /* Any others. */
-};
 
 /* Zero is the default. The first three are those of fragma_save_desc. */
 struct output_options {
@@ -28,15 +22,10 @@ struct output_options {
     struct frame_options video;
     enum result_kind kind;
     const char *pattern; /* The path before {name} was filled in. NULL where it is not. */
+    bool fills_size;     /* So were {width} and {height}. */
+    const fragma_metadata *metadata; /* In place of the input's, until the last put. May be NULL. */
+    const float *background;         /* As in fragma_save_desc. */
 };
-
-/* Refuses a path whose format is unknown or cannot be written. It is cheap, so call it before long
- * work. */
-fragma_status output_check(struct session *session, const char *path);
-
-/* Whether a picture on the side, whose path may be NULL, leaves standard output to the command's
- * text. Refuses --json where it does not. */
-fragma_status output_leaves_text(struct session *session, const char *path, bool *leaves);
 
 /* `like` gives the rank, the colour profile or the stream's properties; its input must stay open
  * until the last put. `like` and `options` may be NULL. Unless an output is finished, the session
@@ -75,6 +64,9 @@ fragma_status output_settle(struct output *output);
 
 /* Starts to encode what was put and to move the file into place, without waiting. Optional. */
 void output_end(struct output *output);
+
+/* The same, but leaves the moving to output_finish_all(). */
+void output_encode(struct output *output);
 
 /* Waits for the writing and moves the file into place. Frees the output, also after a failure. */
 fragma_status output_finish(struct output *output);

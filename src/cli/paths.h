@@ -10,7 +10,16 @@
  */
 bool path_is_channel(const char *path);
 
+/* One that exists, or a path that ends like one. */
+bool path_is_folder(const char *path);
+
+/* From the dot on, or the empty end of the path. */
+const char *path_extension(const char *path);
 bool path_has_extension(const char *path);
+
+/* Frames without headers also go by their layout: "clip.yuv", "clip.rgba". */
+fragma_format format_of_extension(const char *path);
+bool format_is_writable(fragma_format format);
 
 /* One name for all the paths that lead to a file, which need not exist yet, for the caller to free.
  * NULL for a device such as /dev/null, which any number of outputs may share. */
@@ -19,9 +28,10 @@ char *path_place(const char *path);
 /* Whether two outputs would take each other's place. */
 bool paths_collide(const char *a, const char *b);
 
-/* Gives a notice for each placeholder that stays in an output's name, where {name} and {frame} are
- * filled in or not. */
-void path_note_placeholders(const char *pattern, bool fills_name, bool fills_frame);
+enum { FILLS_NAME = 1, FILLS_SIZE = 2, FILLS_FRAME = 4 };
+
+/* Gives a notice for each placeholder that stays in an output's name, where these are filled in. */
+void path_note_placeholders(const char *pattern, unsigned fills);
 
 bool format_is_lossy(fragma_format format, const struct shared_options *options);
 
@@ -37,11 +47,5 @@ fragma_status path_format(const char *path, fragma_format chosen, fragma_format 
 
 /* A copy for the caller to free, with `value` in place of each `field`. */
 char *path_fill(const char *pattern, const char *field, const char *value);
-
-/* Adds each input's output to `paths`, for the caller to free also after a failure. `output` is a
- * file, a folder or a pattern with {name}. Refuses two inputs with one output, and an output that
- * would replace another input. */
-fragma_status paths_for_batch(const struct words *inputs, const char *output,
-                              const struct shared_options *options, struct words *paths);
 
 #endif

@@ -229,7 +229,7 @@ fragma_status session_adopt(struct session *session, fragma_gl_loader loader)
 static fragma_status run_command(struct session *session, const struct arguments *arguments)
 {
     if (session->options->profile) {
-        path_note_placeholders(session->options->profile, false, false);
+        path_note_placeholders(session->options->profile, 0);
         TRY(session_open_sink(session, session->options->profile, &session->profile));
         profile_begin(session->profile);
     }

@@ -99,6 +99,15 @@ static const struct option writing[] = {
      OPTION_FLAG(SHARED, progressive)},
     {"keep-metadata", 0, NULL, "Carry over EXIF, XMP and comments, not only the colour profile",
      OPTION_FLAG(SHARED, keep_metadata)},
+    {"strip", 0, NULL, "Write no colour profile. Viewers then take the values for sRGB",
+     OPTION_FLAG(SHARED, strip)},
+    {0}};
+
+static const struct option batches[] = {
+    {"recursive", 'r', NULL, "Take the pictures in folders, and mirror their tree under -o",
+     OPTION_FLAG(SHARED, recursive)},
+    {"update", 0, NULL, "Skip the inputs whose results exist and are no older",
+     OPTION_FLAG(SHARED, update)},
     {0}};
 
 static const struct option device[] = {
@@ -128,10 +137,8 @@ static const struct option messages[] = {
     {"version", 0, NULL, "Show the version", OPTION_FLAG(SHARED, version)},
     {0}};
 
-const struct option_group shared_groups[] = {{"Results", PRINTS_JSON, printing},
-                                             {"Reading", READS_FILES, reading},
-                                             {"Writing", WRITES_FILES, writing},
-                                             {"Video", READS_FILES, video},
-                                             {"Device", 0, device},
-                                             {"Messages", 0, messages},
-                                             {0}};
+const struct option_group shared_groups[] = {
+    {"Results", PRINTS_JSON, printing}, {"Reading", READS_FILES, reading},
+    {"Writing", WRITES_FILES, writing}, {"Batches", TAKES_FOLDERS, batches},
+    {"Video", READS_FILES, video},      {"Device", 0, device},
+    {"Messages", 0, messages},          {0}};

@@ -35,13 +35,16 @@ struct shared_options {
     int format; /* A fragma_format. */
     int quality, compression;
     bool lossless, progressive;
-    bool keep_metadata;
+    bool keep_metadata, strip;
+
+    /* TAKES_FOLDERS */
+    bool recursive, update;
 
     /* PRINTS_JSON */
     bool json;
 };
 
-enum { READS_FILES = 1, WRITES_FILES = 2, PRINTS_JSON = 4 };
+enum { READS_FILES = 1, WRITES_FILES = 2, PRINTS_JSON = 4, TAKES_FOLDERS = 8 };
 
 struct option_group {
     const char *title;

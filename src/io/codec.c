@@ -90,6 +90,10 @@ static fragma_status make_room(struct decoding *decoding, struct shape shape,
                                uint64_t working_bytes, bool may_spill)
 {
     TRY(shape_check(shape));
+    if (decoding->measures && codec_of(decoding->metadata->info.format)->knows_turn) {
+        decoding->image->shape = shape;
+        return FRAGMA_ERROR_CANCELLED;
+    }
     const uint64_t whole = shape_bytes(shape), band = MAX(shape_row_bytes(shape), BAND_ROOM);
     const bool spill = may_spill && whole > band &&
                        (exceeds_share(decoding->budget, whole) ||
@@ -112,6 +116,18 @@ fragma_status decoding_allocate_bands(struct decoding *decoding, struct shape sh
                                       uint64_t working_bytes)
 {
     return make_room(decoding, shape, working_bytes, true);
+}
+
+void decoding_skip_profile(struct decoding *decoding)
+{
+    decoding->metadata->has_damaged_profile = true;
+    notify(&decoding->notices, "its colour profile is damaged, and was skipped");
+}
+
+void decoding_keep_inks(struct decoding *decoding)
+{
+    decoding->metadata->info.content = FRAGMA_CONTENT_NUMBERS;
+    decoding->metadata->info.colors = decoding->metadata->bands = 4;
 }
 
 fragma_status decoding_hold_file(struct decoding *decoding)

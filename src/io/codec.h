@@ -20,7 +20,8 @@ struct notices {
 
 void notify(const struct notices *notices, const char *format, ...) FRAGMA_PRINTF(2, 3);
 
-#define CMYK_PROFILE_NOTICE "CMYK was converted to RGB without its colour profile"
+#define CMYK_PROFILE_NOTICE                                                                        \
+    "CMYK was converted to RGB without its colour profile; `keep_inks` applies it"
 #define MORE_IMAGES_NOTICE "only the first of the file's images is read"
 
 /* Puts a file's name in front of the message of a codec's failure. */
@@ -41,8 +42,9 @@ struct decoding {
     fragma_source *source;
     struct bytes file; /* All of it, or nothing where it is not in memory. */
     uint64_t file_size;
-    uint64_t budget;  /* From codec_budget(). */
-    bool bounded;     /* The caller gave `max_memory`. */
+    uint64_t budget; /* From codec_budget(). */
+    bool bounded;    /* The caller gave `max_memory`. */
+    bool measures; /* Only the size is wanted: making room may stop with FRAGMA_ERROR_CANCELLED. */
     struct band band; /* Writes `image`. The caller flushes it. */
     /* The results, which the caller frees also after a failure. */
     fragma_image *image;
@@ -65,6 +67,11 @@ fragma_status decoding_allocate(struct decoding *decoding, struct shape shape,
                                 uint64_t working_bytes);
 fragma_status decoding_allocate_bands(struct decoding *decoding, struct shape shape,
                                       uint64_t working_bytes);
+
+void decoding_skip_profile(struct decoding *decoding);
+
+/* Says that the image holds four inks. */
+void decoding_keep_inks(struct decoding *decoding);
 
 /* For a codec that reads the source itself: prepares source_read_at(), and sets `file_size`. */
 fragma_status decoding_hold_file(struct decoding *decoding);
@@ -94,6 +101,7 @@ struct codec {
     fragma_content content;
     fragma_alpha alpha; /* What the last of two or four channels is. */
     bool reads_source;  /* It does without `decoding->file`. */
+    bool knows_turn;    /* It has set the orientation by the time that it makes room. */
     bool encodes_bands;
     bool holds_volumes; /* Arrays that are no pictures. */
     bool holds_numbers; /* Types other than u8 and u16 are stored as they are, with no curve. */

@@ -56,9 +56,9 @@ bool tags_are_high_range(const struct colour_tags *tags)
 }
 
 /* Keeps light up to 0.6 of diffuse white as it is, and bends all above into what is left. */
-static double tone_map(double nits)
+static double tone_map(double light)
 {
-    const double knee = 0.6, light = nits / REFERENCE_WHITE, over = (light - knee) / (1 - knee);
+    const double knee = 0.6, over = (light - knee) / (1 - knee);
     return over <= 0 ? light : knee + (1 - knee) * over / (1 + over);
 }
 
@@ -82,7 +82,7 @@ static double power_with_toe(double value, double knee, double slope, double off
     return value <= knee ? value / slope : pow((value + offset) / (1 + offset), power);
 }
 
-double tags_coded_light(const struct colour_tags *tags, double value)
+double tags_exact_light(const struct colour_tags *tags, double value)
 {
     if (!tags->full_range)
         value = CLAMP((value * 255 - 16) / 219, 0, 1);
@@ -106,14 +106,20 @@ double tags_coded_light(const struct colour_tags *tags, double value)
     case 8:
         return value;
     case TRANSFER_PQ:
-        return tone_map(pq_nits(value));
+        return pq_nits(value) / REFERENCE_WHITE;
     case 17:
         return fmin(pow(value, 2.6) * 52.37 / 48, 1);
     case TRANSFER_HLG:
-        return tone_map(hlg_nits(value));
+        return hlg_nits(value) / REFERENCE_WHITE;
     default:
         return NAN;
     }
+}
+
+double tags_coded_light(const struct colour_tags *tags, double value)
+{
+    const double light = tags_exact_light(tags, value);
+    return tags_are_high_range(tags) ? tone_map(light) : light;
 }
 
 struct tags_name tags_name(const struct colour_tags *tags)

@@ -40,6 +40,9 @@ bool tags_are_high_range(const struct colour_tags *tags);
  * unknown curve. */
 double tags_coded_light(const struct colour_tags *tags, double value);
 
+/* The same without tone mapping: 1 is diffuse white, and PQ and HLG go beyond it. */
+double tags_exact_light(const struct colour_tags *tags, double value);
+
 /* Such as "gamma 0.551" or "the PQ curve and cICP primaries 9", for messages. */
 struct tags_name {
     char text[96];

@@ -70,6 +70,7 @@ fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *op
     const bool whole = !is_level(shape.type) && !type_is_float(shape.type);
     const fragma_content content = conform_content(codec, stored.type);
     const bool keeps_alpha = !alpha || alpha == codec->alpha || content == FRAGMA_CONTENT_NUMBERS;
+    const float *background = options->background ? options->background : (const float[]){1, 1, 1};
     const fragma_convert_desc conversion = {
         .size = sizeof conversion,
         .type = stored.type,
@@ -77,7 +78,7 @@ fragma_status conform_plan(const struct codec *codec, const fragma_save_desc *op
         .alpha = keeps_alpha ? FRAGMA_ALPHA_NONE : codec->alpha,
         .curve = whole ? FRAGMA_CURVE_NONE : curve_between(options->content, content),
         .flatten = alpha && stored.channels % 2,
-        .background = {1, 1, 1},
+        .background = {background[0], background[1], background[2]},
     };
     *plan = (struct conformance){
         .given = shape,
@@ -115,7 +116,7 @@ void conform_report(const struct encoding *encoding, const struct conformance *p
     if (report->nan_lost)
         notify(notices, "%s %s has no NaN, so 0 stands in its place", fragma_type_name(stored),
                title);
-    if (report->alpha_lost)
+    if (report->alpha_lost && !(plan->given_alpha && encoding->options.background))
         notify(notices, "%s has no alpha, so %s", title,
                plan->given_alpha ? "the picture was laid over white"
                                  : "the last channel was dropped");

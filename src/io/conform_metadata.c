@@ -135,7 +135,7 @@ fragma_status conform_metadata(const struct encoding *encoding, const fragma_met
     if (metadata->is_georeferenced)
         notify(&encoding->notices, "the input's GeoTIFF tags were dropped");
     if (codec->content != FRAGMA_CONTENT_NUMBERS) {
-        if (form_is_picture(&encoding->image->form))
+        if (form_is_picture(&encoding->image->form) && !encoding->options.strip_profile)
             TRY(conform_colour(encoding, metadata, kept));
         else if (metadata_find(metadata, NOTE_ICC))
             notify(&encoding->notices, "the colour profile of the pages was dropped");

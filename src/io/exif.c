@@ -112,3 +112,16 @@ fragma_status metadata_add_resized_exif(fragma_metadata *metadata, struct bytes 
     replace(data, EXIF_IFD_EXIF, EXIF_TAG_PIXEL_Y_DIMENSION, (uint32_t)height);
     return add_note(metadata, data);
 }
+
+fragma_status metadata_add_recoloured_exif(fragma_metadata *metadata, struct bytes exif, bool srgb)
+{
+    ExifData *data = parse(exif);
+    if (!data)
+        return FAIL_MEMORY();
+    ExifContent *rules = data->ifd[EXIF_IFD_INTEROPERABILITY];
+    ExifEntry *rule = exif_content_get_entry(rules, EXIF_TAG_INTEROPERABILITY_INDEX);
+    if (rule)
+        exif_content_remove_entry(rules, rule);
+    replace(data, EXIF_IFD_EXIF, EXIF_TAG_COLOR_SPACE, srgb ? 1 : UINT16_MAX);
+    return add_note(metadata, data);
+}

@@ -135,7 +135,7 @@ static void on_message(j_common_ptr jpeg, int level)
         code == JWRN_NOT_SEQUENTIAL)
         return;
     if (code == JWRN_BOGUS_ICC)
-        notify(&session->decoding->notices, "its colour profile is damaged, and was skipped");
+        decoding_skip_profile(session->decoding);
     else if (code != JWRN_EXTRANEOUS_DATA || !stray_bytes_are_padding((j_decompress_ptr)jpeg))
         on_error(jpeg);
 }
@@ -186,7 +186,10 @@ static fragma_status read_metadata(j_decompress_ptr jpeg, struct decoding *decod
     if (!jpeg_read_icc_profile(jpeg, &profile, &size))
         return FRAGMA_OK;
     fragma_status status = FRAGMA_OK;
-    if (jpeg->out_color_space == JCS_CMYK)
+    const bool cmyk = jpeg->out_color_space == JCS_CMYK;
+    if (cmyk && decoding->options.keep_inks)
+        decoding_keep_inks(decoding);
+    if (cmyk && !decoding->options.keep_inks)
         notify(&decoding->notices, CMYK_PROFILE_NOTICE);
     else
         status = metadata_add(decoding->metadata, NOTE_ICC, "", (struct bytes){profile, size});
@@ -224,11 +227,13 @@ static int choose_reduction(const struct decoding *decoding)
 }
 
 /* Adobe's programs store the ink inverted, and say so with their marker. */
-static void read_cmyk_row(j_decompress_ptr jpeg, JSAMPROW inks, uint8_t *to)
+static void read_cmyk_row(j_decompress_ptr jpeg, JSAMPROW inks, uint8_t *to, bool keeps_inks)
 {
     jpeg_read_scanlines(jpeg, &inks, 1);
     const unsigned invert = jpeg->saw_Adobe_marker ? 0 : 255;
-    for (size_t x = 0; x < jpeg->output_width; x++)
+    for (size_t i = 0; keeps_inks && i < 4 * (size_t)jpeg->output_width; i++)
+        to[i] = (uint8_t)(inks[i] ^ invert ^ 255);
+    for (size_t x = 0; !keeps_inks && x < jpeg->output_width; x++)
         for (size_t channel = 0; channel < 3; channel++) {
             const unsigned light = (inks[4 * x + channel] ^ invert) * (inks[4 * x + 3] ^ invert);
             to[3 * x + channel] = (uint8_t)((light + 127) / 255);
@@ -249,8 +254,9 @@ static fragma_status read_pixels(j_decompress_ptr jpeg, struct decoding *decodin
 {
     jpeg_calc_output_dimensions(jpeg);
     const bool cmyk = jpeg->out_color_space == JCS_CMYK;
+    const bool keeps_inks = decoding->metadata->info.colors == 4;
     const struct shape shape = {(int)jpeg->output_width, (int)jpeg->output_height,
-                                cmyk ? 3 : jpeg->output_components, FRAGMA_U8};
+                                cmyk && !keeps_inks ? 3 : jpeg->output_components, FRAGMA_U8};
     TRY(decoding_allocate_bands(decoding, shape, working_bytes(jpeg)));
     jpeg_start_decompress(jpeg);
     JSAMPARRAY inks =
@@ -259,7 +265,7 @@ static fragma_status read_pixels(j_decompress_ptr jpeg, struct decoding *decodin
         JSAMPROW row = NULL;
         TRY(band_row(&decoding->band, (int)jpeg->output_scanline, &row));
         if (cmyk)
-            read_cmyk_row(jpeg, inks[0], row);
+            read_cmyk_row(jpeg, inks[0], row, keeps_inks);
         else
             jpeg_read_scanlines(jpeg, &row, 1);
     }

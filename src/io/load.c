@@ -63,6 +63,10 @@ static fragma_status decode(struct decoding *decoding)
     const fragma_status status = codec->decode(decoding);
     /* A file that changes looks damaged, or decodes to a mix of old and new. */
     TRY(source_check_unchanged(decoding->source));
+    if (status == FRAGMA_ERROR_CANCELLED && decoding->measures) {
+        record_extent(decoding);
+        return FRAGMA_OK;
+    }
     TRY(status);
     TRY(band_flush(&decoding->band));
     fragma_image *image = decoding->image;
@@ -71,6 +75,9 @@ static fragma_status decode(struct decoding *decoding)
         image->alpha = codec->alpha;
     if (!form_is_picture(&image->form))
         return FRAGMA_OK;
+    const int colours = image->shape.channels - (image->alpha != FRAGMA_ALPHA_NONE);
+    if (colours % 2)
+        decoding->metadata->info.colors = colours;
     record_extent(decoding);
     return image_orient(image, decoding->orientation,
                         exceeds_share(decoding->budget, shape_bytes(image->shape)));
@@ -88,16 +95,13 @@ static fragma_status read_options(const fragma_load_desc *desc, fragma_load_desc
     return FRAGMA_OK;
 }
 
-fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc *desc,
+static fragma_status decode_image(fragma_source *source, fragma_load_desc options, bool measures,
                                   fragma_image **image)
 {
-    REQUIRE(image);
-    *image = NULL;
-    fragma_load_desc options;
-    TRY(read_options(desc, &options));
     REQUIRE(source);
     struct decoding decoding = {
         .options = options,
+        .measures = measures,
         .notices = {fragma_source_name(source), options.log, options.user},
         .source = source,
         .budget = codec_budget(options.max_memory),
@@ -124,6 +128,47 @@ fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc 
     else
         *options.metadata = decoding.metadata;
     return name_failure(status, decoding.notices.name);
+}
+
+fragma_status fragma_image_decode(fragma_source *source, const fragma_load_desc *desc,
+                                  fragma_image **image)
+{
+    REQUIRE(image);
+    *image = NULL;
+    fragma_load_desc options;
+    TRY(read_options(desc, &options));
+    return decode_image(source, options, false, image);
+}
+
+/* Having a target at all selects a TIFF's first page. */
+static void ask_for_full_scale(void *user, int32_t width, int32_t height, int32_t *target_width,
+                               int32_t *target_height)
+{
+    (void)user;
+    *target_width = width;
+    *target_height = height;
+}
+
+fragma_status fragma_image_measure(fragma_source *source, const fragma_load_desc *desc,
+                                   int32_t *width, int32_t *height)
+{
+    REQUIRE(width);
+    REQUIRE(height);
+    fragma_load_desc given;
+    TRY(read_options(desc, &given));
+    fragma_metadata *metadata = NULL;
+    fragma_image *image = NULL;
+    const fragma_status status = decode_image(source,
+                                              (fragma_load_desc){.metadata = &metadata,
+                                                                 .max_pixels = given.max_pixels,
+                                                                 .max_memory = given.max_memory,
+                                                                 .target = ask_for_full_scale},
+                                              true, &image);
+    *width = metadata ? metadata->info.width : 0;
+    *height = metadata ? metadata->info.height : 0;
+    fragma_metadata_destroy(metadata);
+    fragma_image_destroy(image);
+    return status;
 }
 
 fragma_status fragma_load(fragma_context *context, const char *path, const fragma_load_desc *desc,

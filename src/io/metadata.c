@@ -36,6 +36,16 @@ struct note *metadata_find(const fragma_metadata *metadata, enum note_kind kind)
     return note;
 }
 
+fragma_status metadata_copy(fragma_metadata *to, const fragma_metadata *from, unsigned left_out)
+{
+    *to = *from;
+    to->notes = to->last_note = NULL;
+    for (const struct note *note = from->notes; note; note = note->next)
+        if (!(left_out >> note->kind & 1))
+            TRY(metadata_add(to, note->kind, note->key, note_bytes(note)));
+    return FRAGMA_OK;
+}
+
 void metadata_clear(fragma_metadata *metadata)
 {
     while (metadata->notes) {

@@ -36,6 +36,7 @@ struct fragma_metadata {
     bool lends_rank;           /* A .npy that is saved with it gets at least its rank. */
     struct dims dims;          /* Of what is no picture. Otherwise the rank is 0. */
     struct colour_tags tags;
+    bool has_damaged_profile;
     const char *companion; /* Static: what lay beside the picture, such as "gain map"; or NULL. */
     bool is_georeferenced;
     bool has_unread_exif; /* A TIFF's own, or its description. */
@@ -49,6 +50,9 @@ fragma_status metadata_add(fragma_metadata *metadata, enum note_kind kind, const
 /* The first note of a kind, or NULL. */
 struct note *metadata_find(const fragma_metadata *metadata, enum note_kind kind);
 
+/* Copies all but the notes whose kinds are in a set of bits into `to`, which is empty. */
+fragma_status metadata_copy(fragma_metadata *to, const fragma_metadata *from, unsigned left_out);
+
 void metadata_clear(fragma_metadata *metadata);
 
 /* Adds EXIF data, altered to fit the picture once it has been turned upright, and gives the
@@ -58,6 +62,9 @@ fragma_status metadata_take_exif(fragma_metadata *metadata, struct bytes exif, i
 /* Adds EXIF data, altered to fit an upright picture of this size. */
 fragma_status metadata_add_resized_exif(fragma_metadata *metadata, struct bytes exif, int width,
                                         int height);
+
+/* Adds EXIF data that calls its colours sRGB, or else leaves them to a profile. */
+fragma_status metadata_add_recoloured_exif(fragma_metadata *metadata, struct bytes exif, bool srgb);
 
 /* Adds an ICC profile that says what the tags do, unless no profile can. Needs lcms2. */
 fragma_status metadata_add_equal_profile(fragma_metadata *metadata, const struct colour_tags *tags,

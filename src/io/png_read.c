@@ -116,7 +116,7 @@ static fragma_status read_metadata(const struct session *session, struct decodin
     if (png_get_iCCP(session->png, session->info, &name, &method, &data, &size))
         TRY(metadata_add(metadata, NOTE_ICC, "", (struct bytes){data, size}));
     else if (session->has_profile)
-        notify(&decoding->notices, "its colour profile is damaged, and was skipped");
+        decoding_skip_profile(decoding);
     if (png_get_eXIf_1(session->png, session->info, &size, &data))
         TRY(metadata_take_exif(metadata, (struct bytes){data, size}, &decoding->orientation));
     if (png_get_pHYs(session->png, session->info, &x, &y, &unit) && unit == PNG_RESOLUTION_METER) {

@@ -1,8 +1,8 @@
 /* ICC profiles that say what colour tags do, through lcms2. */
-#include "base/status.h"
-#include "io/metadata.h"
+#include "io/profile.h"
 
-#include <lcms2.h>
+#include "base/status.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static cmsToneCurve *make_curve(const struct colour_tags *tags)
     return cmsBuildTabulatedToneCurve16(NULL, CURVE_POINTS, table);
 }
 
-static cmsHPROFILE make_profile(const struct colour_tags *tags, bool grey)
+cmsHPROFILE profile_from_tags(const struct colour_tags *tags, bool grey)
 {
     const struct chromaticities own = tags_chromaticities(tags);
     const cmsCIExyY white = {own.xy[0][0], own.xy[0][1], 1};
@@ -61,7 +61,7 @@ fragma_status metadata_add_equal_profile(fragma_metadata *metadata, const struct
 {
     /* In place of the clock's, so that the same input gives the same file: 1 January 2000. */
     static const uint8_t date[12] = {2000 >> 8, 2000 & 255, 0, 1, 0, 1};
-    cmsHPROFILE profile = make_profile(tags, grey);
+    cmsHPROFILE profile = profile_from_tags(tags, grey);
     if (!profile)
         return FRAGMA_OK;
     cmsUInt32Number size = 0;

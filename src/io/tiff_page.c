@@ -167,6 +167,12 @@ fragma_status tiff_describe_page(struct tiff_file *file, struct tiff_page *page)
     TRY(choose_coding(tiff, page));
     TRY(choose_sample_type(tiff, page));
     TRY(choose_channels(tiff, page));
+    uint32_t size = 0;
+    const void *profile = NULL;
+    page->keeps_inks = page->photometric == PHOTOMETRIC_SEPARATED && page->samples == 4 &&
+                       file->decoding->options.keep_inks &&
+                       TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile) && size;
+    page->channels += page->keeps_inks;
     return choose_blocks(file, page);
 }
 

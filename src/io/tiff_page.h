@@ -17,7 +17,7 @@ struct tiff_page {
     fragma_type type;
     int channels;
     fragma_alpha alpha;
-    bool is_picture;
+    bool is_picture, keeps_inks;
 };
 
 /* Describes the current page, or names what is not supported in it. */

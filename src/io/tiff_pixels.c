@@ -141,7 +141,7 @@ static void convert_pixel(const struct reader *reader, const uint8_t *from, uint
         for (sample = 1; channel < 3; channel++)
             to[channel] = (uint8_t)(reader->palette[channel][get_value(from, size, 0)] >>
                                     reader->palette_shift);
-    } else if (page->photometric == PHOTOMETRIC_SEPARATED) {
+    } else if (page->photometric == PHOTOMETRIC_SEPARATED && !page->keeps_inks) {
         const uint32_t paper = white - stretch(get_value(from, size, 3), largest, white);
         for (sample = 4; channel < 3; channel++) {
             const uint32_t light = white - stretch(get_value(from, size, channel), largest, white);
@@ -162,7 +162,7 @@ static bool is_verbatim(const struct tiff_page *page)
     if (type != FRAGMA_U8 && type != FRAGMA_U16 && type != FRAGMA_U32)
         return true;
     return page->bits == 8 * fragma_type_size(type) && page->photometric != PHOTOMETRIC_PALETTE &&
-           page->photometric != PHOTOMETRIC_SEPARATED &&
+           (page->photometric != PHOTOMETRIC_SEPARATED || page->keeps_inks) &&
            page->photometric != PHOTOMETRIC_MINISWHITE;
 }
 

@@ -186,8 +186,12 @@ static fragma_status read_metadata(TIFF *tiff, const struct tiff_page *page,
     if (!page->is_picture)
         metadata->info.content = FRAGMA_CONTENT_NUMBERS;
     metadata->bands = page->alpha ? 0 : page->channels;
-    if (page->photometric != PHOTOMETRIC_SEPARATED)
+    if (page->keeps_inks)
+        decoding_keep_inks(decoding);
+    if (page->photometric != PHOTOMETRIC_SEPARATED || page->keeps_inks)
         TRY(read_note(tiff, TIFFTAG_ICCPROFILE, NOTE_ICC, metadata));
+    else if (has_tag(tiff, TIFFTAG_ICCPROFILE) && decoding->options.keep_inks)
+        return FAIL_FORMAT("applying the profile of CMYK with further samples is not supported");
     else if (has_tag(tiff, TIFFTAG_ICCPROFILE))
         notify(&decoding->notices, CMYK_PROFILE_NOTICE);
     TRY(read_note(tiff, TIFFTAG_XMLPACKET, NOTE_XMP, metadata));

@@ -13,6 +13,7 @@ struct fragma_writer {
     const struct codec *codec;
     struct encoding encoding;
     fragma_metadata metadata; /* A copy of the caller's. */
+    float background[3];
     struct stage *stage;
     bool keeps_rank; /* A .npy gets the array's own. */
     enum { WRITER_EMPTY, WRITER_FILLED, WRITER_SPENT } state;
@@ -65,12 +66,10 @@ static fragma_status start_writer(fragma_writer *writer, const char *path,
                                   const fragma_save_desc *options)
 {
     const fragma_metadata *metadata = options->metadata;
-    if (metadata) {
-        writer->metadata = *metadata;
-        writer->metadata.notes = writer->metadata.last_note = NULL;
-        for (const struct note *note = metadata->notes; note; note = note->next)
-            TRY(metadata_add(&writer->metadata, note->kind, note->key, note_bytes(note)));
-    }
+    if (metadata)
+        TRY(metadata_copy(&writer->metadata, metadata, options->strip_profile ? BIT(NOTE_ICC) : 0));
+    if (options->strip_profile)
+        writer->metadata.tags = (struct colour_tags){0};
     struct encoding *encoding = &writer->encoding;
     TRY(fragma_sink_open(path,
                          FRAGMA_DESC(sink, .temporary = options->temporary, .user = options->user),
@@ -78,6 +77,9 @@ static fragma_status start_writer(fragma_writer *writer, const char *path,
     writer->codec = codec_of(options->format);
     encoding->options = *options;
     encoding->options.metadata = NULL;
+    if (options->background)
+        encoding->options.background =
+            memcpy(writer->background, options->background, sizeof writer->background);
     writer->keeps_rank = !options->rank && !(metadata && metadata->lends_rank);
     if (!options->rank)
         encoding->options.rank = writer->keeps_rank ? DEFAULT_RANK : metadata->info.rank;

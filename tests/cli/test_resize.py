@@ -115,7 +115,8 @@ def test_a_batch_goes_on_after_bad_files(fragma, pictures):
     Path("cut.png").write_bytes(Path(pictures[0]).read_bytes()[:45])
     message = fragma.fails(2, "resize", "cut.png", *pictures, "absent.png", "--scale", "0.5",
                            "-o", "out/deep")
-    assert [line.split(": ")[1] for line in message.splitlines()] == ["cut.png", "absent.png"]
+    assert [line.split(": ")[1] for line in message.splitlines()] == [
+        "cut.png", "absent.png", "6 done, 2 failed"]
     names = names_in("out/deep")
     assert names == ["a.png", "b c.png", "d.x.jpeg", "e.png", "f.png", "g.png"]
     for index, name in enumerate(names):

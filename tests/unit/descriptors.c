@@ -65,11 +65,11 @@ static void reserved_fields_must_be_zero(void **state)
     assert_reserved(compare);
     assert_reserved(dot);
     assert_reserved(fold);
-    assert_reserved(load);
+    assert_reserved(color_transform);
     assert_reserved(mpv_frame);
     assert_reserved(run);
     assert_reserved(sampling);
-    assert_reserved(save);
+    assert_reserved(profile);
     assert_reserved(scan);
     assert_reserved(video);
 }

@@ -1,9 +1,19 @@
 /* fragma convert: another format or type for files and streams. */
+#include "cli/batch/batch.h"
 #include "cli/command.h"
+#include "cli/photo/colors.h"
+
+#include <stdlib.h>
 
 struct settings {
     const char *output;
     int type;
+    struct color_settings colors;
+};
+
+struct task {
+    const struct settings *settings;
+    struct colors *colors;
 };
 
 static const struct choice types[] = {
@@ -16,6 +26,9 @@ static const struct option options[] = {
     {"type", 0, NULL,
      "The type to store (default: the input's, or the nearest that the format has)",
      OPTION_CHOICE(struct settings, type, types)},
+    COLOR_OPTIONS(
+        struct settings,
+        "The colour under alpha that the format lacks: white (the default), black or #rrggbb"),
     {0}};
 
 static fragma_status convert_frame(const struct item *item, struct output *output)
@@ -31,28 +44,53 @@ static fragma_status convert_frame(const struct item *item, struct output *outpu
     return output_put_planes(output);
 }
 
+static fragma_status begin_file(void *user, const struct item *item, struct output_options *saving)
+{
+    const struct task *task = user;
+    return colors_begin(task->colors, item, false, NULL, saving);
+}
+
 /* The output converts as its format and type require. */
 static fragma_status convert_item(void *user, const struct item *item, struct output *output)
 {
-    (void)user;
-    return item->video ? convert_frame(item, output) : output_put(output, item->planes.arrays[0]);
+    const struct task *task = user;
+    if (item->video)
+        return convert_frame(item, output);
+    if (!task->settings->colors.profile)
+        return output_put(output, item->planes.arrays[0]);
+    /* The colours are rounded once, unless the output has yet to apply a curve. */
+    const bool keeps_floats = item_content(item) == FRAGMA_CONTENT_LINEAR;
+    return put_photo(item->planes.arrays[0],
+                     *FRAGMA_DESC(photo, .color = task->colors->transform,
+                                  .type = keeps_floats ? FRAGMA_TYPE_DEFAULT
+                                                       : (fragma_type)task->settings->type),
+                     output);
 }
 
 static fragma_status run_convert(struct session *session, const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
-    const struct batch batch = {
+    struct task task = {settings};
+    struct batch batch = {
         .inputs = arguments->operands,
         .output = settings->output,
         .output_options = {.type = (fragma_type)settings->type},
-        .hints = {.takes_stacks = true},
+        .hints = {.takes_stacks = true, .keep_inks = settings->colors.profile},
+        .begin = begin_file,
         .visit = convert_item,
+        .user = &task,
     };
-    return batch_run(session, &batch);
+    TRY(colors_open(session, &settings->colors, &task.colors));
+    colors_list_sources(&settings->colors, &batch.sources);
+    const fragma_status status = batch_run(session, &batch);
+    free((void *)batch.sources.items);
+    return status;
 }
 
 static const struct example examples[] = {
     {"Turn a photo upright and store it as PNG", "fragma convert photo.jpg -o photo.png"},
+    {"Convert a print file's colours for the web",
+     "fragma convert print.tif --to-profile srgb -o web.jpg"},
     {"Get floats from 0 to 1 for NumPy", "fragma convert photo.jpg --type f32 -o photo.npy"},
     {"Make 16-bit pictures of linear renders",
      "fragma convert renders/*.exr --type u16 -o 'pictures/{name}.png'"},
@@ -71,7 +109,7 @@ const struct command convert_command = {
         "EXR) get the sRGB curve when they become pictures, and the reverse. Whatever a format "
         "cannot hold is named on standard error.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES,
+    .traits = READS_FILES | WRITES_FILES | TAKES_FOLDERS,
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = options,

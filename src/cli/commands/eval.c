@@ -1,4 +1,5 @@
 /* fragma eval: a whole computation, written as in NumPy. */
+#include "cli/batch/naming.h"
 #include "cli/command.h"
 #include "cli/eval/evaluation.h"
 #include "cli/eval/print.h"

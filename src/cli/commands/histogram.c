@@ -1,4 +1,5 @@
 /* fragma histogram: counts in bins, as a chart, a picture or JSON. */
+#include "cli/batch/batch.h"
 #include "cli/chart/chart.h"
 #include "cli/command.h"
 

@@ -1,4 +1,5 @@
 /* fragma reduce: statistics, and folds with the user's own GLSL. */
+#include "cli/batch/batch.h"
 #include "cli/command.h"
 #include "cli/paths.h"
 #include "cli/testing/files.h"
@@ -365,7 +366,7 @@ const struct command reduce_command = {
         "With --combine or --shader it reduces by your own GLSL, which must be associative and "
         "reads u8 and u16 as 0 to 1.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES | PRINTS_JSON,
+    .traits = READS_FILES | WRITES_FILES | TAKES_FOLDERS | PRINTS_JSON,
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = options,

@@ -1,118 +1,27 @@
 /* fragma resize: scaling files, batches and video, with a filter or through mpv user shaders. */
+#include "cli/batch/batch.h"
 #include "cli/command.h"
-
-#include <fragma/mpv.h>
+#include "cli/photo/resizer.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
 struct settings {
-    const char *output;
-    struct extent size, fit;
-    double scale;
-    int filter, reach;
-    bool linear, full_decode;
+    const char *output, *overlay;
+    struct sizes size, fit, cover, pad;
+    struct crop crop;
+    double scale, sharpen;
+    int filter, gravity, reach;
+    bool no_enlarge, linear, full_decode;
+    struct color_settings colors;
     struct words shaders, params;
 };
 
-struct resizer {
-    fragma_resize_desc desc;
-    fragma_mpv *mpv; /* NULL without --shader. */
-    int reach;
+struct task {
+    struct resizer resizer; /* First, so that the task serves as one. */
+    struct session *session;
+    const struct settings *settings;
 };
-
-static fragma_mpv_frame_desc describe_frame(const struct resizer *resizer, const struct item *item)
-{
-    const fragma_video_desc *video = item->video;
-    /* A stream without a rate has 25 frames a second, as in ffmpeg. */
-    const double rate = video && video->rate_numerator > 0 && video->rate_denominator > 0
-                            ? (double)video->rate_numerator / video->rate_denominator
-                            : 25;
-    return (fragma_mpv_frame_desc){.size = sizeof(fragma_mpv_frame_desc),
-                                   .number = item->video ? (int32_t)(item->frame % INT32_MAX) : 0,
-                                   .reach = resizer->reach,
-                                   .time = video ? (double)item->frame / rate : 0};
-}
-
-/* The options, applied to one file. */
-static fragma_status describe_resize(const struct resizer *resizer, const struct item *item,
-                                     fragma_resize_desc *desc)
-{
-    fragma_metadata_info file = {.size = sizeof file};
-    TRY(fragma_metadata_get_info(item->metadata, &file));
-    *desc = (fragma_resize_desc){.size = sizeof *desc,
-                                 .filter = resizer->desc.filter,
-                                 .linear =
-                                     resizer->desc.linear && file.content != FRAGMA_CONTENT_LINEAR};
-    if (item->width != file.width || item->height != file.height) {
-        desc->source_x = file.window_x;
-        desc->source_y = file.window_y;
-        desc->source_width = file.window_width;
-        desc->source_height = file.window_height;
-    }
-    TRY(fragma_resize_get_size(file.width, file.height, &resizer->desc, &desc->width,
-                               &desc->height));
-    /* A vector has no aspect to keep. */
-    const fragma_resize_desc *asked = &resizer->desc;
-    if (file.rank == 1 && (!asked->height || asked->fit)) {
-        desc->width = asked->fit ? asked->width : desc->width;
-        desc->height = 1;
-    }
-    return FRAGMA_OK;
-}
-
-static fragma_status resize_file(const struct resizer *resizer, const struct item *item,
-                                 fragma_resize_desc desc, struct output *output)
-{
-    fragma_array *array;
-    fragma_array_info info = {.size = sizeof info};
-    TRY(item_array(item, &array));
-    TRY(fragma_array_get_info(array, &info));
-    const bool narrows =
-        fragma_type_size(info.type) == 8 && (resizer->mpv || desc.filter != FRAGMA_FILTER_NEAREST);
-    const fragma_array_desc shape = {.size = sizeof shape,
-                                     .width = desc.width,
-                                     .height = desc.height,
-                                     .channels = info.channels,
-                                     .type = narrows ? FRAGMA_F32 : info.type,
-                                     .alpha = info.alpha};
-    const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
-    TRY(output_create_array(output, &shape, &desc.into));
-    TRY(resizer->mpv ? fragma_mpv_resize(resizer->mpv, array, &desc, &frame, NULL)
-                     : fragma_resize(array, &desc, NULL));
-    return output_put(output, desc.into);
-}
-
-static fragma_status resize_frame(const struct resizer *resizer, const struct item *item,
-                                  struct output *output)
-{
-    if (resizer->desc.linear && video_is_ycbcr(item->video))
-        return FAIL_USAGE("--linear needs RGB or grey, and these frames are %s",
-                          item->video->layout);
-    struct extent shown, extent;
-    TRY(output_frame_extent(output, &shown));
-    TRY(fragma_resize_get_size(shown.width, shown.height, &resizer->desc, &extent.width,
-                               &extent.height));
-    fragma_color_desc color;
-    fragma_planes_desc into;
-    const fragma_planes_desc planes = planes_describe(item->video, &item->planes, &color);
-    const fragma_mpv_frame_desc frame = describe_frame(resizer, item);
-    fragma_resize_desc desc = resizer->desc;
-    TRY(output_create_planes(output, extent, &into, &desc.job));
-    TRY(resizer->mpv ? fragma_mpv_resize_frame(resizer->mpv, &planes, &desc, &frame, &into)
-                     : fragma_planes_resize(&planes, &desc, &into));
-    return output_put_planes(output);
-}
-
-static fragma_status resize_item(void *user, const struct item *item, struct output *output)
-{
-    const struct resizer *resizer = user;
-    if (item->video)
-        return resize_frame(resizer, item, output);
-    fragma_resize_desc desc;
-    TRY(describe_resize(resizer, item, &desc));
-    return resize_file(resizer, item, desc, output);
-}
 
 static void release_shaders(void *mpv)
 {
@@ -138,33 +47,80 @@ static fragma_status load_shaders(struct session *session, const struct settings
     return status;
 }
 
+static fragma_status load_overlay(void *user, fragma_context *context)
+{
+    struct task *task = user;
+    (void)context;
+    if (!task->settings->overlay)
+        return FRAGMA_OK;
+    return inputs_load(task->session, 1, &task->settings->overlay,
+                       &(struct input_hints){.keep_inks = true, .never_raw = true},
+                       &task->resizer.overlay);
+}
+
+/* Fills in a descriptor for each size, and gives their number. */
+static fragma_status describe_photos(const struct settings *settings, fragma_photo_desc *photos,
+                                     int *count)
+{
+    static const struct sizes own = {.count = 1};
+    const struct sizes *ways[] = {[FRAGMA_FIT_EXACT] = &settings->size,
+                                  [FRAGMA_FIT_INSIDE] = &settings->fit,
+                                  [FRAGMA_FIT_COVER] = &settings->cover,
+                                  [FRAGMA_FIT_PAD] = &settings->pad};
+    const struct crop crop = settings->crop;
+    const struct sizes *sizes = &own;
+    fragma_fit fit = FRAGMA_FIT_EXACT;
+    int given = settings->scale > 0;
+    for (size_t way = 0; way < COUNT_OF(ways); way++)
+        if (ways[way]->count) {
+            given++;
+            sizes = ways[way];
+            fit = (fragma_fit)way;
+        }
+    if (given > 1 || !(given || crop.width || settings->sharpen > 0 || settings->overlay))
+        return FAIL_USAGE("give %s of --size, --fit and --scale, or else --cover or --pad",
+                          given ? "only one" : "one");
+    if (settings->gravity && fit < FRAGMA_FIT_COVER && !settings->overlay)
+        print_notice("--gravity has no effect without --cover, --pad or --overlay");
+    for (*count = 0; *count < sizes->count; ++*count)
+        photos[*count] = *FRAGMA_DESC(
+            photo, .crop_x = crop.x, .crop_y = crop.y, .crop_width = crop.width,
+            .crop_height = crop.height, .width = sizes->items[*count].width,
+            .height = sizes->items[*count].height, .scale = settings->scale, .fit = fit,
+            .gravity = (fragma_gravity)settings->gravity, .no_enlarge = settings->no_enlarge,
+            .filter = (fragma_filter)settings->filter, .linear = settings->linear,
+            .sharpen = settings->sharpen);
+    return FRAGMA_OK;
+}
+
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
-    const bool sized = settings->size.width || settings->size.height, fits = settings->fit.width;
-    const int ways = sized + fits + (settings->scale > 0);
-    if (ways != 1)
-        return FAIL_USAGE("give %s of --size, --fit and --scale", ways ? "only one" : "one");
-    const struct extent extent = fits ? settings->fit : settings->size;
-    struct resizer resizer = {.desc = {.size = sizeof resizer.desc,
-                                       .width = extent.width,
-                                       .height = extent.height,
-                                       .fit = fits,
-                                       .filter = (fragma_filter)settings->filter,
-                                       .scale = settings->scale,
-                                       .linear = settings->linear},
-                              .reach = settings->reach};
-    TRY(load_shaders(session, settings, &resizer.mpv));
+    struct task task = {{.reach = settings->reach}, session, settings};
     struct batch batch = {.inputs = arguments->operands,
+                          .hints.keep_inks = settings->colors.profile,
                           .output = settings->output,
-                          .output_options = {.video.rescaled = true},
-                          .visit = resize_item,
-                          .user = &resizer};
+                          .prepare = load_overlay,
+                          .begin = resizer_begin,
+                          .sizes = {.measure = resizer_measure, .visit = resizer_visit},
+                          .user = &task};
+    TRY(describe_photos(settings, task.resizer.photos, &batch.sizes.count));
+    TRY(load_shaders(session, settings, &task.resizer.mpv));
+    TRY(colors_open(session, &settings->colors, &task.resizer.colors));
+    for (; batch.hints.photo_count < batch.sizes.count; batch.hints.photo_count++)
+        batch.hints.photos[batch.hints.photo_count] = task.resizer.photos[batch.hints.photo_count];
     /* A reduced decode averages pixels, and does so before the curve is undone. */
-    if (!settings->full_decode && !resizer.mpv && !settings->linear &&
-        settings->filter != FRAGMA_FILTER_NEAREST)
-        batch.hints.resize = resizer.desc;
-    return batch_run(session, &batch);
+    batch.hints.reduces = !settings->full_decode && !task.resizer.mpv && !settings->linear &&
+                          settings->filter != FRAGMA_FILTER_NEAREST;
+    colors_list_sources(&settings->colors, &batch.sources);
+    for (int i = 0; i < settings->shaders.count; i++)
+        words_add(&batch.sources, settings->shaders.items[i]);
+    if (settings->overlay)
+        words_add(&batch.sources, settings->overlay);
+    const fragma_status status = batch_run(session, &batch);
+    colors_end(task.resizer.colors);
+    free((void *)batch.sources.items);
+    return status;
 }
 
 static const struct choice filters[] = {
@@ -176,14 +132,33 @@ static const struct choice filters[] = {
 static const struct option options[] = {
     {"output", 'o', "OUT", "A file; or a folder or a pattern with {name}, as several inputs need",
      OPTION_PATH(struct settings, output), .required = true},
-    {"size", 0, "WxH", "The new size. Wx and xH keep the aspect",
-     OPTION_PARTIAL_EXTENT(struct settings, size)},
-    {"fit", 0, "WxH", "The largest size of the same aspect within WxH",
-     OPTION_EXTENT(struct settings, fit)},
+    {"size", 0, "WxH[,...]",
+     "The new size. Wx and xH keep the aspect. Several sizes need {width} or {height} in -o",
+     OPTION_CUSTOM(struct settings, size, parse_partial_sizes)},
+    {"fit", 0, "WxH[,...]", "The largest size of the same aspect within WxH",
+     OPTION_CUSTOM(struct settings, fit, parse_sizes)},
+    {"cover", 0, "WxH[,...]", "Fill WxH, and crop the excess",
+     OPTION_CUSTOM(struct settings, cover, parse_sizes)},
+    {"pad", 0, "WxH[,...]", "Fit within WxH, and fill the rest with --background",
+     OPTION_CUSTOM(struct settings, pad, parse_sizes)},
     {"scale", 0, "F", "Multiply both sides by F", OPTION_POSITIVE(struct settings, scale)},
+    {"crop", 0, "WxH+X+Y", "Take this part of the upright picture first",
+     OPTION_CUSTOM(struct settings, crop, parse_crop)},
+    {"no-enlarge", 0, NULL, "Never scale up", OPTION_FLAG(struct settings, no_enlarge)},
+    {"gravity", 0, "SIDE",
+     "What --cover keeps, and where --pad and --overlay put their picture: center, north, "
+     "south-east and so on",
+     OPTION_CHOICE(struct settings, gravity, gravities)},
+    {"sharpen", 0, "SIGMA", "Apply an unsharp mask after scaling, such as 0.5",
+     OPTION_NUMBER(struct settings, sharpen, 0, 1000)},
+    {"overlay", 0, "FILE", "Lay a picture over the result, at --gravity",
+     OPTION_PATH(struct settings, overlay)},
+    COLOR_OPTIONS(struct settings, "The colour of --pad, and under alpha that the format lacks: "
+                                   "white (the default), black, none or #rrggbb"),
     {"filter", 0, NULL, "The filter (default lanczos3)",
      OPTION_CHOICE(struct settings, filter, filters)},
-    {"linear", 0, NULL, "Filter sRGB images in linear light", OPTION_FLAG(struct settings, linear)},
+    {"linear", 0, NULL, "Filter in linear light, by the picture's own curve",
+     OPTION_FLAG(struct settings, linear)},
     {"full-decode", 0, NULL, "Never decode a JPEG at a reduced scale",
      OPTION_FLAG(struct settings, full_decode)},
     {"shader", 0, "FILE", "Scale through an mpv user shader, such as Anime4K or FSRCNNX",
@@ -199,6 +174,10 @@ static const struct option options[] = {
 static const struct example examples[] = {
     {"Make a photo 1920 pixels wide", "fragma resize photo.jpg --size 1920x -o small.jpg"},
     {"Make thumbnails", "fragma resize *.jpg --fit 256x256 -o 'thumbs/{name}.png'"},
+    {"Make three sizes of every photo in a folder, for the web",
+     "fragma resize -r photos --size 320x,640x,1280x --no-enlarge --sharpen 0.5 --to-profile srgb "
+     "-o 'site/{name}-{width}.webp'"},
+    {"Crop to a square", "fragma resize photo.jpg --cover 400x400 --gravity north -o avatar.jpg"},
     {"Enlarge through an mpv user shader",
      "fragma resize in.png --scale 2 --shader Anime4K_Upscale_CNN_x2_M.glsl -o out.png"},
     {"Scale an HD video, and keep its sound and colour tags",
@@ -210,14 +189,16 @@ static const struct example examples[] = {
 const struct command resize_command = {
     .name = "resize",
     .summary = "Scale images, arrays and video",
-    .usage = "IN... -o OUT (--size WxH | --fit WxH | --scale F) [OPTION]...",
+    .usage = "IN... -o OUT (--size | --fit | --cover | --pad WxH | --scale F) [OPTION]...",
     .description =
         "Scales files and video streams. Pixel centres, antialiasing and edges are as in Pillow, "
         "bicubic is Catmull-Rom, and alpha is premultiplied while filtering. Photos come out "
         "upright, and keep their colour profile.\n"
+        "The steps come in this order, and values are rounded only at the end: crop, scale, "
+        "convert the colours, sharpen, pad and overlay.\n"
         "Where one of several inputs is bad, the rest are still done, and the exit status is 2.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES,
+    .traits = READS_FILES | WRITES_FILES | TAKES_FOLDERS,
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = options,

@@ -1,7 +1,7 @@
 /* fragma run: the user's own shaders, on files and streams. */
 #include "cli/command.h"
 #include "cli/run/describe.h"
-#include "cli/run/frames.h"
+#include "cli/run/folders.h"
 
 struct settings {
     struct run_settings run;
@@ -9,16 +9,9 @@ struct settings {
     bool describe;
 };
 
-static void release_program(void *program)
-{
-    run_program_destroy(program);
-}
-
 static fragma_status run(struct session *session, const struct arguments *arguments)
 {
     const struct settings *settings = arguments->settings;
-    struct run_inputs *inputs;
-    struct run_program *program;
     if (settings->describe && settings->targets.files.count)
         return FAIL_USAGE("--describe runs nothing, so it takes no -o");
     if (settings->describe)
@@ -28,11 +21,7 @@ static fragma_status run(struct session *session, const struct arguments *argume
     if (!settings->targets.files.count)
         return FAIL_USAGE("-o (--output) is missing\nusage: fragma run %s",
                           arguments->command->usage);
-    TRY(run_targets_check(session, &settings->targets));
-    TRY(run_inputs_open(session, &settings->run, &inputs));
-    TRY(run_program_create(&settings->run, arguments->operands, inputs, &program));
-    session_defer(session, release_program, program);
-    return run_frames(session, program, inputs, &settings->targets);
+    return run_folders(session, &settings->run, arguments->operands, &settings->targets);
 }
 
 static const struct option options[] = {
@@ -44,6 +33,7 @@ static const struct option options[] = {
 static const struct example examples[] = {
     {"Combine two arrays", "fragma run -e 'a * b + 1.0' -i a=a.npy -i b=b.npy -o c.npy"},
     {"Filter a photo", "fragma run sharpen.glsl -i photo.jpg -u amount=0.5 -o sharp.png"},
+    {"Filter every picture in a folder", "fragma run sharpen.glsl -r -i photos -o sharp"},
     {"Iterate a simulation",
      "fragma run heat.glsl -i state=start.npy --feedback state --steps 1000 -o end.npy"},
     {"Render a Shadertoy shader", "fragma run toy.glsl --size 1280x720 -u iTime=3 -o toy.png"},
@@ -68,7 +58,7 @@ const struct command run_command = {
         "With a video stream as input, the shaders run on each frame. Feedback and the step number "
         "carry on from frame to frame.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES | PRINTS_JSON,
+    .traits = READS_FILES | WRITES_FILES | PRINTS_JSON | TAKES_FOLDERS,
     .most_operands = ANY_NUMBER,
     .options = options,
     .borrowed_options = run_options,

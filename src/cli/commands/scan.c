@@ -1,4 +1,5 @@
 /* fragma scan: prefix sums. */
+#include "cli/batch/batch.h"
 #include "cli/command.h"
 
 struct settings {
@@ -81,7 +82,7 @@ const struct command scan_command = {
                    "Integer sums are exact: one that does not fit is an error, and --type i64 "
                    "makes room for it.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES,
+    .traits = READS_FILES | WRITES_FILES | TAKES_FOLDERS,
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = options,

@@ -87,7 +87,7 @@ static fragma_status open_report(struct session *session, const char *path, frag
     if (path && strcmp(path, "-") == 0)
         return FAIL_USAGE("a report needs a file, since the results go to standard output");
     if (path)
-        path_note_placeholders(path, false, false);
+        path_note_placeholders(path, 0);
     return path ? session_open_sink(session, path, sink) : FRAGMA_OK;
 }
 

@@ -1,4 +1,5 @@
 /* fragma window: sliding minimum, maximum and mean. */
+#include "cli/batch/batch.h"
 #include "cli/command.h"
 
 struct settings {
@@ -64,7 +65,7 @@ const struct command window_command = {
                    "means round to nearest, but means of 64-bit integers are f64. A window that "
                    "holds NaN gives NaN.\n",
     .examples = examples,
-    .traits = READS_FILES | WRITES_FILES,
+    .traits = READS_FILES | WRITES_FILES | TAKES_FOLDERS,
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .options = options,

@@ -1,6 +1,6 @@
 #include "cli/eval/evaluation.h"
 
-#include "cli/batch.h"
+#include "cli/batch/batch.h"
 #include "cli/eval/print.h"
 #include "cli/paths.h"
 #include "cli/progress.h"

@@ -286,13 +286,17 @@ static void note_colors(const struct runner *runner)
         run_inputs_note_colors(runner->program->files, writes_rgb, writes_still);
 }
 
-static fragma_status finish_targets(struct runner *runner)
+static fragma_status finish_targets(struct runner *runner, struct output **unfinished)
 {
-    struct output **outputs = allocate((size_t)runner->target_count * sizeof(struct output *));
+    struct output **outputs =
+        unfinished ? unfinished : allocate((size_t)runner->target_count * sizeof(struct output *));
     for (int i = 0; i < runner->target_count; i++) {
         outputs[i] = runner->targets[i].output;
         runner->targets[i].output = NULL;
+        output_encode(outputs[i]);
     }
+    if (unfinished)
+        return FRAGMA_OK;
     const fragma_status status = output_finish_all(outputs, runner->target_count);
     free(outputs);
     return status;
@@ -321,7 +325,7 @@ static fragma_status run_all(struct runner *runner, struct run_inputs *inputs,
         else if (more && streams)
             TRY(run_inputs_next(inputs, &more));
     }
-    return finish_targets(runner);
+    return finish_targets(runner, targets->unfinished);
 }
 
 fragma_status run_frames(struct session *session, struct run_program *program,

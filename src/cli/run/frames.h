@@ -11,6 +11,9 @@ struct run_targets {
     /* No option. Unless NULL, it receives words on the first NaN that is saved, which the caller
      * frees: most formats would hide it. */
     char **first_nan;
+    /* No option either. Unless NULL, it receives the outputs as they start to encode, for
+     * output_finish_all(). */
+    struct output **unfinished;
 };
 
 extern const struct choice run_types[];

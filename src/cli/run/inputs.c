@@ -131,8 +131,8 @@ static fragma_status tell_of_levels(const struct run_inputs *files)
     return FRAGMA_OK;
 }
 
-fragma_status run_inputs_open(struct session *session, const struct run_settings *settings,
-                              struct run_inputs **inputs)
+fragma_status run_inputs_start(struct session *session, const struct run_settings *settings,
+                               struct run_inputs **inputs)
 {
     *inputs = NULL;
     TRY(check_words(&settings->inputs));
@@ -150,16 +150,33 @@ fragma_status run_inputs_open(struct session *session, const struct run_settings
                                           .never_raw = format && format != FRAGMA_FORMAT_RAW};
         input->input = input_open(session, input->path, &hints);
     }
-    fragma_status status = read_first_items(session, made, settings->color == RUN_COLOR_RGB);
-    if (!status && settings->expression)
-        status = tell_of_levels(made);
-    if (status) {
-        release_inputs(made);
-        return status;
-    }
     session_defer(session, release_inputs, made);
     *inputs = made;
     return FRAGMA_OK;
+}
+
+fragma_status run_inputs_read(struct run_inputs *inputs, const struct run_settings *settings)
+{
+    struct session *session = inputs->session;
+    fragma_status status = read_first_items(session, inputs, settings->color == RUN_COLOR_RGB);
+    if (!status && settings->expression)
+        status = tell_of_levels(inputs);
+    /* Reading has moved each input above them. */
+    if (status)
+        session_release(session, inputs);
+    else
+        session_defer(session, release_inputs, inputs);
+    return status;
+}
+
+fragma_status run_inputs_open(struct session *session, const struct run_settings *settings,
+                              struct run_inputs **inputs)
+{
+    TRY(run_inputs_start(session, settings, inputs));
+    const fragma_status status = run_inputs_read(*inputs, settings);
+    if (status)
+        *inputs = NULL;
+    return status;
 }
 
 fragma_status run_inputs_next(struct run_inputs *inputs, bool *more)

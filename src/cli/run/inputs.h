@@ -30,6 +30,11 @@ struct run_inputs {
 fragma_status run_inputs_open(struct session *session, const struct run_settings *settings,
                               struct run_inputs **inputs);
 
+/* The same in two halves, between which the files decode. The second frees them if it fails. */
+fragma_status run_inputs_start(struct session *session, const struct run_settings *settings,
+                               struct run_inputs **inputs);
+fragma_status run_inputs_read(struct run_inputs *inputs, const struct run_settings *settings);
+
 /* Makes grey and YCbCr inputs RGB from now on: pictures and frames, or tables and arrays too. */
 fragma_status run_inputs_use_rgb(struct run_inputs *inputs, bool numbers_too);
 
