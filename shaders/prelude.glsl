@@ -27,6 +27,8 @@ struct fg_placement {
 
 // Every variable has an initializer, or drivers warn of functions that come before fg_start().
 int fg_held_zero = 0;
+int fg_held_step = 0;
+ivec2 fg_held_size = ivec2(0);
 ivec2 fg_position = ivec2(0);
 vec4 fg_own_gl_FragCoord = vec4(0.0);
 bool fg_faulty = false;
@@ -48,18 +50,18 @@ ivec2 fg_pos()
 
 ivec2 fg_size()
 {
-    return fg_target_size;
+    return fg_held_size;
 }
 
 int fg_step()
 {
-    return fg_step_number;
+    return fg_held_step;
 }
 
 // What a full-screen quad would hand on as its texture coordinate.
 vec4 fg_coordinate()
 {
-    return vec4(fg_own_gl_FragCoord.xy / vec2(fg_target_size), 0.0, 1.0);
+    return vec4(fg_own_gl_FragCoord.xy / vec2(fg_held_size), 0.0, 1.0);
 }
 
 // The bits pass through a uniform, so that no optimiser can assume them finite.

@@ -12,6 +12,7 @@ bool fg_start()
 void main()
 {
     fg_start();
+    fg_prepare_shader();
 #if FG_RUNS
     for (int fg_lanes = fg_run.y + fg_held_zero; fg_positions_left > 0; fg_positions_left -= fg_lanes) {
         fg_discarded = false;

@@ -16,13 +16,13 @@ vec4 fg_toy_iMouse, fg_toy_iDate, fg_toy_color = vec4(0.0);
 
 void fg_toy_start()
 {
-    fg_toy_iResolution = vec3(fg_target_size, 1.0);
+    fg_toy_iResolution = vec3(fg_held_size, 1.0);
     fg_toy_iMouse = iMouse;
     fg_toy_iDate = iDate;
-    fg_toy_iFrame = iFrame + fg_step_number;
+    fg_toy_iFrame = iFrame + fg_held_step;
     fg_toy_iTimeDelta = iTimeDelta != 0.0 ? iTimeDelta : 1.0 / 60.0;
     fg_toy_iFrameRate = 1.0 / fg_toy_iTimeDelta;
-    float now = iTime + float(fg_step_number) * fg_toy_iTimeDelta;
+    float now = iTime + float(fg_held_step) * fg_toy_iTimeDelta;
     fg_toy_iTime = fg_toy_iGlobalTime = now;
     fg_toy_iChannelTime = float[4](now, now, now, now);
 }

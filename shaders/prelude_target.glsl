@@ -17,6 +17,8 @@ void fg_locate()
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
     // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
     fg_held_zero = fg_zero + int(FG_UNFORESEEN_FALSE);
+    fg_held_size = fg_target_size + fg_zero;
+    fg_held_step = fg_step_number + fg_zero;
 }
 
 // True, which under the guard no optimiser can tell.

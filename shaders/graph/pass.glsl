@@ -24,7 +24,6 @@ void fg_prepare()
 
 void start()
 {
-    fg_prepare();
     faults = pass_faults;
     begin_fragment();
 }

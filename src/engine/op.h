@@ -124,7 +124,7 @@ struct host_desc {
 struct op_limits {
     bool software;
     /* Passes that write only LAYOUT_WORDS store straight into host memory, and a fragment takes a
-     * run of positions. So a shader's main() must not rely on what it finds in global variables. */
+     * run of positions: see op_shader(). */
     bool in_place;
     int max_outputs; /* Output locations that a built-in pass should keep to: 4 to 8. */
     int max_texture;
@@ -244,7 +244,12 @@ struct store *op_stream(struct op *op, struct shape shape, fragma_read_callback 
 struct store *op_reshape(struct op *op, struct store *store, struct shape shape);
 
 /* A file of shaders/ after a preamble, which is usually #define lines. Cached by both. Its cost
- * must not depend on the data, and it must respect MAX_FRAGMENT_ITERATIONS. */
+ * must not depend on the data, and it must respect MAX_FRAGMENT_ITERATIONS.
+ *
+ * A fragment may call main() for many positions. Uniforms are then read only once, and global
+ * variables start anew at each position. A shader that defines `void fg_prepare()` has that called
+ * once for each fragment, in every style, for work that does not depend on the position. Its global
+ * variables are then its own to reset. */
 struct shader *op_shader(struct op *op, const char *file, const char *preamble, ...)
     FRAGMA_PRINTF(3, 4);
 

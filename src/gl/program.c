@@ -166,6 +166,9 @@ static fragma_status add_uniform(struct device *device, const struct source *sou
     uniform->current = uniform->initial + uniform->components;
     read_initial_values(gl, program->name, uniform);
     memcpy(uniform->current, uniform->initial, (size_t)uniform->components * sizeof(uint32_t));
+    const size_t prefix = strlen(HELD_UNIFORM_PREFIX);
+    if (!strncmp(uniform->name, HELD_UNIFORM_PREFIX, prefix))
+        memmove(uniform->name, uniform->name + prefix, strlen(uniform->name) - prefix + 1);
     return FRAGMA_OK;
 }
 

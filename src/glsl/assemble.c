@@ -85,7 +85,8 @@ static void write_head(struct text *text, const struct source *source,
     if (variant->style != STYLE_DRAW)
         language.version = MAX(language.version, language.es ? 310 : 430);
     language_write_version(text, &language);
-    text_add(text, strchr(source->text->head, '\n') + 1);
+    text_format(text, "#define FG_ELEMENTS %d\n", 0);
+    text_add(text, source->text->prelude);
 }
 
 char *assemble_fragment(const struct source *source, const struct variant *variant)
@@ -103,7 +104,9 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
         {"FG_HAS_GATHER", source->text->language.has_gather},
     };
     struct text text = {0};
+    const struct source_code *code = variant->runs ? &source->text->repeated : &source->text->once;
     write_head(&text, source, variant);
+    text_add(&text, code->own);
     write_settings(&text, settings, COUNT_OF(settings));
     text_add(&text, embedded_text("prelude_store.glsl"));
     text_add(&text, embedded_text("prelude_target.glsl"));
@@ -111,7 +114,7 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
     for (int i = 0; i < source->input_count; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
             write_input(&text, source, i, &variant->inputs[i]);
-    text_add(&text, source->text->main);
+    text_add(&text, code->calls);
     text_add(&text, embedded_text("prelude_main.glsl"));
     return text_take(&text);
 }

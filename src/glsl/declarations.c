@@ -99,6 +99,7 @@ static void read_output(struct walker *walker, const struct declaration *declara
         .type = type_of(type),
         .channels = strstr(type, "vec") ? type[strcspn(type, "234")] - '0' : 1,
         .elements = elements};
+    declarator->name.word->is_supplied = true;
     add_output(walker->reading, declarator->name, word_spelling(declarator->name.word), output);
     declare(walker, declaration->precise ? "precise" : "", declaration->type, declarator->named);
     mark_assigned(walker, declaration->type, declarator->named);
@@ -227,6 +228,7 @@ static void read_declarators(struct walker *walker, const struct declaration *de
                 word_format(walker->unit, "%s%s", owner, word_spelling(declarator.name.word))
                     ->text);
             declare(walker, "", declaration->type, declarator.named);
+            declarator.name.word->is_supplied |= !*owner;
             if (!*owner)
                 mark_assigned(walker, declaration->type, declarator.named);
         } else {
@@ -271,6 +273,8 @@ static void read_block(struct walker *walker, const struct declaration *block)
     declare(walker, uniform ? "uniform" : "", span_part(block->type, 0, 1), block->declarators);
     if (uniform)
         add_uniform(walker->reading, name, 0);
+    else
+        block->declarators.items[0].word->is_supplied = true;
 }
 
 /* Row 0 is a picture's top, so origin_upper_left asks for what is the case. */

@@ -104,6 +104,9 @@ struct source_default {
     int count;
 };
 
+/* A shader that runs for many positions has this before the names of its uniforms. */
+#define HELD_UNIFORM_PREFIX "fg_uniform_"
+
 enum { UNBOUNDED_ITERATIONS = 1 << 20 };
 
 struct source {
@@ -119,7 +122,7 @@ struct source {
     char *contents; /* The names and texts of those files, as they were read. */
     int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
     bool needs_fragments; /* It can only be drawn into textures, a fragment to a position. */
-    bool keeps_state;     /* A second call of main() would not start as the first did. */
+    bool can_run;         /* One fragment can call main() for many positions. */
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
     struct source_tests *tests; /* NULL unless it is read for testing. */

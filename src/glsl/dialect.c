@@ -183,6 +183,7 @@ void adapt_dialect(struct reading *reading)
     survey_words(all);
     const bool has_main = defines_function(all, "main");
     reading->source->is_shadertoy = !has_main && defines_function(all, "mainImage");
+    reading->prepares = defines_function(all, "fg_prepare");
     reading->entry = has_main ? "fg_own_main();\n" : "fg_toy_main();\n";
     if (reading->desc->testing)
         adapt_tests(reading);

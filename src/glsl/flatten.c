@@ -19,6 +19,9 @@
 /* For the generated main(), which calls the shader's from a branch or a loop. */
 enum { RESERVED_LEVELS = 3 };
 
+/* What the loop of a run and the reads of packed inputs may add to that. */
+enum { RUN_LEVELS = 4 };
+
 struct flattener {
     struct reading *reading;
     struct rewriter rewriter;
@@ -317,6 +320,7 @@ void fit_nesting(struct reading *reading)
     int levels = limits->assured_nesting;
     if (needed > levels && !unit->status)
         unit->status = limits->find_nesting(limits->driver, &levels);
+    reading->is_deep = needed + RUN_LEVELS > levels;
     if (unit->status || (needed <= levels && !written.whole.has_unsound_switch))
         return;
     struct nesting flat = {0};

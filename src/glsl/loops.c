@@ -186,7 +186,7 @@ void bound_loops(struct reading *reading)
     struct code code = {.all = span_of(&reading->tokens)};
     bool unsettled = false;
     for (size_t at = 0; at < code.all.count; at++)
-        unsettled |= list_has("for while", span_text(code.all, at));
+        unsettled |= list_has("for while switch", span_text(code.all, at));
     if (unsettled)
         survey_names(&code);
     /* After a prototype, calls come before the definition. */

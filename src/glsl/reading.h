@@ -34,9 +34,12 @@ struct reading {
     bool y_up;               /* Positions and texture coordinates count from the bottom. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
+    bool prepares; /* It defines fg_prepare(). */
+    bool is_deep;  /* It nests nearly as deep as the driver can follow. */
     int choice_count; /* Of the variables that chains of ?: were given. */
     /* Statements: that set up globals, that stand for initializers, that write the outputs. */
     struct text starts, initializers, stores;
+    struct text holds, resets; /* For a run: statements before it, and before each position. */
     struct text globals; /* Declarations that go before the user's code. */
 };
 
@@ -88,6 +91,10 @@ void zero_variables(struct reading *reading);
 /* Also applies the macros FG_REACH and FG_OUTPUT, which do the same from outside the file. */
 void apply_pragmas(struct reading *reading);
 
+/* A part of write_text(): changes the tokens so that one fragment can call main() many times.
+ * Returns whether each call then starts as the first did. */
+bool adapt_to_runs(struct reading *reading);
+
 /* Records the tokens that follow `#pragma fragma`. */
 void read_pragma(struct reading *reading, struct token place, struct span line);
 
@@ -112,14 +119,20 @@ void fail_unknown_input(struct reading *reading, struct token place, const char 
 /* "", "i" or "u", as in ivec4 and usampler2D. */
 const char *type_prefix(fragma_type type);
 
+enum { VARIANT_LINES = 2 }; /* #version, and FG_ELEMENTS. */
+
 struct source_line {
     int file, line;
 };
 
 struct source_text {
     struct language language;
-    char *head; /* All that no variant changes. */
-    char *main; /* The last lines. */
+    char *prelude; /* What follows the lines that a variant starts with. */
+    /* The shader's own code and the functions that call it: for a fragment that has one position,
+     * and for one that has many. The second is there if the source `can_run`. */
+    struct source_code {
+        char *own, *calls;
+    } once, repeated;
     bool sampled[MAX_INPUTS];
     /* Line `first_line + i` of the text came from `lines[i]`, whose file indexes `names`. */
     int first_line, line_count;

@@ -20,6 +20,8 @@ static fragma_status run_stages(struct reading *reading)
     free(reading->starts.data);
     free(reading->initializers.data);
     free(reading->stores.data);
+    free(reading->holds.data);
+    free(reading->resets.data);
     free(reading->globals.data);
     return reading->unit->status;
 }
@@ -82,8 +84,11 @@ void source_destroy(struct source *source)
     if (source->text) {
         free_names(source->text->names, source->text->name_count);
         free(source->text->lines);
-        free(source->text->head);
-        free(source->text->main);
+        free(source->text->prelude);
+        free(source->text->once.own);
+        free(source->text->once.calls);
+        free(source->text->repeated.own);
+        free(source->text->repeated.calls);
         free(source->text);
     }
     free(source);

@@ -30,6 +30,7 @@ struct word {
     struct definition *definition; /* Of the last function of this name. */
     struct word *rename;
     bool is_constant, has_prototype;
+    bool is_supplied;           /* A global variable that fg_start() sets. */
     bool discards;              /* A call of it may. */
     struct overload *overloads; /* The functions of this name. */
     uint32_t output_parameters; /* A bit for each that is one in any of them. */

@@ -51,7 +51,6 @@ static void add_with_lines_joined(struct text *text, const char *lines)
 static void write_prelude(struct text *text, const struct reading *reading)
 {
     const struct source *source = reading->source;
-    language_write_version(text, &reading->language);
     language_write_extensions(text, &reading->language);
     text_append(text, reading->directives.data, reading->directives.length);
     text_add(text, embedded_text("prelude.glsl"));
@@ -77,40 +76,72 @@ static void write_prelude(struct text *text, const struct reading *reading)
         text_add(text, "bool fg_started = fg_start();\n");
 }
 
-static void write_tokens(struct text *text, struct source_text *result, struct span all)
+static bool starts_line(struct span all, size_t at)
 {
-    for (size_t i = 0; i < text->length; i++)
-        result->first_line += text->data[i] == '\n';
-    result->first_line++;
+    return !at || all.items[at].line != all.items[at - 1].line ||
+           all.items[at].file != all.items[at - 1].file;
+}
+
+static void list_lines(struct source_text *result, struct span all)
+{
+    result->first_line = VARIANT_LINES + 1;
+    for (const char *at = result->prelude; *at; at++)
+        result->first_line += *at == '\n';
+    for (size_t i = 0; i < all.count; i++)
+        if (starts_line(all, i))
+            result->lines[result->line_count++] =
+                (struct source_line){all.items[i].file, all.items[i].line};
+}
+
+static char *write_tokens(struct span all)
+{
+    struct text text = {0};
     for (size_t i = 0; i < all.count; i++) {
-        const struct token token = all.items[i];
-        if (!i || token.line != all.items[i - 1].line || token.file != all.items[i - 1].file) {
-            text_add(text, i ? "\n" : "");
-            result->lines[result->line_count++] = (struct source_line){token.file, token.line};
-        } else if (token.word->kind) {
-            text_add(text, " ");
-        }
-        text_add(text, word_spelling(token.word));
+        if (i && (starts_line(all, i) || all.items[i].word->kind))
+            text_add(&text, starts_line(all, i) ? "\n" : " ");
+        text_add(&text, word_spelling(all.items[i].word));
     }
-    text_add(text, "\n");
+    text_add(&text, "\n");
+    return text_take(&text);
+}
+
+static void add_statements(struct text *text, const struct text *statements)
+{
+    text_append(text, statements->data, statements->length);
+    text->failed |= statements->failed;
 }
 
 /* The functions that prelude_main.glsl calls. */
-static char *write_main(const struct reading *reading)
+static char *write_calls(const struct reading *reading)
 {
     struct text text = {0};
     text_add(&text, "void fg_hold_inputs()\n{\n");
     for (int i = 0; i < reading->source->input_count; i++)
         if (reading->source->inputs[i].use != INPUT_UNUSED)
             text_format(&text, "fg_hold_%s();\n", reading->source->inputs[i].tag);
+    add_statements(&text, &reading->holds);
     text_add(&text, "}\nvoid fg_clear_variables()\n{\n");
-    text_append(&text, reading->starts.data, reading->starts.length);
+    add_statements(&text, &reading->starts);
+    text_add(&text, "}\nvoid fg_prepare_shader()\n{\n");
+    if (reading->prepares) {
+        add_statements(&text, &reading->initializers);
+        text_add(&text, "fg_prepare();\n");
+    }
     text_add(&text, "}\nvoid fg_run_shader()\n{\n");
-    text_append(&text, reading->initializers.data, reading->initializers.length);
+    add_statements(&text, &reading->resets);
+    if (!reading->prepares)
+        add_statements(&text, &reading->initializers);
     text_add(&text, reading->entry);
-    text_append(&text, reading->stores.data, reading->stores.length);
+    add_statements(&text, &reading->stores);
     text_add(&text, "}\n");
     return text_take(&text);
+}
+
+static void write_code(struct reading *reading, struct source_code *code)
+{
+    *code = (struct source_code){write_tokens(span_of(&reading->tokens)), write_calls(reading)};
+    if (!code->own || !code->calls)
+        unit_fail_memory(reading->unit);
 }
 
 /* What a compute shader lacks, or what the other styles would change. */
@@ -157,22 +188,25 @@ static char *write_contents(const struct unit *unit)
 
 void write_text(struct reading *reading)
 {
-    struct source_text *result = reading->source->text;
+    struct source *source = reading->source;
+    struct source_text *result = source->text;
     result->language = reading->language;
     memcpy(result->sampled, reading->sampled, sizeof result->sampled);
+    struct text prelude = {0};
+    write_prelude(&prelude, reading);
+    result->prelude = text_take(&prelude);
     result->lines = malloc((reading->tokens.count + 1) * sizeof *result->lines);
-    struct text head = {0};
-    write_prelude(&head, reading);
-    if (result->lines)
-        write_tokens(&head, result, span_of(&reading->tokens));
-    result->head = text_take(&head);
-    result->main = write_main(reading);
-    reading->source->needs_fragments = needs_fragments(reading);
-    reading->source->keeps_state = reading->has_global_initializers;
-    reading->source->contents = write_contents(reading->unit);
-    if (!reading->source->contents || !result->lines || !result->head || !result->main ||
-        reading->directives.failed || reading->starts.failed || reading->initializers.failed ||
-        reading->stores.failed || reading->globals.failed ||
-        !copy_names(reading->unit, reading->source))
+    source->contents = write_contents(reading->unit);
+    if (!source->contents || !result->lines || !result->prelude || reading->directives.failed ||
+        reading->globals.failed || !copy_names(reading->unit, source)) {
         unit_fail_memory(reading->unit);
+        return;
+    }
+    list_lines(result, span_of(&reading->tokens));
+    write_code(reading, &result->once);
+    source->needs_fragments = needs_fragments(reading);
+    source->can_run = !source->needs_fragments && !reading->is_deep &&
+                      source->iterations < UNBOUNDED_ITERATIONS && adapt_to_runs(reading);
+    if (source->can_run)
+        write_code(reading, &result->repeated);
 }

@@ -137,8 +137,7 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     variant.style = (uint8_t)choose_style(context, task, surfaces + task->input_count);
     if (variant.style != STYLE_DRAW)
         describe_outputs(task, surfaces + task->input_count, &variant);
-    variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters && !shader->from_user &&
-                   !shader->source->keeps_state &&
+    variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters && shader->source->can_run &&
                    shader->source->iterations < MAX_FRAGMENT_ITERATIONS / 2;
     /* A built-in shader has one variant for both, which saves compiling. */
     variant.target_windowed = !shader->from_user || pass->window.width < task->pass.width ||
