@@ -11,6 +11,7 @@ precision highp sampler2DArray;
 
 uniform ivec4 fg_target;
 uniform ivec2 fg_target_size;
+uniform int fg_target_depth;
 uniform int fg_step_number;
 uniform int fg_fold_shift;
 uniform int fg_zero;
@@ -20,16 +21,21 @@ uniform bool fg_audit;
 // as a fetch. So those that loops need are held in variables, through sums: a copy would be undone.
 struct fg_placement {
     ivec4 fg_window;
-    ivec2 fg_extent;
+    ivec2 fg_extent, fg_grid;
     int fg_pitch, fg_shift, fg_alpha;
     vec2 fg_texel; // The size of one, in texture coordinates.
+    // Of a volume: its slices, the first row of the one that is read, and whether there is one.
+    int fg_depth, fg_top;
+    bool fg_present;
 };
 
 // Every variable has an initializer, or drivers warn of functions that come before fg_start().
 int fg_held_zero = 0;
 int fg_held_step = 0;
 ivec2 fg_held_size = ivec2(0);
+int fg_held_depth = 0;
 ivec2 fg_position = ivec2(0);
+int fg_slice = 0;
 vec4 fg_own_gl_FragCoord = vec4(0.0);
 bool fg_faulty = false;
 bool fg_discarded = false;
@@ -51,6 +57,16 @@ ivec2 fg_pos()
 ivec2 fg_size()
 {
     return fg_held_size;
+}
+
+ivec3 fg_pos3()
+{
+    return ivec3(fg_position, fg_slice);
+}
+
+ivec3 fg_size3()
+{
+    return ivec3(fg_held_size, fg_held_depth);
 }
 
 int fg_step()

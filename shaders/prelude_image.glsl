@@ -1,4 +1,4 @@
-// Takes the place of prelude_input.glsl in the pass that copies one image of a host's texture, and
+// Takes the place of an input's files in the pass that copies one image of a host's texture, and
 // has only fg_at. It samples, since texelFetch reads no cube map and always decodes sRGB. FG_IMAGE
 // is an image_kind of src/glsl/assemble.h.
 #define FG_IMAGE_LAYER 2

@@ -9,18 +9,38 @@ bool fg_start()
     return true;
 }
 
+void fg_run_at(int fg_x)
+{
+    fg_position.x = fg_x;
+    fg_own_gl_FragCoord.x = float(fg_x) + 0.5;
+    // What lies past the end of a row must raise no fault.
+    fg_discarded = FG_ELEMENTS > 1 && FG_GUARD_REACH == 1 && fg_x >= fg_held_size.x;
+    fg_clear_variables();
+    fg_run_shader();
+}
+
+#if FG_ELEMENTS
+void fg_run_element(int fg_number)
+{
+    fg_element = fg_number;
+    fg_run_at(fg_first + fg_number);
+}
+#endif
+
 void main()
 {
     fg_start();
     fg_prepare_shader();
 #if FG_RUNS
     for (int fg_lanes = fg_run.y + fg_held_zero; fg_positions_left > 0; fg_positions_left -= fg_lanes) {
-        fg_discarded = false;
-        fg_clear_variables();
-        fg_run_shader();
+#if FG_ELEMENTS
+        fg_run_group();
+        fg_first += fg_lanes * FG_ELEMENTS;
+#else
+        fg_run_at(fg_position.x);
         fg_write_outputs();
         fg_position.x += fg_lanes;
-        fg_own_gl_FragCoord.x = float(fg_position.x) + 0.5;
+#endif
     }
 #else
     fg_run_shader();

@@ -1,5 +1,5 @@
 // Goes after every shader: where this fragment lies, and the guards of src/glsl/assemble.h.
-// Code here and in prelude_input.glsl follows the user's, whose names may hide built-in functions,
+// Code here and in the files for inputs follows the user's, whose names may hide built-in functions,
 // so it leaves those to the functions of prelude.glsl.
 
 void fg_locate()
@@ -13,11 +13,20 @@ void fg_locate()
 #if FG_TARGET_WINDOWED
     texel += fg_target.xy;
 #endif
+#if FG_ELEMENTS
+    fg_first = texel.x *= FG_ELEMENTS;
+#endif
+#if FG_TARGET_VOLUME
+    ivec2 place = fg_divide(texel.y, fg_target_size.y);
+    fg_slice = place.x;
+    texel.y = place.y;
+#endif
     fg_position = texel;
     fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
     // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
     fg_held_zero = fg_zero + int(FG_UNFORESEEN_FALSE);
     fg_held_size = fg_target_size + fg_zero;
+    fg_held_depth = fg_target_depth + fg_zero;
     fg_held_step = fg_step_number + fg_zero;
 }
 

@@ -21,6 +21,15 @@ static inline size_t shape_pixel_bytes(struct shape shape)
     return (size_t)shape.channels * fragma_type_size(shape.type);
 }
 
+/* The fewest pixels that fill whole cells of 16 bytes: a power of two. */
+static inline int shape_packing_unit(struct shape shape)
+{
+    int unit = 1;
+    while ((size_t)unit * shape_pixel_bytes(shape) % 16)
+        unit *= 2;
+    return unit;
+}
+
 static inline uint64_t shape_row_bytes(struct shape shape)
 {
     return (uint64_t)shape.width * shape_pixel_bytes(shape);

@@ -22,6 +22,7 @@ struct fragma_context {
     fragma_counters counters;
     double created_ms, tile_ms;
     fragma_pass_style pass_style; /* Never the automatic one. */
+    bool style_is_forced;         /* So it is taken even where it does not pay. */
     struct page_limits limits;    /* `bytes` is for all textures together. */
     bool memory_bounded;          /* The caller has set max_memory. */
     uint64_t spilled_bytes;       /* Host memory that holds what the device could not. */

@@ -54,6 +54,7 @@ struct pass_input {
     fragma_border border;   /* Overrides the shader's pragma. */
     struct carry *carry;    /* Takes the place of `store` from a loop's second step on. */
     fragma_mipmaps mipmaps; /* Overrides the shader's pragma. */
+    int depth;              /* As `pass_desc.depth`, for `store`. */
     enum levels levels;     /* The engine's own. */
 };
 
@@ -97,6 +98,11 @@ struct pass_desc {
     /* The shader writes its blocks by itself, through the functions of shaders/prelude_store.glsl,
      * so they may be of any size. Its outputs are in LAYOUT_WORDS. Needs `op_limits.in_place`. */
     bool scatters;
+    /* A user's shader is widened: see op_can_widen(). The engine then chooses the layouts. */
+    bool widens;
+    /* The outputs are volumes: their rows are those of so many slices. 0 is a picture. With this
+     * or `widens`, a footprint is either zero or footprint_around(), in elements. */
+    int depth;
 };
 
 /* Stores as rows without padding. */
@@ -257,6 +263,11 @@ struct shader *op_shader(struct op *op, const char *file, const char *preamble, 
  * its text, and compiled at once. */
 struct shader *op_user_shader(struct op *op, const struct source_desc *desc);
 
+/* Whether it pays to run a user's shader in place, with main() called for groups of neighbouring
+ * elements. The pass needs only its shader, its outputs, and the names and mipmaps of its inputs.
+ * Its outputs will be in LAYOUT_WORDS, and so must be what it carries from step to step. */
+bool op_can_widen(const struct op *op, const struct pass_desc *desc);
+
 void op_pass(struct op *op, const struct pass_desc *desc);
 void op_host(struct op *op, const struct host_desc *desc);
 
@@ -264,7 +275,7 @@ void op_host(struct op *op, const struct host_desc *desc);
 void op_begin_loop(struct op *op, int first_step, int steps);
 void op_end_loop(struct op *op);
 
-/* Inside a loop: what the step before wrote to `output`, in LAYOUT_PIXELS. */
+/* Inside a loop: what the step before wrote to `output`, in LAYOUT_PIXELS unless widened. */
 struct carry *op_carry(struct op *op, struct store *output);
 
 /* The store, or a twin of it, that passes read in this layout without converting it each time. */

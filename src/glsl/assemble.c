@@ -1,8 +1,8 @@
-/* A variant is a few #define lines before each use of prelude_input.glsl and prelude_target.glsl.
- */
+/* A variant is a few #define lines before each use of the files shaders/prelude_*.glsl. */
 #include "glsl/assemble.h"
 
 #include "base/numbers.h"
+#include "base/shape.h"
 #include "glsl/files.h"
 #include "glsl/outputs.h"
 #include "glsl/reading.h"
@@ -34,6 +34,22 @@ static const char *sampler_type(const struct input_form *form)
                                                                                 : "sampler2D";
 }
 
+static void write_packed(struct text *text, const struct source_input *input,
+                         const struct input_form *form)
+{
+    const struct shape element = {1, 1, form->channels, (fragma_type)form->type};
+    int unit_shift = 0;
+    while (1 << unit_shift < shape_packing_unit(element))
+        unit_shift++;
+    const struct setting settings[] = {{"FG_SIZE", (int)fragma_type_size(element.type)},
+                                       {"FG_UNIT_SHIFT", unit_shift},
+                                       {"FG_NEAR", form->nearness}};
+    write_settings(text, settings, COUNT_OF(settings));
+    write_name(text, "FG_DECODE", "fg_decode_", fragma_type_name(element.type));
+    write_name(text, "FG_LOAD", "fg_element_", input->tag);
+    text_add(text, embedded_text("prelude_packed.glsl"));
+}
+
 static void write_input(struct text *text, const struct source *source, int index,
                         const struct input_form *form)
 {
@@ -43,7 +59,7 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_FETCH", "fg_fetch_"},    {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
         {"FG_SAMPLE", "fg_sample_"},  {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
         {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"},
-        {"FG_LOD", "fg_lod_"}};
+        {"FG_LOD", "fg_lod_"}, {"FG_CELL", "fg_load_"}, {"FG_GRID", "fg_grid_"}, {"FG_EXTENT3", "fg_extent3_"}, {"FG_TURN", "fg_turn_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -58,35 +74,49 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_FOLDED", form->folded},
         {"FG_PADDED", form->padded},
         {"FG_IMAGE", form->image},
+        {"FG_VOLUME", form->volume},
+        {"FG_CHANNELS", form->channels},
         {"FG_LEVELS", form->levels},
         {"FG_TOP", form->top_level},
         {"FG_BUFFER", form->buffer},
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
         {"FG_LINEAR", is_float && (form->linear || form->filter_by_hand)},
-        {"FG_BY_HAND", form->windowed || form->folded || form->filter_by_hand || lacks_border},
+        {"FG_BY_HAND", form->windowed || form->folded || form->volume || form->filter_by_hand || lacks_border},
     };
     write_settings(text, settings, COUNT_OF(settings));
     for (size_t i = 0; i < COUNT_OF(names); i++)
         write_name(text, names[i][0], names[i][1], input->tag);
     write_name(text, "FG_INPUT", "", input->symbol);
     write_name(text, "FG_VALUE", type_prefix(input->type), "vec4");
-    write_name(text, "FG_SAMPLER", type_prefix(input->type), sampler_type(form));
-    text_add(text, embedded_text(form->image ? "prelude_image.glsl" : "prelude_input.glsl"));
-    if (!form->image)
-        text_add(text, embedded_text("prelude_levels.glsl"));
+    const char *stored = form->channels ? "u" : type_prefix(input->type);
+    write_name(text, "FG_STORED", stored, "vec4");
+    write_name(text, "FG_SAMPLER", stored, sampler_type(form));
+    text_add(text, embedded_text(form->image ? "prelude_image.glsl" : "prelude_load.glsl"));
+    if (form->image)
+        return;
+    if (form->channels)
+        write_packed(text, input, form);
+    text_add(text, embedded_text("prelude_input.glsl"));
+    text_add(text, embedded_text("prelude_levels.glsl"));
 }
 
-/* Storing needs a later version than a shader may have asked for. */
+/* Storing needs more than the version that a shader may have asked for. */
 static void write_head(struct text *text, const struct source *source,
                        const struct variant *variant)
 {
     struct language language = source->text->language;
-    if (variant->style != STYLE_DRAW)
+    if (variant->style == STYLE_COMPUTE || (variant->style == STYLE_IN_PLACE && language.es))
         language.version = MAX(language.version, language.es ? 310 : 430);
     language_write_version(text, &language);
-    text_format(text, "#define FG_ELEMENTS %d\n", 0);
+    if (variant->style == STYLE_IN_PLACE && !language.es && language.version < 430)
+        text_add(text, "#extension GL_ARB_shader_storage_buffer_object : require\n"
+                       "#extension GL_ARB_shading_language_420pack : require\n");
     text_add(text, source->text->prelude);
+    text_format(text, "#define FG_ELEMENTS %d\n", variant->elements);
+    if (variant->elements)
+        text_format(text, "%s#line %d\n", embedded_text("prelude_widened.glsl"),
+                    source->text->first_line);
 }
 
 char *assemble_fragment(const struct source *source, const struct variant *variant)
@@ -96,6 +126,7 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
         {"FG_COMPUTE", variant->style == STYLE_COMPUTE},
         {"FG_RUNS", variant->runs},
         {"FG_TARGET_WINDOWED", variant->target_windowed},
+        {"FG_TARGET_VOLUME", variant->target_volume},
         {"FG_DRIVER_BOUNDS", variant->driver_bounds},
         {"FG_TARGET_FOLDED", variant->target_folded},
         {"FG_GUARD_LOOPS", variant->guard_loops},
@@ -110,7 +141,7 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
     write_settings(&text, settings, COUNT_OF(settings));
     text_add(&text, embedded_text("prelude_store.glsl"));
     text_add(&text, embedded_text("prelude_target.glsl"));
-    outputs_write(&text, source, variant->style, variant->outputs);
+    outputs_write(&text, source, variant->style, variant->outputs, variant->elements);
     for (int i = 0; i < source->input_count; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
             write_input(&text, source, i, &variant->inputs[i]);

@@ -121,6 +121,7 @@ struct source {
     int file_count;
     char *contents; /* The names and texts of those files, as they were read. */
     int iterations; /* The most that one fragment's loops can take, or UNBOUNDED_ITERATIONS. */
+    int64_t size;   /* In tokens, once every call is replaced by its function. */
     bool needs_fragments; /* It can only be drawn into textures, a fragment to a position. */
     bool can_run;         /* One fragment can call main() for many positions. */
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */

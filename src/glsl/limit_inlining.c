@@ -113,10 +113,10 @@ void limit_inlining(struct reading *reading)
     for (size_t at = 0; at < all.count && !unit->status; at = span_closing(all, at) + 1) {
         struct word *word = all.items[at].word;
         if (word->definition && is_entry(reading, word->text)) {
-            (void)measure_function(unit, word->definition, 0);
+            reading->source->size += measure_function(unit, word->definition, 0);
         } else if (span_is(all, at, "=")) {
             const size_t end = span_find(all, at, ";");
-            (void)measure_code(unit, span_part(all, at, end), NULL, 0);
+            reading->source->size += measure_code(unit, span_part(all, at, end), NULL, 0);
             at = end;
         }
     }

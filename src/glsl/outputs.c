@@ -53,8 +53,42 @@ static void write_stores(struct text *text, enum style style, struct output_form
                             index, form.block_x, form.block_y, x, y, location);
 }
 
+/* Puts one element's values into the cell that is being filled, and stores each that is full. */
+static void write_element(struct text *text, struct output_form form, int index, int element)
+{
+    const struct shape shape = {1, 1, form.channels, (fragma_type)form.type};
+    const int size = (int)fragma_type_size(shape.type), unit = shape_packing_unit(shape);
+    text_format(text, "fg_bits = fg_encode_%s(fg_location_%d);\n", fragma_type_name(shape.type),
+                index);
+    for (int channel = 0; channel < form.channels; channel++) {
+        const int byte = (element * form.channels + channel) * size;
+        text_format(text, "fg_cell[%d][%d] %s fg_bits[%d] << %d;\n", index, byte / 4 % 4,
+                    byte % 4 ? "|=" : "=", channel, byte % 4 * 8);
+        if ((byte + size) % 16 == 0)
+            text_format(text,
+                        "fg_store_%d(ivec2(int(uint(fg_first) / %du) * %d + %d, fg_row), "
+                        "fg_cell[%d]);\n",
+                        index, unit, unit * form.channels * size / 16, byte / 16, index);
+    }
+}
+
+static void write_group(struct text *text, const struct output_form *outputs, int count,
+                        int elements)
+{
+    text_format(text,
+                "void fg_run_group()\n{\nuvec4 fg_bits, fg_cell[%d];\n"
+                "int fg_row = fg_slice * fg_held_size.y + fg_position.y;\n",
+                count);
+    for (int element = 0; element < elements; element++) {
+        text_format(text, "fg_run_element(%d);\n", element);
+        for (int i = 0; i < count; i++)
+            write_element(text, outputs[i], i, element);
+    }
+    text_add(text, "}\n");
+}
+
 void outputs_write(struct text *text, const struct source *source, enum style style,
-                   const struct output_form outputs[MAX_OUTPUTS])
+                   const struct output_form outputs[MAX_OUTPUTS], int elements)
 {
     int count = 0, firsts[MAX_OUTPUTS + 1] = {0};
     declare_locations(text, source, style);
@@ -68,7 +102,12 @@ void outputs_write(struct text *text, const struct source *source, enum style st
     text_add(text, "void fg_hold_outputs()\n{\n");
     for (int i = 0; style == STYLE_IN_PLACE && i < count; i++)
         text_format(text, "fg_hold_output_%d();\n", i);
-    text_add(text, "}\nvoid fg_write_outputs()\n{\n");
+    text_add(text, "}\n");
+    if (elements) {
+        write_group(text, outputs, count, elements);
+        return;
+    }
+    text_add(text, "void fg_write_outputs()\n{\n");
     for (int i = 0; i < count; i++)
         write_stores(text, style, outputs[i], i, firsts[i]);
     text_add(text, "}\n");

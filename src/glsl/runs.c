@@ -11,6 +11,9 @@
 /* Copying a longer array would cost more than it saves. */
 enum { MOST_HELD_ELEMENTS = 64 };
 
+/* A uniform keeps its name, which may be one that storing into buffers takes. */
+#define STORAGE_KEYWORDS "buffer coherent readonly restrict volatile writeonly"
+
 struct editor {
     struct reading *reading;
     struct rewriter rewriter;
@@ -83,11 +86,13 @@ static void reset_variables(struct editor *editor, struct span whole,
     rewriter_insert_after(&editor->rewriter, whole);
     open_function(editor, &editor->reading->resets);
     for (size_t at = 0; next_declarator(declaration, &at, &declarator);) {
-        /* An assignment takes no braces, and there the variable would hide the function. */
-        if (span_is(declarator.value, 0, "{") || calls(whole, declarator.name.word))
-            editor->can_run = false;
-        if (!declarator.value.count || declarator.name.word->is_supplied)
+        if (declarator.name.word->is_supplied)
             continue;
+        /* One without a value was too large to be zeroed. An assignment takes no braces, and there
+         * the variable would hide the function. */
+        if (!declarator.value.count || span_is(declarator.value, 0, "{") ||
+            calls(whole, declarator.name.word))
+            editor->can_run = false;
         say(editor, span_part(declarator.named, 0, 1));
         rewriter_say(&editor->rewriter, "=");
         say(editor, declarator.value);
@@ -96,12 +101,36 @@ static void reset_variables(struct editor *editor, struct span whole,
     rewriter_say(&editor->rewriter, "}");
 }
 
+/* The compiler cannot see through the float that ivec2(gl_FragCoord.xy) is the position, and so
+ * would not find that neighbours read the same cell. */
+static void shorten_positions(struct editor *editor, struct span code)
+{
+    for (size_t at = 0; at < code.count; at++) {
+        if (!span_is(code, at, "ivec2") || !span_is(code, at + 1, "(") ||
+            !span_is(code, at + 2, "gl_FragCoord"))
+            continue;
+        const bool swizzled = span_is(code, at + 3, ".") && list_has("xy st", span_text(code, at + 4));
+        const size_t close = at + (swizzled ? 5 : 3);
+        if (!span_is(code, close, ")"))
+            continue;
+        rewriter_replace(&editor->rewriter, span_part(code, at + 2, close));
+        rewriter_say(&editor->rewriter, "fg_position . x ,");
+        rewriter_add(&editor->rewriter, span_part(code, at + 2, at + 3));
+        rewriter_say(&editor->rewriter, ". y");
+    }
+}
+
 bool adapt_to_runs(struct reading *reading)
 {
     struct unit *unit = reading->unit;
     struct editor editor = {reading, {.unit = unit, .tokens = &reading->tokens}, .can_run = true};
+    for (size_t i = 0; i < reading->tokens.count; i++)
+        if (list_has(STORAGE_KEYWORDS, word_spelling(reading->tokens.items[i].word)))
+            return false;
     const struct statements tree = statements_parse(unit, span_of(&reading->tokens));
     for (const struct statement *at = tree.first; at; at = at->next) {
+        if (at->kind == STATEMENT_FUNCTION)
+            shorten_positions(&editor, at->whole);
         if (at->kind != STATEMENT_DECLARATION)
             continue;
         const struct declaration declaration = parse_declaration(at->value);

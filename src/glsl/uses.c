@@ -11,6 +11,7 @@ static const struct accessor {
 } accessors[] = {
     {"fg_at", "fg_at_", INPUT_FETCHED},
     {"fg_extent", "fg_extent_", INPUT_FETCHED},
+    {"fg_extent3", "fg_extent3_", INPUT_FETCHED},
     {"fg_sample", "fg_sample_", INPUT_SAMPLED},
     {"fg_gather", "fg_gather_", INPUT_SAMPLED},
     {"texelFetch", "fg_fetch_", INPUT_FETCHED},
@@ -70,7 +71,7 @@ static void rewrite_call(struct scanner *scanner, size_t at, const struct access
         brackets++;
     const char *name = span_text(all, at + 2 + brackets);
     const size_t after = at + 3 + 2 * brackets;
-    const bool alone = strcmp(accessor->function, "fg_extent") == 0;
+    const bool alone = list_has("fg_extent fg_extent3", accessor->function);
     const int index = find_input(reading->source, name);
     const bool hidden =
         index >= 0 && scanner->shadows[index].depth && scanner->shadows[index].sampler;

@@ -11,6 +11,7 @@ static const struct {
     bool samples;
 } accessors[] = {
     {"at", "ivec2", false},
+    {"at", "ivec3", false},
     {"at", "int", false},
     {"fetch", "ivec2, int", false},
     {"fetch", "ivec2, int, ivec2", false},
@@ -32,7 +33,7 @@ static void write_accessor_prototypes(struct text *text, const struct source_inp
     const char *prefix = type_prefix(input->type), *name = input->tag;
     if (input->use == INPUT_DIRECT)
         text_format(text, "uniform %ssampler2D %s;\n", prefix, input->symbol);
-    text_format(text, "uniform ivec2 fg_extent_%s;\n", name);
+    text_format(text, "uniform ivec2 fg_extent_%s;\nuniform ivec3 fg_extent3_%s;\n", name, name);
     text_format(text, "ivec2 fg_measure_%s(int);\n", name);
     for (size_t i = 0; i < COUNT_OF(accessors); i++)
         if (sampled || !accessors[i].samples)

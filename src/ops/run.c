@@ -27,6 +27,7 @@ struct run {
     } outputs[MAX_KERNELS][MAX_OUTPUTS];
     bool wanted[MAX_KERNELS]; /* Something takes one of its outputs by name. */
     int width, height;
+    bool widens; /* All of its kernels do, or none, so that they agree on layouts. */
 };
 
 static const struct run_plan *plan_of(const struct run *run, int k)
@@ -247,7 +248,7 @@ static fragma_status make_stores(struct run *run, fragma_array **result)
     run->inputs =
         (struct store **)op_allocate(op, (size_t)run->input_count * sizeof(struct store *));
     for (int i = 0; i < run->input_count && !op->status; i++)
-        run->inputs[i] = op_in_layout(op, op_input(op, run->desc.inputs[i].array), LAYOUT_PIXELS);
+        run->inputs[i] = op_narrow(op, op_input(op, run->desc.inputs[i].array), "a shader");
     TRY(op->status);
     if (result || run->desc.into)
         TRY(add_result(run, &(fragma_output){NULL, result, run->desc.into}));
@@ -257,6 +258,38 @@ static fragma_status make_stores(struct run *run, fragma_array **result)
         for (int i = 0; i < run->kernels[k]->output_count; i++)
             make_output(run, (struct place){k, i});
     return op->status;
+}
+
+static bool can_widen(const struct run *run, int k)
+{
+    const fragma_kernel *kernel = run->kernels[k];
+    const struct source *source = shader_source(kernel->shader);
+    struct pass_desc pass = {.shader = kernel->shader};
+    for (int i = 0; i < source->input_count; i++) {
+        const char *name = source->inputs[i].name;
+        /* Sampling needs a texture, which a widened kernel does not write. */
+        if (source->inputs[i].use > INPUT_FETCHED && (k || find_feedback(run, name)))
+            return false;
+        pass.inputs[i] = (struct pass_input){name, .mipmaps = kernel->samplings[i].mipmaps};
+    }
+    for (int i = 0; i < kernel->output_count; i++)
+        pass.outputs[i].store = run->outputs[k][i].drawn;
+    return op_can_widen(&run->op, &pass);
+}
+
+/* Converts the inputs before the steps, rather than in each. */
+static void choose_layouts(struct run *run)
+{
+    run->widens = !run->desc.check_finite && !run->plans;
+    for (int k = 0; k < run->kernel_count; k++)
+        run->widens = run->widens && can_widen(run, k);
+    for (int i = 0; i < run->input_count; i++) {
+        const char *name = input_name(run, i);
+        if (!run->widens || shader_input_use(run->kernels[0]->shader, name) > INPUT_FETCHED)
+            run->inputs[i] = op_in_layout(&run->op, run->inputs[i], LAYOUT_PIXELS);
+        else if (find_feedback(run, name))
+            run->inputs[i] = op_in_layout(&run->op, run->inputs[i], LAYOUT_WORDS);
+    }
 }
 
 static struct store *drawn_at(const struct run *run, struct place place)
@@ -350,7 +383,7 @@ static void add_kernel(struct run *run, int k)
 {
     struct op *op = &run->op;
     fragma_kernel *kernel = run->kernels[k];
-    struct pass_desc pass = {0};
+    struct pass_desc pass = {.widens = run->widens};
     bind_inputs(run, k, &pass);
     for (int i = 0; i < kernel->output_count; i++) {
         struct store *drawn = run->outputs[k][i].drawn;
@@ -366,17 +399,27 @@ static void add_kernel(struct run *run, int k)
     }
 }
 
+static void copy_result(struct op *op, struct store *drawn, struct store *result)
+{
+    if (!result || result == drawn)
+        return;
+    if (shape_equal(store_shape(drawn), store_shape(result)))
+        op_copy(op, drawn, result);
+    else
+        op_copy_to_pixels(op, drawn, result);
+}
+
 static void add_steps(struct run *run)
 {
     struct op *op = &run->op;
+    choose_layouts(run);
     op_begin_loop(op, run->desc.first_step, MAX(run->desc.steps, 1));
     for (int k = 0; k < run->kernel_count && !op->status; k++)
         add_kernel(run, k);
     op_end_loop(op);
     for (int k = 0; k < run->kernel_count; k++)
         for (int i = 0; i < run->kernels[k]->output_count; i++)
-            if (run->outputs[k][i].result && run->outputs[k][i].result != run->outputs[k][i].drawn)
-                op_copy_to_pixels(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
+            copy_result(op, run->outputs[k][i].drawn, run->outputs[k][i].result);
 }
 
 fragma_status run_planned(fragma_kernel *kernel, const fragma_run_desc *desc,

@@ -123,9 +123,10 @@ static void a_chain_of_kernels_runs_from_stream_to_stream_in_bands(void **state)
         FRAGMA_DESC(run, .into = arrays[1], .inputs = INPUTS({"state", arrays[0]}),
                     .then = (fragma_kernel *[]){kernel, NULL});
     assert_ok(fragma_run(kernel, desc, NULL));
-    /* Only the result comes back, which GLES gives as four channels. */
-    assert_int_equal(counters_of(context).downloaded_bytes,
-                     shape_bytes(shape) * (context->device.can.es ? 4 : 1));
+    /* Only the result comes back: from GLES as four channels, and in place as whole cells. */
+    const struct shape moved = {counters_of(context).passes_in_place ? 260 : shape.width,
+                                shape.height, context->device.can.es ? 4 : 1, shape.type};
+    assert_int_equal(counters_of(context).downloaded_bytes, shape_bytes(moved));
     assert_true(files[0].largest < 64 << 10 && files[1].largest < 64 << 10);
     for (int pass = 0; pass < 2; pass++)
         stencil_reference((uint32_t *)files[0].bytes, shape.width, shape.height,

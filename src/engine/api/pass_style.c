@@ -137,6 +137,7 @@ fragma_status pass_style_choose(fragma_context *context)
             "storing in place needs a software driver with GL 4.3 and pinned memory, and %s "
             "has %s",
             context->info.name, context->info.gl_version);
+    context->style_is_forced = style != FRAGMA_PASS_STYLE_AUTO;
     context->pass_style = style ? style : find_fastest(context);
     return FRAGMA_OK;
 }

@@ -61,6 +61,38 @@ static fragma_status follow_input(fragma_job *job, const struct argument *argume
     return FRAGMA_OK;
 }
 
+static bool is_read_in_another_layout(const fragma_job *job, const struct argument *argument)
+{
+    const struct store *store = job->stores[argument->store];
+    for (const struct task *task = &job->tasks[argument->first_task];
+         task < job->tasks + argument->end_task; task++)
+        for (int i = 0; task->kind == TASK_PASS && i < task->input_count; i++)
+            if (task->uses[i].store == store && !store_can_be_read_as(store, task->uses[i].layout))
+                return true;
+    return false;
+}
+
+/* Kernels that are widened and those that are not leave their results in different layouts. From
+ * the host either can be read, and where passes run in place they make the caller wait anyway. */
+static fragma_status reconcile_layout(fragma_job *job, const struct argument *argument)
+{
+    fragma_array *array = argument->weak.target;
+    struct store *store = job->stores[argument->store];
+    if (job->context->pass_style != FRAGMA_PASS_STYLE_IN_PLACE || job->context->adopted ||
+        array->store != store || !is_read_in_another_layout(job, argument))
+        return FRAGMA_OK;
+    struct backing copy;
+    TRY(backing_allocate(&copy, store->shape, false));
+    const fragma_status status = fragma_array_read(array, NULL, copy.data);
+    if (status || store->on_host) {
+        backing_release(&copy);
+        return status;
+    }
+    store->backing = copy;
+    store->on_host = true;
+    return FRAGMA_OK;
+}
+
 /* The list has the latest first, and the last call that writes an array wins. */
 static void claim_result(fragma_job *job, const struct argument *argument, uint64_t before)
 {
@@ -75,10 +107,12 @@ static void claim_result(fragma_job *job, const struct argument *argument, uint6
 static fragma_status take_arguments(fragma_job *job)
 {
     for (struct argument *argument = job->arguments; argument; argument = argument->earlier)
-        if (argument->weak.target && argument->kind == ARGUMENT_INPUT)
+        if (argument->weak.target && argument->kind == ARGUMENT_INPUT) {
             TRY(follow_input(job, argument));
-        else if (argument->weak.target && argument->kind == ARGUMENT_KERNEL)
+            TRY(reconcile_layout(job, argument));
+        } else if (argument->weak.target && argument->kind == ARGUMENT_KERNEL) {
             kernel_update_uniforms(argument->weak.target, argument->uniforms, &argument->updated);
+        }
     const uint64_t before = job->context->stamp++;
     for (struct argument *argument = job->arguments; argument; argument = argument->earlier)
         if (argument->weak.target && argument->kind == ARGUMENT_RESULT)

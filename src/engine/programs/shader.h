@@ -13,6 +13,7 @@ enum supply {
     SUPPLY_PASS,
     SUPPLY_TARGET,
     SUPPLY_TARGET_SIZE,
+    SUPPLY_TARGET_DEPTH,
     SUPPLY_STEP,
     SUPPLY_FOLD_SHIFT,
     SUPPLY_ZERO,
@@ -25,8 +26,10 @@ enum supply {
     SUPPLY_FAULT_FLAG,
     SUPPLY_STORED,
     SUPPLY_STORED_PITCH,
-    SUPPLY_WINDOW, /* These five are of an input. */
+    SUPPLY_WINDOW, /* The rest are of an input. */
+    SUPPLY_GRID,
     SUPPLY_EXTENT,
+    SUPPLY_EXTENT3,
     SUPPLY_ALPHA,
     SUPPLY_PITCH,
     SUPPLY_SHIFT

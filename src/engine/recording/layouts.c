@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "engine/recording/mipmaps.h"
+#include "engine/recording/widening.h"
 
 static struct shader *layout_shader(struct op *op, const char *file, struct shape shape)
 {
@@ -48,8 +49,7 @@ static void convert(struct op *op, struct store *from, enum layout has, struct s
         record_repack(op, from, has, to, wants, from->shape);
 }
 
-/* From the host a store can be uploaded in either layout. */
-static bool can_be_read_as(const struct store *store, enum layout layout)
+bool store_can_be_read_as(const struct store *store, enum layout layout)
 {
     if (store->on_host || store->made_on_host)
         return true;
@@ -70,7 +70,7 @@ uint64_t op_texture_bytes(const struct op *op, const struct store *store)
 bool op_prefers_pixels(const struct op *op, const struct store *store)
 {
     enum { FEW_PIXELS = 4096 }; /* For these, a pass costs more than its fetches. */
-    if (op->status || type_is_wide(store->shape.type) || can_be_read_as(store, LAYOUT_WORDS))
+    if (op->status || type_is_wide(store->shape.type) || store_can_be_read_as(store, LAYOUT_WORDS))
         return false;
     return !op->limits.software || store_is_wrapped(store) ||
            (int64_t)store->shape.width * store->shape.height <= FEW_PIXELS;
@@ -95,7 +95,7 @@ struct store *op_in_layout(struct op *op, struct store *store, enum layout layou
         return NULL;
     if (layout == LAYOUT_PIXELS && type_is_wide(store->shape.type))
         return op_narrow(op, store, "a shader");
-    if (can_be_read_as(store, layout))
+    if (store_can_be_read_as(store, layout))
         return store;
     struct store *twin = op_scratch(op, store->shape);
     convert(op, store, layout == LAYOUT_WORDS ? LAYOUT_PIXELS : LAYOUT_WORDS, twin, layout);
@@ -105,7 +105,7 @@ struct store *op_in_layout(struct op *op, struct store *store, enum layout layou
 void op_copy_to_pixels(struct op *op, struct store *from, struct store *to)
 {
     if (!op->status)
-        convert(op, from, can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS, to,
+        convert(op, from, store_can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS, to,
                 LAYOUT_PIXELS);
 }
 
@@ -113,7 +113,7 @@ void op_copy(struct op *op, struct store *from, struct store *to)
 {
     if (op->status)
         return;
-    if (store_is_wrapped(to) || !can_be_read_as(from, LAYOUT_WORDS))
+    if (store_is_wrapped(to) || !store_can_be_read_as(from, LAYOUT_WORDS))
         op_copy_to_pixels(op, from, to);
     else
         convert(op, from, LAYOUT_WORDS, to, LAYOUT_WORDS);
@@ -133,6 +133,8 @@ void op_pass(struct op *op, const struct pass_desc *desc)
     if (op->status)
         return;
     struct pass_desc plain = *desc;
+    if (desc->widens)
+        widening_lay_out(op, &plain);
     for (struct pass_input *input = plain.inputs; input < plain.inputs + MAX_INPUTS && input->name;
          input++)
         if (input->store && shader_input_use(desc->shader, input->name) != INPUT_UNUSED) {

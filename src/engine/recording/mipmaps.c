@@ -87,13 +87,20 @@ static void build(struct op *op, struct pass_input *input)
     input->carry = NULL;
 }
 
+bool mipmaps_are_wanted(const struct source *source, const struct pass_input *input)
+{
+    const struct source_input *declared = find_declaration(source, input->name);
+    const fragma_mipmaps asked = input->mipmaps ? input->mipmaps : declared->mipmaps;
+    return asked ? asked != FRAGMA_MIPMAPS_OFF : declared->names_levels;
+}
+
 void mipmaps_provide(struct op *op, const struct pass_desc *pass, struct pass_input *input)
 {
     if (op->status)
         return;
     const struct source_input *declared = find_declaration(pass->shader->source, input->name);
     const fragma_mipmaps asked = input->mipmaps ? input->mipmaps : declared->mipmaps;
-    if (asked == FRAGMA_MIPMAPS_OFF || (!asked && !declared->names_levels) ||
+    if (!mipmaps_are_wanted(pass->shader->source, input) ||
         declared->type != type_in_shader(input->store->shape.type))
         return;
     /* The shader may yet read only level 0. Its accessors can tell, so it runs under a guard. */

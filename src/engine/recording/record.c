@@ -4,6 +4,8 @@
 #include "base/grow.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "engine/recording/reach.h"
+#include "engine/recording/widening.h"
 #include "engine/running/recovery.h"
 
 #include <math.h>
@@ -130,7 +132,8 @@ static fragma_status add_input(const struct pass_desc *desc, int index, struct t
     if (input == end || !input->name || !input->store)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: input %s is not bound", desc->shader->name,
                     declared->name);
-    TRY(check_input_type(desc->shader, declared, input->store, input->layout));
+    TRY(check_input_type(desc->shader, declared, input->store,
+                         desc->widens ? LAYOUT_PIXELS : input->layout));
     if (input->carry)
         TRY(check_input_type(desc->shader, declared, input->carry->output, LAYOUT_PIXELS));
     static const struct footprint everything;
@@ -144,6 +147,7 @@ static fragma_status add_input(const struct pass_desc *desc, int index, struct t
         .border = border ? border : FRAGMA_BORDER_CLAMP,
         .carry = input->carry,
         .levels = input->levels,
+        .depth = input->depth,
     };
     task->input_count++;
     return FRAGMA_OK;
@@ -168,7 +172,7 @@ static fragma_status add_outputs(const struct op *op, const struct pass_desc *de
                         desc->shader->name);
         task->pass.width = width;
         task->pass.height = height;
-        locations += desc->scatters ? 1 : use.block_x * use.block_y;
+        locations += desc->scatters || desc->widens ? 1 : use.block_x * use.block_y;
         task->pass.in_place &= use.layout == LAYOUT_WORDS;
         use.store->layout = use.layout;
         task->uses[task->use_count++] = use;
@@ -194,6 +198,8 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     task->pass.work = fmax(desc->work, 1);
     task->pass.any_storage = desc->any_storage;
     task->pass.scatters = desc->scatters;
+    task->pass.elements = widening_elements(desc);
+    task->pass.depth = desc->depth;
     task->pass.in_place = op->limits.in_place && !source->needs_fragments;
     for (int i = 0; i < source->input_count && !op->status; i++)
         if (source->inputs[i].use != INPUT_UNUSED)
@@ -201,6 +207,7 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     if (!op->status)
         op_check(op, add_outputs(op, desc, task));
     copy_uniforms(op, desc, task);
+    reach_convert(op, task);
     task->weight = task->pass.work * task->pass.width * task->pass.height;
 }
 

@@ -36,6 +36,9 @@ void record_repack(struct op *op, struct store *from, enum layout has, struct st
 /* The store, or a twin of it, that can be brought to the host. */
 struct store *record_for_download(struct op *op, struct store *store);
 
+/* Whether that needs no conversion. From the host a store can be uploaded in either layout. */
+bool store_can_be_read_as(const struct store *store, enum layout layout);
+
 /* Copies the input "source", of this type and any number of channels. */
 struct shader *record_copy_shader(struct op *op, fragma_type type);
 

@@ -46,6 +46,7 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
         .windowed = windowed || pass->task->pass.any_storage,
         .folded = form->fold_shift != 0 || (pass->task->pass.any_storage && !form->buffer),
         .buffer = form->buffer,
+        .volume = use_depth(use, pass->task->pass.depth) > 0,
         .padded = form->layout == LAYOUT_WORDS,
         .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
         .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
@@ -56,6 +57,16 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
         .top_level = (uint8_t)(mipmaps ? texture_levels(&surface->texture) - 1 : 0),
         .image = (uint8_t)image_kind_of(&surface->texture),
     };
+}
+
+static void describe_packed(const struct task *task, struct shape shape, struct input_form *form)
+{
+    const int width = task->uses[task->input_count].store->shape.width;
+    form->type = (uint8_t)shape.type;
+    form->channels = (uint8_t)shape.channels;
+    if (shape.width >= width)
+        form->nearness =
+            shape.width / task->pass.elements >= task->pass.width ? NEAR_GROUP : NEAR_BEHIND;
 }
 
 /* The outputs' layers take the shader's locations in its order of declaration. */
@@ -99,7 +110,10 @@ static void describe_outputs(const struct task *task, struct surface *const *out
         const struct packing packing = outputs[i]->texture.format.upload;
         variant->outputs[i] =
             (struct output_form){(uint8_t)packing.type, (uint8_t)packing.channels};
-        if (!task->pass.scatters) {
+        if (task->pass.elements) {
+            variant->outputs[i].type = (uint8_t)use->store->shape.type;
+            variant->outputs[i].channels = (uint8_t)use->store->shape.channels;
+        } else if (!task->pass.scatters) {
             variant->outputs[i].block_x = (uint8_t)use->block_x;
             variant->outputs[i].block_y = (uint8_t)use->block_y;
         }
@@ -117,6 +131,8 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     for (int i = 0; i < task->input_count; i++) {
         const struct use *use = &task->uses[i];
         variant.inputs[use->input] = describe_input(pass, &context->device.can, use, surfaces[i]);
+        if (task->pass.elements && use->layout == LAYOUT_WORDS)
+            describe_packed(task, surfaces[i]->form.shape, &variant.inputs[use->input]);
         variant.guard_reach |=
             (guard_reach && shader->from_user && variant.inputs[use->input].windowed) ||
             use->levels == LEVELS_GUARDED;
@@ -139,6 +155,8 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
         describe_outputs(task, surfaces + task->input_count, &variant);
     variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters && shader->source->can_run &&
                    shader->source->iterations < MAX_FRAGMENT_ITERATIONS / 2;
+    variant.elements = (uint8_t)task->pass.elements;
+    variant.target_volume = task->pass.depth > 0;
     /* A built-in shader has one variant for both, which saves compiling. */
     variant.target_windowed = !shader->from_user || pass->window.width < task->pass.width ||
                               pass->window.height < task->pass.height;

@@ -34,7 +34,9 @@ static struct runs plan_runs(const struct bound_pass *pass, struct tile tile)
     const struct rect texels = tile.texels;
     if (tile.points || !pass->compiled->variant.runs || !texels.width)
         return (struct runs){1, 1, tile.points ? tile.points : (int64_t)rect_area(texels)};
-    const int allowed = MAX_FRAGMENT_ITERATIONS / (pass->task->pass.shader->source->iterations + 1);
+    const int iterations =
+        pass->task->pass.shader->source->iterations * MAX(pass->task->pass.elements, 1);
+    const int allowed = MAX_FRAGMENT_ITERATIONS / (iterations + 1);
     const int longest =
         (int)CLAMP(rect_area(texels) / FEWEST_FRAGMENTS, 1, (uint64_t)MIN(allowed, LONGEST_RUN));
     const int lanes = texels.width >= 4 * LANES ? LANES : 1;

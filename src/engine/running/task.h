@@ -36,6 +36,7 @@ struct use {
     fragma_border border;
     struct carry *carry;
     enum levels levels;
+    int depth; /* The slices of `store`, if that is a volume. */
 
     int block_x, block_y;
 
@@ -63,6 +64,8 @@ struct task {
             int uniform_count;
             const struct pass_uniform *live_uniforms;
             int width, height;
+            int elements; /* That each position stands for if the pass is widened, or else 0. */
+            int depth;    /* The slices of its outputs, if they are volumes. */
             double work;
             bool any_storage, scatters;
             bool in_place; /* It can run so. */
@@ -98,6 +101,12 @@ void task_restart(struct task *task);
 static inline struct store *use_store(const struct use *use)
 {
     return use->carry && use->carry->previous ? use->carry->previous : use->store;
+}
+
+/* The slices of use_store(), in a pass whose own outputs have `depth`. */
+static inline int use_depth(const struct use *use, int depth)
+{
+    return use->carry && use->carry->previous ? depth : use->depth;
 }
 
 static inline int task_step(const struct task *task)

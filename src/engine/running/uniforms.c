@@ -1,5 +1,7 @@
 #include "engine/running/uniforms.h"
 
+#include "base/numbers.h"
+
 #include <string.h>
 
 enum { WIDEST_SHIFT = 15 };
@@ -22,9 +24,7 @@ static union vector of_input(const struct surface *surface, enum supply supply)
     const struct rect grid = layout_grid(surface->form.shape, surface->form.layout);
     if (supply == SUPPLY_WINDOW)
         return ints(window.x, window.y, window.width, window.height);
-    if (supply == SUPPLY_ALPHA)
-        return ints(surface->texture.spec.shape.channels < 4, 0, 0, 0);
-    if (supply == SUPPLY_EXTENT)
+    if (supply == SUPPLY_GRID)
         return ints(grid.width, grid.height, 0, 0);
     /* A texture that is not folded is the start of one that is, at the greatest width. */
     if (!surface->form.fold_shift && !surface->form.buffer)
@@ -32,15 +32,49 @@ static union vector of_input(const struct surface *surface, enum supply supply)
     return ints(supply == SUPPLY_PITCH ? surface->pitch : surface->form.fold_shift, 0, 0, 0);
 }
 
+/* The width, height and depth that the shader sees of an input. */
+static union vector extent_of(const struct bound_pass *pass, int input)
+{
+    const struct task *task = pass->task;
+    for (int i = 0; i < task->input_count; i++) {
+        if (task->uses[i].input != input)
+            continue;
+        const struct form *form = &pass->surfaces[i]->form;
+        const struct rect grid =
+            layout_grid(form->shape, task->pass.elements ? LAYOUT_PIXELS : form->layout);
+        const int depth = MAX(use_depth(&task->uses[i], task->pass.depth), 1);
+        return ints(grid.width, grid.height / depth, depth, 0);
+    }
+    return ints(0, 0, 0, 0);
+}
+
+static bool lacks_alpha(const struct bound_pass *pass, int input)
+{
+    const struct surface *surface = pass->inputs[input];
+    const int packed = pass->compiled->variant.inputs[input].channels;
+    return surface && (packed ? packed : surface->texture.spec.shape.channels) < 4;
+}
+
 static union vector of_engine(const struct bound_pass *pass, const struct draw_values *values,
                               struct supplier supplier)
 {
     const struct rect window = pass->window, tile = values->tile;
+    const struct task *task = pass->task;
+    const int depth = MAX(task->pass.depth, 1);
     switch (supplier.supply) {
     case SUPPLY_TARGET:
         return ints(window.x, window.y, window.width, window.height);
     case SUPPLY_TARGET_SIZE:
-        return ints(pass->task->pass.width, pass->task->pass.height, 0, 0);
+        return ints(task->pass.elements ? task->uses[task->input_count].store->shape.width
+                                        : task->pass.width,
+                    task->pass.height / depth, 0, 0);
+    case SUPPLY_TARGET_DEPTH:
+        return ints(depth, 0, 0, 0);
+    case SUPPLY_EXTENT:
+    case SUPPLY_EXTENT3:
+        return extent_of(pass, supplier.input);
+    case SUPPLY_ALPHA:
+        return ints(lacks_alpha(pass, supplier.input), 0, 0, 0);
     case SUPPLY_STEP:
         return ints(task_step(pass->task), 0, 0, 0);
     case SUPPLY_FOLD_SHIFT:
