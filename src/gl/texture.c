@@ -38,7 +38,7 @@ fragma_status texture_keep_if_sound(struct device *device, struct texture *textu
 }
 
 /* Pinned memory starts on a page, so the buffer takes in the bytes before `memory`. */
-static void pin(struct device *device, struct texture *texture, const void *memory)
+static fragma_status pin(struct device *device, struct texture *texture, const void *memory)
 {
     const GladGLContext *gl = &device->gl;
     const GLenum target = GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
@@ -51,9 +51,13 @@ static void pin(struct device *device, struct texture *texture, const void *memo
     const bool longer = !((lead + size) & (lead + size - 1));
     gl->BufferData(target, lead + size + longer, (const char *)memory - lead, GL_STREAM_READ);
     gl->BindBuffer(target, 0);
+    TRY(texture_keep_if_sound(device, texture));
     gl->GenTextures(1, &texture->name);
     state_edit_texture(&device->state, GL_TEXTURE_BUFFER, texture->name);
+    /* Had the binding failed, another texture would be pointed at this memory. */
+    TRY(texture_keep_if_sound(device, texture));
     gl->TexBufferRange(GL_TEXTURE_BUFFER, GL_RGBA32UI, texture->buffer, lead, size);
+    return texture_keep_if_sound(device, texture);
 }
 
 static int allocated_side(const struct texture *texture, int side)
@@ -109,10 +113,9 @@ fragma_status texture_create(struct device *device, struct texture_spec spec,
             device->ran_out = true; /* A software device's memory is the host's. */
             return FAIL_MEMORY();
         }
-        pin(device, texture, texture->memory);
-    } else {
-        allocate(device, texture);
+        return pin(device, texture, texture->memory);
     }
+    allocate(device, texture);
     return texture_keep_if_sound(device, texture);
 }
 
@@ -124,8 +127,7 @@ fragma_status texture_view_memory(struct device *device, const void *memory, int
         .format = format_choose(&device->can, FRAGMA_U32, 4),
         .foreign = true,
     };
-    pin(device, texture, memory);
-    return texture_keep_if_sound(device, texture);
+    return pin(device, texture, memory);
 }
 
 void texture_destroy(struct device *device, struct texture *texture)

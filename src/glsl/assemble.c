@@ -54,12 +54,13 @@ static void write_input(struct text *text, const struct source *source, int inde
                         const struct input_form *form)
 {
     static const char *const names[][2] = {
-        {"FG_EXTENT", "fg_extent_"},  {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
-        {"FG_SHIFT", "fg_shift_"},    {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
-        {"FG_FETCH", "fg_fetch_"},    {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
-        {"FG_SAMPLE", "fg_sample_"},  {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
-        {"FG_HELD", "fg_placement_"}, {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"},
-        {"FG_LOD", "fg_lod_"}, {"FG_CELL", "fg_load_"}, {"FG_GRID", "fg_grid_"}, {"FG_EXTENT3", "fg_extent3_"}, {"FG_TURN", "fg_turn_"}};
+        {"FG_EXTENT", "fg_extent_"},   {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
+        {"FG_SHIFT", "fg_shift_"},     {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
+        {"FG_FETCH", "fg_fetch_"},     {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
+        {"FG_SAMPLE", "fg_sample_"},   {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
+        {"FG_HELD", "fg_placement_"},  {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"},
+        {"FG_LOD", "fg_lod_"},         {"FG_CELL", "fg_load_"},       {"FG_GRID", "fg_grid_"},
+        {"FG_EXTENT3", "fg_extent3_"}, {"FG_TURN", "fg_turn_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -82,7 +83,8 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
         {"FG_LINEAR", is_float && (form->linear || form->filter_by_hand)},
-        {"FG_BY_HAND", form->windowed || form->folded || form->volume || form->filter_by_hand || lacks_border},
+        {"FG_BY_HAND",
+         form->windowed || form->folded || form->volume || form->filter_by_hand || lacks_border},
     };
     write_settings(text, settings, COUNT_OF(settings));
     for (size_t i = 0; i < COUNT_OF(names); i++)

@@ -55,8 +55,8 @@ struct input_form {
     /* The driver cannot filter this texture, and linear filtering is asked for: fg_sample
      * interpolates by itself. */
     uint8_t filter_by_hand;
-    uint8_t linear;            /* Linear filtering is asked for, whoever does it. */
-    uint8_t image;             /* An image_kind. */
+    uint8_t linear; /* Linear filtering is asked for, whoever does it. */
+    uint8_t image;  /* An image_kind. */
     uint8_t volume; /* Its rows are those of several slices. */
     /* Where `channels` is not 0 it is packed: a cell is 16 bytes of a row of such elements, and the
      * shader sees the elements. */
@@ -66,7 +66,7 @@ struct input_form {
 
 struct variant {
     uint8_t style;
-    uint8_t runs;                            /* In place, a fragment takes a run of positions. */
+    uint8_t runs; /* In place, a fragment takes a run of positions. */
     /* Widened: a position of the run stands for so many elements of a row, or 0. The outputs are
      * then packed, and have the type and channels of those elements. */
     uint8_t elements;

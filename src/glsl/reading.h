@@ -34,13 +34,13 @@ struct reading {
     bool y_up;               /* Positions and texture coordinates count from the bottom. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
-    bool prepares; /* It defines fg_prepare(). */
-    bool is_deep;  /* It nests nearly as deep as the driver can follow. */
+    bool prepares;    /* It defines fg_prepare(). */
+    bool is_deep;     /* It nests nearly as deep as the driver can follow. */
     int choice_count; /* Of the variables that chains of ?: were given. */
     /* Statements: that set up globals, that stand for initializers, that write the outputs. */
     struct text starts, initializers, stores;
     struct text holds, resets; /* For a run: statements before it, and before each position. */
-    struct text globals; /* Declarations that go before the user's code. */
+    struct text globals;       /* Declarations that go before the user's code. */
 };
 
 /* Fills `language`, `tokens`, `directives` and `pragmas`. */

@@ -109,7 +109,8 @@ static void shorten_positions(struct editor *editor, struct span code)
         if (!span_is(code, at, "ivec2") || !span_is(code, at + 1, "(") ||
             !span_is(code, at + 2, "gl_FragCoord"))
             continue;
-        const bool swizzled = span_is(code, at + 3, ".") && list_has("xy st", span_text(code, at + 4));
+        const bool swizzled =
+            span_is(code, at + 3, ".") && list_has("xy st", span_text(code, at + 4));
         const size_t close = at + (swizzled ? 5 : 3);
         if (!span_is(code, close, ")"))
             continue;

@@ -11,6 +11,9 @@
 
 enum { WIDTH = 20, HEIGHT = 6, STEPS = 2 };
 
+/* Under a bound on textures, no kernel stores its results in host memory. */
+#define IN_TEXTURES FRAGMA_DESC(context, .max_texture = 2048)
+
 struct rig {
     fragma_context *context;
     struct interception *driver;
@@ -237,7 +240,7 @@ static void the_hosts_lack_of_memory_is_not_taken_for_the_devices(void **state)
 static void a_result_that_only_the_device_had_is_reported_lost(void **state)
 {
     (void)state;
-    struct rig rig = open_own_rig(NULL);
+    struct rig rig = open_own_rig(IN_TEXTURES);
     fragma_array *result;
     float value;
     assert_ok(fragma_run(make_kernel(rig.context, "out float o; void main() { o = 1.0; }"),
@@ -252,7 +255,7 @@ static void a_result_that_only_the_device_had_is_reported_lost(void **state)
 static void pages_shrink_until_the_driver_has_room(void **state)
 {
     (void)state;
-    struct rig rig = open_rig(open_context(NULL));
+    struct rig rig = open_rig(open_context(IN_TEXTURES));
     rig.driver->largest_texture = 3000;
     assert_ok(iterate(&rig, 201, 150, 2, false));
     assert_true(counters_of(rig.context).pages >= 20);

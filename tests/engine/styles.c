@@ -99,7 +99,9 @@ static void stencils_match_the_host_under_every_border(void **state)
     for (int round = 0; round < 24; round++) {
         const fragma_border border = (fragma_border)(1 + round % 4);
         /* Whether a row ends with a whole cell decides what is compiled. */
-        const int rest = is_exhaustive() ? round / 4 % 4 : border == FRAGMA_BORDER_MIRROR ? 0 : 1 + round % 3;
+        const int rest = is_exhaustive()                  ? round / 4 % 4
+                         : border == FRAGMA_BORDER_MIRROR ? 0
+                                                          : 1 + round % 3;
         const struct shape shape = {4 * random_between(&seed, !rest, round % 3 ? 75 : 2) + rest,
                                     random_between(&seed, 1, round % 5 ? 150 : 2), 1, FRAGMA_U32};
         const int steps = random_between(&seed, 1, 3);
@@ -147,7 +149,8 @@ static void every_kind_of_element_is_read_and_stored_as_in_a_texture(void **stat
         {{199, 185, 1, FRAGMA_I16}, "int", 0, FRAGMA_BORDER_ZERO},
     };
     const struct styles *styles = *state;
-    struct styles paged = {{styles->contexts[0], styles->in_place_paged}, .count = styles->in_place ? 2 : 0};
+    struct styles paged = {{styles->contexts[0], styles->in_place_paged},
+                           .count = styles->in_place ? 2 : 0};
     uint64_t seed = 2;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char source[512];
@@ -181,8 +184,8 @@ static void each_element_starts_as_a_fragment_would(void **state)
          "void main() { o = vec3(texelFetch(state, ivec2(gl_FragCoord.xy) - 1, 0).x,\n"
          "                       floor(uv.x * 8.0), fg_extent(state).x + fg_size().x); }",
          .steps = 2},
-        {HEAD
-         "void mainImage(out vec4 o, vec2 p) { o = vec4(p, " HERE ", ivec2(gl_FragCoord).y); }"},
+        {HEAD "void mainImage(out vec4 o, vec2 p) { o = vec4(p, " HERE
+              ", ivec2(gl_FragCoord).y); }"},
         {HEAD "out float o; void main() { o = " HERE " + dFdx(gl_FragCoord.x); }",
          .stays_narrow = true},
         {HEAD "out float o; float table[2000];\n"
@@ -193,7 +196,8 @@ static void each_element_starts_as_a_fragment_would(void **state)
          .stays_narrow = true},
     };
     const struct styles *styles = *state;
-    struct styles unpaged = {{styles->contexts[0], styles->in_place}, .count = styles->in_place ? 2 : 0};
+    struct styles unpaged = {{styles->contexts[0], styles->in_place},
+                             .count = styles->in_place ? 2 : 0};
     uint64_t seed = 3;
     for (size_t i = 0; i < COUNT_OF(trials); i++) {
         struct trial trial = trials[i];
@@ -210,9 +214,9 @@ static void runs_of_long_loops_keep_under_the_loop_cap(void **state)
     /* Were they not shortened, the runs of so many positions would take over 65,535 iterations. */
     const struct shape shape = {4096, 160, 1, FRAGMA_U32};
     fragma_array *result;
-    fragma_kernel *kernel = make_kernel(
-        styles->in_place, "out uint o; void main() { o = uint(fg_pos().x);\n"
-                          "    for (int i = 0; i < 1000; i++) o = o * 5u + 1u; }");
+    fragma_kernel *kernel =
+        make_kernel(styles->in_place, "out uint o; void main() { o = uint(fg_pos().x);\n"
+                                      "    for (int i = 0; i < 1000; i++) o = o * 5u + 1u; }");
     assert_ok(fragma_run(kernel, FRAGMA_DESC(run, .width = shape.width, .height = shape.height),
                          &result));
     uint32_t *values = read_bytes(result), factor = 1, term = 0;
@@ -257,7 +261,8 @@ static void a_submitted_job_reads_results_of_either_style(void **state)
         skip();
     fragma_kernel *kernels[] = {
         make_kernel(context, HEAD "out float o; void main() { o = " HERE " + 1.0; }"),
-        make_kernel(context, HEAD "out float o; void main() { o = " HERE " + dFdx(gl_FragCoord.x); }")};
+        make_kernel(context,
+                    HEAD "out float o; void main() { o = " HERE " + dFdx(gl_FragCoord.x); }")};
     for (int first = 0; first < 2; first++) {
         fragma_array *value = make_array(context, (struct shape){9, 6, 1, FRAGMA_F32}, NULL), *half;
         fragma_job *job;

@@ -105,8 +105,8 @@ struct store *op_in_layout(struct op *op, struct store *store, enum layout layou
 void op_copy_to_pixels(struct op *op, struct store *from, struct store *to)
 {
     if (!op->status)
-        convert(op, from, store_can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS, to,
-                LAYOUT_PIXELS);
+        convert(op, from, store_can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS,
+                to, LAYOUT_PIXELS);
 }
 
 void op_copy(struct op *op, struct store *from, struct store *to)

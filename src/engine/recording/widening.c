@@ -16,7 +16,8 @@ enum {
 
 static bool is_affordable(const struct source *source, int elements)
 {
-    const int64_t tokens = source->size + (int64_t)TOKENS_PER_ITERATION * MIN(source->iterations, MOST_UNROLLED);
+    const int64_t tokens =
+        source->size + (int64_t)TOKENS_PER_ITERATION * MIN(source->iterations, MOST_UNROLLED);
     return (int64_t)source->iterations * elements < MAX_FRAGMENT_ITERATIONS / 2 &&
            (elements == 1 || tokens * elements <= MOST_TOKENS);
 }
@@ -30,7 +31,8 @@ static int least_elements(const struct pass_desc *pass)
     return elements;
 }
 
-/* Drivers differ in how they round to f16 and clamp to short integers, so those are left to them. */
+/* Drivers differ in how they round to f16 and clamp to short integers, so those are left to them.
+ */
 static bool can_store(const struct store *store)
 {
     const fragma_type type = store->shape.type;
@@ -45,8 +47,9 @@ bool op_can_widen(const struct op *op, const struct pass_desc *desc)
         return false;
     const struct source *source = desc->shader->source;
     const struct shape shape = desc->outputs[0].store->shape;
-    bool can = source->can_run && is_affordable(source, least_elements(desc)) &&
-               (op->context->style_is_forced || (int64_t)shape.width * shape.height >= FEWEST_ELEMENTS);
+    bool can =
+        source->can_run && is_affordable(source, least_elements(desc)) &&
+        (op->context->style_is_forced || (int64_t)shape.width * shape.height >= FEWEST_ELEMENTS);
     for (int i = 0; i < MAX_OUTPUTS && desc->outputs[i].store; i++)
         can &= can_store(desc->outputs[i].store);
     for (int i = 0; i < MAX_INPUTS && desc->inputs[i].name; i++)
@@ -64,7 +67,8 @@ int widening_elements(const struct pass_desc *pass)
         const struct pass_input *input = &pass->inputs[i];
         if (!input->store || input->layout != LAYOUT_WORDS)
             continue;
-        const int unit = shape_packing_unit((input->carry ? input->carry->output : input->store)->shape);
+        const int unit =
+            shape_packing_unit((input->carry ? input->carry->output : input->store)->shape);
         if (unit > elements && is_affordable(pass->shader->source, unit))
             elements = unit;
     }

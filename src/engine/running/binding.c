@@ -153,7 +153,8 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     variant.style = (uint8_t)choose_style(context, task, surfaces + task->input_count);
     if (variant.style != STYLE_DRAW)
         describe_outputs(task, surfaces + task->input_count, &variant);
-    variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters && shader->source->can_run &&
+    variant.runs = variant.style == STYLE_IN_PLACE && !task->pass.scatters &&
+                   shader->source->can_run &&
                    shader->source->iterations < MAX_FRAGMENT_ITERATIONS / 2;
     variant.elements = (uint8_t)task->pass.elements;
     variant.target_volume = task->pass.depth > 0;

@@ -109,7 +109,8 @@ static void add_pass(struct chain *chain, const struct task *task, bool last)
         int index = output ? -1 : find_slot(chain, use_store(use));
         if (index < 0)
             index = add_slot(chain, use, output);
-        if (output && task->pass.in_place && (chain->request.can_wait || task->pass.scatters || task->pass.elements))
+        if (output && task->pass.in_place &&
+            (chain->request.can_wait || task->pass.scatters || task->pass.elements))
             plan->grids[index].buffer = plan->grids[index].stored = true;
         if (output ? has_derivatives || store_is_wrapped(use->store)
                    : source->inputs[use->input].use != INPUT_FETCHED)
