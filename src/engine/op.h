@@ -100,6 +100,7 @@ struct pass_desc {
     bool scatters;
     /* A user's shader is widened: see op_can_widen(). The engine then chooses the layouts. */
     bool widens;
+    int elements; /* The engine's own. */
     /* The outputs are volumes: their rows are those of so many slices. 0 is a picture. With this
      * or `widens`, a footprint is either zero or footprint_around(), in elements. */
     int depth;

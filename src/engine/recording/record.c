@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "engine/recording/reach.h"
-#include "engine/recording/widening.h"
 #include "engine/running/recovery.h"
 
 #include <math.h>
@@ -198,7 +197,7 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     task->pass.work = fmax(desc->work, 1);
     task->pass.any_storage = desc->any_storage;
     task->pass.scatters = desc->scatters;
-    task->pass.elements = widening_elements(desc);
+    task->pass.elements = desc->elements;
     task->pass.depth = desc->depth;
     task->pass.in_place = op->limits.in_place && !source->needs_fragments;
     for (int i = 0; i < source->input_count && !op->status; i++)

@@ -58,10 +58,8 @@ bool op_can_widen(const struct op *op, const struct pass_desc *desc)
 }
 
 /* Reads share cells where a group fills whole cells of the input too. */
-int widening_elements(const struct pass_desc *pass)
+static int choose_elements(const struct pass_desc *pass)
 {
-    if (!pass->widens)
-        return 0;
     int elements = least_elements(pass);
     for (int i = 0; i < MAX_INPUTS && pass->inputs[i].name; i++) {
         const struct pass_input *input = &pass->inputs[i];
@@ -85,7 +83,7 @@ void widening_lay_out(struct op *op, struct pass_desc *pass)
         if (input->store && (input->carry || store_can_be_read_as(input->store, LAYOUT_WORDS)))
             input->layout = LAYOUT_WORDS;
     }
-    const int elements = widening_elements(pass);
+    const int elements = pass->elements = choose_elements(pass);
     for (int i = 0; i < MAX_OUTPUTS && pass->outputs[i].store; i++) {
         struct pass_output *output = &pass->outputs[i];
         output->layout = LAYOUT_WORDS;

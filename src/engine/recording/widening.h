@@ -4,10 +4,7 @@
 
 #include "engine/op.h"
 
-/* Chooses the layouts and blocks of a pass that op_can_widen() has accepted. */
+/* Chooses the layouts, blocks and elements of a pass that op_can_widen() has accepted. */
 void widening_lay_out(struct op *op, struct pass_desc *pass);
-
-/* The elements in a group of such a pass, or 0 for any other. */
-int widening_elements(const struct pass_desc *pass);
 
 #endif
