@@ -287,6 +287,18 @@ Double double_of_key(Long key)
     return double_of_bits(size_of(key) | uvec2(0u, uint(key.y) & 0x80000000u));
 }
 
+// With the lowest bit of `sign` as its sign.
+float with_sign_bit(float x, int sign)
+{
+    return intBitsToFloat(floatBitsToInt(x) & 0x7fffffff | sign << 31);
+}
+
+Double with_sign_bit(Double x, int sign)
+{
+    uvec2 bits = bits_of_double(x);
+    return double_of_bits(uvec2(bits.x, bits.y & 0x7fffffffu | uint(sign) << 31));
+}
+
 // The value at a share of the way from a to b, which ends that are infinite or far apart do not spoil.
 Real real_between(Real a, Real b, Real share)
 {

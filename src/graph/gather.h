@@ -5,8 +5,8 @@
 #include "graph/call.h"
 
 /* table[coordinates], with one node of integers for each axis of the table. They broadcast to
- * `dims`. One that is out of range gives some value and no error. A table that the device holds is
- * read inside the fused pass that uses the result. A larger one gets a pass for each gather, in
+ * `dims`. One that is out of range gives some element and no error. A table that the device holds
+ * is read inside the fused pass that uses the result. A larger one gets a pass for each gather, in
  * which a page reads the part of the table that its coordinates span. */
 fragma_node *build_gather(struct builder *builder, fragma_node *table,
                           fragma_node *const *coordinates, const struct dims *dims);

@@ -158,15 +158,25 @@ static fragma_status call_type(struct caller *caller, const char *name, fragma_a
     return FRAGMA_OK;
 }
 
-/* As in NumPy, the counts and the edges. */
-static fragma_status call_histogram(struct caller *caller, struct value *values, int count)
+/* Functions that give a tuple in NumPy, and those of the table that give its items. */
+static const struct tuple_function {
+    const char *name, *parts[4];
+} tuple_functions[] = {
+    {"histogram", {"histogram", "histogram_bin_edges"}},
+    {"unique_counts", {"unique_values", "unique_counts"}},
+    {"unique_inverse", {"unique_values", "unique_inverse"}},
+    {"unique_all", {"unique_values", "unique_indices", "unique_inverse", "unique_counts"}}};
+
+static fragma_status call_for_tuple(struct caller *caller, const struct tuple_function *function,
+                                    struct value *values, int count)
 {
-    struct value parts[2];
-    TRY(call_table(caller, "histogram", values, count, &parts[0]));
-    TRY(call_table(caller, "histogram_bin_edges", values, count, &parts[1]));
-    TRY(call_list(caller, parts, 2, true));
+    struct value parts[COUNT_OF(function->parts)];
+    int made = 0;
+    for (; made < (int)COUNT_OF(parts) && function->parts[made]; made++)
+        TRY(call_table(caller, function->parts[made], values, count, &parts[made]));
+    TRY(call_list(caller, parts, made, true));
     *values = parts[0];
-    values->stands_for_first = true;
+    values->stands_for_first = !strcmp(function->name, function->parts[0]);
     return FRAGMA_OK;
 }
 
@@ -217,8 +227,9 @@ fragma_status call_function(struct caller *caller, const char *name, struct valu
         set(values, (fragma_argument)FRAGMA_INTEGER(values->argument.count));
         return FRAGMA_OK;
     }
-    if (IS("histogram"))
-        return call_histogram(caller, values, count);
+    for (size_t i = 0; i < COUNT_OF(tuple_functions); i++)
+        if (IS(tuple_functions[i].name))
+            return call_for_tuple(caller, &tuple_functions[i], values, count);
     if (IS("nonzero") || (IS("where") && count == 1))
         return call_nonzero(caller, values, count);
     if (IS("shader") && count && values->argument.kind == FRAGMA_ARGUMENT_STRING)

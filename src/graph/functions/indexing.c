@@ -2,9 +2,11 @@
 #include "base/numbers.h"
 #include "graph/arguments.h"
 #include "graph/gather.h"
+#include "graph/keys.h"
 #include "graph/maps.h"
 #include "graph/rules.h"
 #include "graph/selection.h"
+#include "graph/sort.h"
 #include "graph/table.h"
 #include "graph/views.h"
 
@@ -49,16 +51,54 @@ static fragma_node *scatter_run(struct builder *builder, fragma_node *values, fr
     return build_slice(builder, values, axis, -first, side, EDGE_REPEAT);
 }
 
+/* The only index, if that is a mask of this shape. Otherwise NULL. */
+static fragma_node *lone_mask(const struct call *call, int parameter, const struct dims *dims)
+{
+    const fragma_argument *list = &call->parameters[parameter].value;
+    fragma_node *node = list->count == 1 && list->as.items->kind == FRAGMA_ARGUMENT_NODE
+                            ? list->as.items->as.node
+                            : NULL;
+    return node && node->spec.type == FRAGMA_BOOL && dims_equal(&node->spec.dims, dims) ? node
+                                                                                        : NULL;
+}
+
+/* Each element looks itself up among the sorted places. Of those that repeat, the last one counts.
+ */
+static fragma_node *scatter_by_arrays(struct call *call, int parameter, fragma_node *x,
+                                      fragma_node *values, const struct selection *selection)
+{
+    struct builder *builder = call->builder;
+    fragma_node *coordinates[FRAGMA_MAX_RANK];
+    const struct dims dims =
+        selection_locate(call, parameter, selection, x->spec.dims.rank, coordinates);
+    values = build_broadcast(builder, values, &dims);
+    if (builder->status || !node_count(values))
+        return x;
+    fragma_node *places =
+        build_broadcast(builder, build_ravel(builder, coordinates, &x->spec.dims), &dims);
+    const struct sorted sorted = build_sort(builder, build_flatten(builder, places), false);
+    fragma_node *own = build_index(builder, &x->spec.dims);
+    fragma_node *found = build_scaled_sum(builder, build_bits(builder, FRAGMA_I64, UINT64_MAX), 1,
+                                          build_search(builder, sorted.keys, own, true));
+    fragma_node *is_set =
+        build_test(builder, &map_equal, NODES(build_gather_flat(builder, sorted.keys, found), own));
+    values = build_gather_flat(builder, values, build_gather_flat(builder, sorted.places, found));
+    return build_select(builder, is_set, values, x);
+}
+
 static fragma_node *set_item(struct call *call)
 {
     struct builder *builder = call->builder;
     fragma_node *x = argument_array(call, 0), *values = argument_operand(call, 1);
-    const struct selection selection = selection_read(call, 2, &x->spec.dims);
-    if (selection.has_arrays)
-        return call_fail(call, 2, "an index is an integer, a slice, None or an ellipsis");
     values = values->weak || rules_are_exact(builder)
                  ? build_promoted(builder, values, x->spec.type)
                  : build_cast(builder, values, x->spec.type);
+    fragma_node *whole_mask = lone_mask(call, 2, &x->spec.dims);
+    if (whole_mask && !values->spec.dims.rank)
+        return build_select(builder, whole_mask, values, x);
+    const struct selection selection = selection_read(call, 2, &x->spec.dims);
+    if (selection.has_arrays)
+        return scatter_by_arrays(call, 2, x, values, &selection);
     values = build_broadcast(builder, values, &selection.view.dims);
     if (builder->status || !node_count(values))
         return x;

@@ -1,7 +1,9 @@
 /* Views that join arrays, or repeat parts of one. */
 #include "base/numbers.h"
 #include "graph/arguments.h"
+#include "graph/checks.h"
 #include "graph/maps.h"
+#include "graph/masks.h"
 #include "graph/rules.h"
 #include "graph/table.h"
 #include "graph/views.h"
@@ -213,9 +215,31 @@ static fragma_node *tile(struct call *call)
     return x;
 }
 
+/* With a count for each element along the axis. */
+static fragma_node *repeat_each(struct call *call, fragma_node *x)
+{
+    static const struct limits limits = {0, 0x1p45, "the count", "is negative or too large"};
+    struct builder *builder = call->builder;
+    fragma_node *counts = argument_array(call, 1), *ends;
+    const bool flat = argument_is_none(call, 2);
+    const int axis = flat ? 0 : argument_axis(call, 2, x->spec.dims.rank);
+    const struct dims line = {1, {flat ? node_count(x) : x->spec.dims.sides[axis]}};
+    if (type_is_float(counts->spec.type) && node_count(counts))
+        return call_fail(call, 1, "repeats must be integers");
+    counts = build_broadcast(builder, checked_within(call, 1, counts, &limits), &line);
+    fragma_node *owners = build_owners(builder, counts, &ends);
+    owners->range.high = (double)MAX(line.sides[0] - 1, 0);
+    return build_call(builder, "take",
+                      FRAGMA_CALL(FRAGMA_NODE(flat ? build_flatten(builder, x) : x),
+                                  FRAGMA_NODE(owners), FRAGMA_INTEGER(axis)));
+}
+
 static fragma_node *repeat(struct call *call)
 {
     fragma_node *x = argument_array(call, 0);
+    const fragma_argument_kind kind = item_as_number(&call->parameters[1].value).kind;
+    if (kind == FRAGMA_ARGUMENT_NODE || kind == FRAGMA_ARGUMENT_LIST)
+        return repeat_each(call, x);
     const int64_t times = argument_integer(call, 1);
     if (argument_is_none(call, 2))
         return repeat_axis(call, build_flatten(call->builder, x), 0, times, false);
@@ -233,7 +257,7 @@ static const struct function functions[] = {
     {"pad", "", "array, pad_width, mode='constant', constant_values=0",
      "Extends the edges. The modes are constant, edge, wrap, reflect and symmetric.", pad},
     {"tile", "", "a, reps", "Repeats the whole array along each axis.", tile},
-    {"repeat", "", "a, repeats, axis=None", "Repeats every element the same number of times.",
+    {"repeat", "", "a, repeats, axis=None", "Repeats each element, by one count or by its own.",
      repeat},
 };
 
