@@ -25,10 +25,10 @@ def processor() -> str:
 
 def run_topic(bench: Bench, name: str) -> None:
     """A topic that fails is reported, and does not cost the figures of the others."""
-    topic = importlib.import_module(f"{topics.__name__}.{name}")
-    print(f"## {(topic.__doc__ or name).splitlines()[0].rstrip('.')}\n", flush=True)
     start = time.perf_counter()
     try:
+        topic = importlib.import_module(f"{topics.__name__}.{name}")
+        print(f"## {(topic.__doc__ or name).splitlines()[0].rstrip('.')}\n", flush=True)
         topic.run(bench)
     except Exception:
         traceback.print_exc()
@@ -42,7 +42,8 @@ def main() -> int:
     known = sorted(module.name for module in pkgutil.iter_modules(topics.__path__))
     parser = argparse.ArgumentParser(
         prog="tools/bench", description=__doc__,
-        epilog="FRAGMA_DEVICE chooses the device. The exit status is 1 if a target is missed "
+        epilog="FRAGMA_DEVICE chooses the device, FRAGMA_PASS_STYLE the pass style, and "
+               "FRAGMA_BENCH_PHOTO the picture. The exit status is 1 if a target is missed "
                "or a topic fails.")
     parser.add_argument("topics", nargs="*", metavar="TOPIC",
                         help=f"any of {', '.join(known)}; all by default")
@@ -55,12 +56,14 @@ def main() -> int:
         parser.error("--rounds must be at least 1")
 
     with tempfile.TemporaryDirectory(prefix="fragma-bench-") as folder:
-        bench = Bench(Path(os.environ["FRAGMA_BUILD"]), Path(folder), options.rounds)
+        bench = Bench(Path(os.environ["FRAGMA_BUILD"]).resolve(), Path(folder), options.rounds)
         print(f"{processor()}, {len(os.sched_getaffinity(0))} cores; {bench.fragma.describe()}. "
               f"Times are the best of {options.rounds} interleaved rounds, or the median of "
               f"{DUEL_ROUNDS * options.rounds} where stated.\n")
         for name in options.topics or known:
             run_topic(bench, name)
+        print(f"In this process, {bench.fragma.describe_passes()}.\n")
+        bench.print_peers()
         return 0 if bench.print_targets() else 1
 
 

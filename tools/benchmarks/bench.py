@@ -3,6 +3,7 @@
 import ctypes
 import importlib
 import os
+import resource
 import statistics
 import subprocess
 import time
@@ -13,6 +14,17 @@ from benchmarks.library import Fragma
 
 Work = Callable[[], object]
 DUEL_ROUNDS = 5  # For each round of a race.
+CPU_PEERS = ["libvips", "vipsthumbnail", "zimg", "libplacebo", "Pillow", "NumPy", "numexpr",
+             "SciPy", "OpenCV", "scikit-image"]
+MODULES = {"vips": "libvips", "placebo": "libplacebo", "bare": "bare GL", "frame": "bare GL",
+           "PIL": "Pillow", "scipy": "SciPy", "cv2": "OpenCV", "skimage": "scikit-image",
+           "torch": "PyTorch on CUDA"}
+missing_peers: set[str] = set()
+
+
+def skip(peer: str) -> None:
+    """Notes that a peer, or its module, is not there."""
+    missing_peers.add(MODULES.get(peer, peer))
 
 
 def milliseconds(seconds: Optional[float]) -> str:
@@ -41,19 +53,32 @@ def optional_module(name: str) -> Any:
     """A Python peer, or None where it is not installed."""
     try:
         return importlib.import_module(name)
-    except ImportError:
+    except (ImportError, OSError):
+        skip(name.partition(".")[0])
         return None
 
 
-def take_turns(works: Sequence[Work], rounds: int) -> list[list[float]]:
-    """The seconds of each in each round. Noise reaches all alike, and a first round warms up."""
-    times: list[list[float]] = [[] for _ in works]
+def cpu_seconds() -> float:
+    """Of all threads, and of the processes that have ended."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+class Turn(NamedTuple):
+    seconds: float
+    cores: float  # That were busy, on average.
+
+
+def take_turns(works: Sequence[Work], rounds: int) -> list[list[Turn]]:
+    """Each in each round. Noise reaches all alike, and a first round warms up."""
+    turns: list[list[Turn]] = [[] for _ in works]
     for _ in range(1 + rounds):
-        for work, taken in zip(works, times):
-            start = time.perf_counter()
+        for work, taken in zip(works, turns):
+            spent, start = cpu_seconds(), time.perf_counter()
             work()
-            taken.append(time.perf_counter() - start)
-    return [taken[1:] for taken in times]
+            seconds = time.perf_counter() - start
+            taken.append(Turn(seconds, (cpu_seconds() - spent) / seconds))
+    return [taken[1:] for taken in turns]
 
 
 class Duel(NamedTuple):
@@ -72,11 +97,15 @@ class Bench:
         self.program = build / "fragma"
         self.fragma = Fragma(build)
         self._targets: list[tuple[str, str, str, str]] = []
+        self._cores: dict[str, list[float]] = {}
 
     def native(self, name: str) -> Optional[ctypes.CDLL]:
         """The module built from native/NAME.c, or None where what it needs is not installed."""
         path = self.build / "bench" / f"{name}.so"
-        return ctypes.CDLL(str(path)) if path.exists() else None
+        if not path.exists():
+            skip(name)
+            return None
+        return ctypes.CDLL(str(path))
 
     def command(self, *words: object, **environment: str) -> Work:
         """Work that is a whole process, whose standard output is dropped."""
@@ -87,12 +116,16 @@ class Bench:
              rounds: Optional[int] = None) -> dict[str, float]:
         """Each contestant's best time in seconds, leaving out those that are None."""
         present = {name: work for name, work in contestants.items() if work}
-        times = take_turns(list(present.values()), min(rounds or self.rounds, self.rounds))
-        return {name: min(taken) for name, taken in zip(present, times)}
+        turns = take_turns(list(present.values()), min(rounds or self.rounds, self.rounds))
+        best = {name: min(taken) for name, taken in zip(present, turns)}
+        for name in best.keys() & CPU_PEERS:
+            self._cores.setdefault(name, []).append(best[name].cores)
+        return {name: turn.seconds for name, turn in best.items()}
 
     def duel(self, first: Work, second: Work) -> Duel:
         """For margins so narrow that one lucky round would decide a race."""
-        times = take_turns([first, second], DUEL_ROUNDS * self.rounds)
+        times = [[turn.seconds for turn in taken]
+                 for taken in take_turns([first, second], DUEL_ROUNDS * self.rounds)]
         return Duel(statistics.median(times[0]), statistics.median(times[1]),
                     statistics.median(a / b for a, b in zip(*times)))
 
@@ -108,6 +141,18 @@ class Bench:
 
     def fail(self, what: str) -> None:
         self._targets.append((what, "runs to its end", "-", "MISSED"))
+
+    def print_peers(self) -> None:
+        print("## Peers\n")
+        if missing_peers:
+            print(f"Skipped, since they are not there: {', '.join(sorted(missing_peers))}.\n")
+        rows = []
+        for name in (name for name in CPU_PEERS if name in self._cores):
+            cores = self._cores[name]
+            alone = sum(count < 1.15 for count in cores)
+            rows.append([name, f"{statistics.median(cores):.1f}", f"{alone} of {len(cores)}"])
+        if rows:
+            print_table(["Peer", "Cores busy, median", "Races on one core"], rows)
 
     def print_targets(self) -> bool:
         """Returns whether none was missed."""

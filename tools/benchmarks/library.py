@@ -44,6 +44,12 @@ class Fragma:
                          for text in (self.device.name, self.device.gl_version))
         return f"{name}, OpenGL {version}"
 
+    def describe_passes(self) -> str:
+        counters = self.struct("counters")
+        self.call("context_get_counters", self.context, counters)
+        return (f"{counters.passes_drawn} passes were drawn, {counters.passes_in_place} stored in "
+                f"place and {counters.passes_dispatched} dispatched as compute shaders")
+
     def struct(self, name: str, **fields: object) -> Any:
         """A pointer to a new fragma_NAME, with its size set. It does not keep its fields alive."""
         return self.ffi.new(f"fragma_{name} *",

@@ -1,7 +1,7 @@
 """Measuring a whole process."""
 
 import subprocess
-import time
+import sys
 from typing import IO, NamedTuple, Optional
 
 
@@ -11,11 +11,17 @@ class Usage(NamedTuple):
     megabytes: float  # The peak of resident memory.
 
 
+# It stands in between, since a direct child would inherit the benchmark's own peak of memory.
+LAUNCHER = """import os, sys, time
+start = time.perf_counter()
+_, status, used = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
+sys.exit(status != 0)"""
+
+
 def measure(*words: object, stdin: Optional[IO[bytes]] = None) -> Usage:
-    """GNU time stands in between, since a direct child would inherit this process's peak."""
-    start = time.perf_counter()
-    result = subprocess.run(["time", "-f", "%U %S %M", *map(str, words)], check=True, text=True,
-                            stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    seconds = time.perf_counter() - start
-    user, system, kibibytes = map(float, result.stderr.splitlines()[-1].split())
-    return Usage(seconds, user + system, kibibytes * 1024 / 1e6)
+    result = subprocess.run([sys.executable, "-Sc", LAUNCHER, *map(str, words)], check=True,
+                            text=True, stdin=stdin, stdout=subprocess.DEVNULL,
+                            stderr=subprocess.PIPE)
+    seconds, cpu_seconds, kibibytes = map(float, result.stderr.splitlines()[-1].split())
+    return Usage(seconds, cpu_seconds, kibibytes * 1024 / 1e6)

@@ -1,11 +1,9 @@
-"""Lanczos3 from one NumPy array into another, by each library that the benchmark knows."""
+"""Lanczos3 of a NumPy array, by each library that the benchmark knows."""
 
 import ctypes
-from typing import Optional
+from typing import Any, Optional
 
-import numpy
-
-from benchmarks.bench import Bench, Work, optional_module
+from benchmarks.bench import Bench, Work, optional_module, skip
 from benchmarks.library import Pixels
 
 
@@ -25,6 +23,7 @@ def native_resizer(bench: Bench, name: str, source: Pixels, target: Pixels) -> O
     """A peer of native/, or None where it is missing or cannot start."""
     module = bench.native(name)
     if module is None or not module.peer_start(bench.fragma.device.index):
+        skip(name)
         return None
     resize = module.peer_resize
 
@@ -34,14 +33,14 @@ def native_resizer(bench: Bench, name: str, source: Pixels, target: Pixels) -> O
     return work
 
 
-def pillow_resizer(source: Pixels, target: Pixels) -> Optional[Work]:
-    """Four plain channels go in as CMYK, since Pillow would premultiply RGBA."""
+def pillow_resizer(source: Pixels, size: tuple[int, int], results: list[Any]) -> Optional[Work]:
+    """Leaves its own image in `results`, since a copy into an array is no part of the work. Four
+    plain channels go in as CMYK, which Pillow reads in place and does not premultiply."""
     image = optional_module("PIL.Image")
     if image is None:
         return None
-    height, width, _ = source.shape
+    whole = image.frombuffer("CMYK", source.shape[1::-1], source, "raw", "CMYK", 0, 1)
 
     def work() -> None:
-        whole = image.frombuffer("CMYK", (width, height), source, "raw", "CMYK", 0, 1)
-        target[...] = numpy.asarray(whole.resize(target.shape[1::-1], image.LANCZOS))
+        results[:] = [whole.resize(size, image.LANCZOS)]
     return work

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy
 
-from benchmarks.bench import Bench, milliseconds, optional_module, print_table, speedup
+from benchmarks.bench import Bench, milliseconds, optional_module, print_table, skip, speedup
 
 SAMPLE = Path(__file__).resolve().parents[3] / "assets" / "sample.jpg"
 QUALITY = 90  # fragma's default. From here on, both programs keep all chroma.
@@ -36,6 +36,9 @@ def run(bench: Bench) -> None:
     photo = make_photo(bench)
     results = {name: bench.folder / f"small-{index}.jpg"
                for index, name in enumerate(["fragma", "fragma --full-decode", "vipsthumbnail"])}
+    thumbnailer = shutil.which("vipsthumbnail")
+    if not thumbnailer:
+        skip("vipsthumbnail")
     resize = bench.program, "resize", photo, "--size", "1920x", "--quality", QUALITY, "-o"
     times = bench.race({
         "fragma": bench.command(*resize, results["fragma"]),
@@ -44,7 +47,7 @@ def run(bench: Bench) -> None:
         "vipsthumbnail": bench.command(
             "vipsthumbnail", photo, "--size", "1920x", "-o",
             f"{results['vipsthumbnail']}[Q={QUALITY}]")
-        if shutil.which("vipsthumbnail") else None})
+        if thumbnailer else None})
     print_table([f"6000x4000, {photo.stat().st_size / 1e6:.1f} MB", "Time", "Result", "PSNR"], [
         [name, milliseconds(time), f"{results[name].stat().st_size / 1e3:.0f} kB",
          fidelity(results[name], photo)] for name, time in times.items()])

@@ -41,13 +41,14 @@ def race_axis(bench: Bench, values: Pixels, axis: str) -> dict[str, float]:
     fragma = bench.fragma
     index = "YX".index(axis)
     sums = numpy.zeros_like(values.sum(index, keepdims=True))
+    theirs = numpy.zeros_like(sums)
     arrays = fragma.borrow(values), fragma.borrow(sums)
     desc = fragma.desc("reduce", into=arrays[1],
                        axis=getattr(fragma.lib, f"FRAGMA_COLLAPSE_{axis}"))
     times = bench.race({"fragma": lambda: fragma.call("reduce_to_array", arrays[0], desc, None),
-                        "NumPy": lambda: values.sum(index)})
+                        "NumPy": lambda: values.sum(index, out=theirs, keepdims=True)})
     fragma.destroy(*arrays)
-    check("sums", sums, values.sum(index, keepdims=True))
+    check("sums", sums, theirs)
     return times
 
 
@@ -63,12 +64,12 @@ def race_dot(bench: Bench, a: Pixels, b: Pixels) -> dict[str, float]:
 
 def race_fold(bench: Bench, values: Pixels) -> dict[str, float]:
     fragma = bench.fragma
-    largest = numpy.zeros((1, 1), numpy.float32)
+    largest, magnitudes = numpy.zeros((1, 1), numpy.float32), numpy.empty_like(values)
     arrays = fragma.borrow(values), fragma.borrow(largest)
     source = fragma.ffi.new("char[]", LARGEST_MAGNITUDE.encode())
     desc = fragma.desc("fold", source=source, into=arrays[1])
     times = bench.race({"fragma": lambda: fragma.call("fold", arrays[0], desc, None),
-                        "NumPy": lambda: abs(values).max()})
+                        "NumPy": lambda: numpy.abs(values, out=magnitudes).max()})
     fragma.destroy(*arrays)
     check("fold", largest, abs(values).max())
     return times
@@ -115,5 +116,7 @@ def run(bench: Bench) -> None:
                   times_text(speedup(times, "NumPy"))] for name, times in races.items()])
     if not bench.fragma.is_software:
         resident(bench, floats)
-    for name, goal in [("All statistics, 64M f32", 2), ("Sum, 64M f32", 1)]:
+    for name, goal in [("All statistics, 64M f32", 2), ("Sum, 64M f32", 1),
+                       ("Sum of each column, 64M f32", 1),
+                       ("Largest magnitude as a fold, 16M f32", 1)]:
         bench.target(f"{name}, against NumPy", speedup(races[name], "NumPy"), at_least=goal)

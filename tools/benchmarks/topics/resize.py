@@ -6,20 +6,28 @@ from typing import Any, Optional, Sequence
 
 import numpy
 
+from benchmarks import pictures
 from benchmarks.bench import Bench, Work, milliseconds, print_table, speedup, times_text
 from benchmarks.library import Pixels
+from benchmarks.pictures import Size
 from benchmarks.resizers import native_resizer, pillow_resizer
 
-Size = tuple[int, int]
-
-SIZES = [((3840, 2160), (1920, 1080)), ((1920, 1080), (1280, 720)),
-         ((1280, 720), (1920, 1080)), ((1280, 720), (1920, 180))]
+SHRINKING = [((3840, 2160), (1920, 1080)), ((1920, 1080), (1280, 720))]
+ENLARGING = [((1280, 720), (1920, 1080)), ((1280, 720), (1920, 180))]
+SIZES = SHRINKING + ENLARGING
 PEERS = ["libvips", "libplacebo", "Pillow", "zimg"]
+WAYS = {"fragma": "fragma", "alpha": "with straight alpha", "stream": "per `--raw rgba` frame"}
+# Bicubic in the place of Lanczos3 gives less, and so does a shift by a tenth of a pixel.
+LEAST_DECIBELS = 50
+LEAST_DECIBELS_AS_LIBVIPS = 45  # It also rounds to 8 bits between its steps.
+MOST_LEVELS = 0.6
+MARGIN = 8  # Libraries treat edges differently.
+COLD_MILLISECONDS = 3 * 288  # Three times what release 0.1 took, on the machine of the docs.
 # Each plane's channels, type and subsampling.
 LAYOUTS = {"RGBA8": [(4, "u1", 1)], "RGB": [(3, "u1", 1)], "grey": [(1, "u1", 1)],
            "yuv420p": [(1, "u1", 1), (1, "u1", 2), (1, "u1", 2)],
            "f32": [(1, "f4", 1)], "RGBA f32": [(4, "f4", 1)]}
-FRAMES = 8
+FRAMES = 16
 COPY = "uniform sampler2D a; out vec4 result; void main() { result = fg_at(a, fg_pos()); }"
 
 
@@ -28,7 +36,6 @@ def name_of(size: Size) -> str:
 
 
 def noise(size: Size, channels: int = 4, kind: str = "u1") -> Pixels:
-    """Far enough from 0 and 255 that it does not matter where a library clamps."""
     values = numpy.random.default_rng(1).integers(64, 192, (size[1], size[0], channels), "u1")
     return values.astype(kind, copy=False)
 
@@ -50,52 +57,103 @@ def stream(bench: Bench, frame: Pixels, count: int, size: Size, **environment: s
                          name_of(size), "-o", "-", **environment)
 
 
-def check_agreement(results: dict[str, Pixels]) -> None:
-    """Makes sure that all did the same work. Some place pixels differently, so only the level and
-    contrast of their pictures can be compared."""
-    wanted = results["fragma"]
+def stream_result(bench: Bench, given: Size, wanted: Size) -> Pixels:
+    path = bench.folder / "result.raw"
+    bench.command(bench.program, "resize", bench.folder / f"{name_of(given)}-1.raw", "--raw",
+                  f"{name_of(given)}:rgba", "--size", name_of(wanted), "-o", path)()
+    return numpy.fromfile(path, "u1").reshape(wanted[1], wanted[0], 4)
+
+
+def check_results(source: Pixels, size: Size, results: dict[str, Pixels]) -> dict[str, str]:
+    """Each contestant's PSNR against the reference. fragma must be within rounding everywhere."""
+    plain, with_alpha = pictures.resized(source, size), pictures.resized_with_alpha(source, size)
+    cells = {}
     for name, result in results.items():
-        if abs(result.mean() - wanted.mean()) > 2 or not 0.7 < result.std() / wanted.std() < 1.3:
-            raise RuntimeError(f"{name} gave another picture than fragma")
+        wanted = with_alpha if name in ("alpha", "stream") else plain
+        errors = pictures.errors(result, wanted, 0 if name in WAYS else MARGIN)
+        quality, least = pictures.decibels(errors), LEAST_DECIBELS
+        cells[name] = f"{quality:.1f} dB"
+        if name == "libvips" and size[0] > source.shape[1]:
+            quality = pictures.decibels(pictures.errors(result, as_libvips(source, size), MARGIN))
+            cells[name] += f"; {quality:.1f} dB as bicubic"
+            least = LEAST_DECIBELS_AS_LIBVIPS
+        if not quality >= least or (name in WAYS and errors.max() > MOST_LEVELS):
+            raise RuntimeError(f"{name} gave another picture than the reference: {cells[name]}, "
+                               f"and up to {errors.max():.1f} levels off")
+    return cells
 
 
-def race_size(bench: Bench, given: Size, wanted: Size) -> dict[str, float]:
-    source = noise(given)
-    targets = {name: numpy.zeros((wanted[1], wanted[0], 4), "u1")
+def as_libvips(source: Pixels, size: Size) -> Pixels:
+    """Asked for Lanczos3, it enlarges an axis with bicubic, and places the pixels differently."""
+    height, width, _ = source.shape
+    if size[1] < height:
+        source, height = pictures.resized(source, (width, size[1])), size[1]
+    shifts = [-0.5 * have / wanted for have, wanted in zip((width, height), size)]
+    return pictures.resized(source, size, pictures.bicubic, (shifts[0], shifts[1]))
+
+
+def race_size(bench: Bench, source: Pixels, size: Size) -> tuple[dict[str, float], dict[str, str]]:
+    results = {name: numpy.zeros((size[1], size[0], 4), "u1")
                for name in ["fragma", "alpha", *PEERS]}
+    images: list[Any] = []
     with ExitStack() as stack:
         times = bench.race({
-            "fragma": ours(bench, stack, source, targets["fragma"]),
-            "alpha": ours(bench, stack, source, targets["alpha"],
+            "fragma": ours(bench, stack, source, results["fragma"]),
+            "alpha": ours(bench, stack, source, results["alpha"],
                           alpha=bench.fragma.lib.FRAGMA_ALPHA_STRAIGHT),
-            "libvips": native_resizer(bench, "vips", source, targets["libvips"]),
-            "libplacebo": native_resizer(bench, "placebo", source, targets["libplacebo"]),
-            "Pillow": pillow_resizer(source, targets["Pillow"]),
-            "zimg": native_resizer(bench, "zimg", source, targets["zimg"])})
-    check_agreement({name: targets[name] for name in times})
-    whole = bench.race({"one": stream(bench, source, 1, wanted),
-                        "more": stream(bench, source, 1 + FRAMES, wanted)}, rounds=2)
-    return {**times, "stream": max(whole["more"] - whole["one"], 1e-6) / FRAMES}
+            "libvips": native_resizer(bench, "vips", source, results["libvips"]),
+            "libplacebo": native_resizer(bench, "placebo", source, results["libplacebo"]),
+            "Pillow": pillow_resizer(source, size, images),
+            "zimg": native_resizer(bench, "zimg", source, results["zimg"])})
+    if images:
+        results["Pillow"] = numpy.asarray(images[0])
+    # The first frames also pay for the memory of the queues.
+    whole = bench.race({count: stream(bench, source, frames, size) for count, frames
+                        in {"one": 1, "few": 4, "more": 4 + FRAMES}.items()}, rounds=3)
+    times["stream"] = max(whole["more"] - whole["few"], 1e-6) / FRAMES
+    results["stream"] = stream_result(bench, (source.shape[1], source.shape[0]), size)
+    return times, check_results(source, size, {name: results[name] for name in times})
+
+
+def mean_of(races: Sequence[dict[str, float]]) -> dict[str, float]:
+    return {name: statistics.geometric_mean(times[name] for times in races) for name in races[0]}
+
+
+def set_targets(bench: Bench, rows: dict[str, dict[str, float]], mean: dict[str, float]) -> None:
+    for size in list(rows)[:len(SHRINKING)]:
+        bench.target(f"Resize RGBA8, {size}, speed against libvips", speedup(rows[size], "libvips"),
+                     at_least=1.5)
+    goals = {"fragma": {"libvips": 1, "libplacebo": 1.5, "Pillow": 1, "zimg": 0.45},
+             "alpha": {"libvips": 1.0}, "stream": {"libvips": 2, "libplacebo": 1.5, "Pillow": 1}}
+    for way, peers in goals.items():
+        for peer, goal in peers.items():
+            what = "" if way == "fragma" else f" {WAYS[way]},"
+            bench.target(f"Resize RGBA8, mean of four sizes,{what} speed against {peer}",
+                         speedup(mean, peer, way), at_least=goal)
 
 
 def compare_peers(bench: Bench) -> None:
-    rows = {f"{name_of(given)} to {name_of(wanted)}": race_size(bench, given, wanted)
-            for given, wanted in SIZES}
-    mean = {name: statistics.geometric_mean(times[name] for times in rows.values())
-            for name in next(iter(rows.values()))}
-    rows["Geometric mean"] = mean
-    ways = {"fragma": "fragma", "alpha": "with straight alpha", "stream": "per `--raw rgba` frame"}
-    print("RGBA8. The peers filter four plain channels; zimg has them as planes, on one thread.\n")
-    print_table(["Size", *ways.values(), *PEERS], [
-        *([size, *(milliseconds(times.get(name)) for name in [*ways, *PEERS])]
-          for size, times in rows.items()),
-        ["fragma's speed against it", "", "", "",
-         *(times_text(speedup(mean, peer)) for peer in PEERS)]])
-    for way, peers in [("fragma", PEERS[:3]), ("alpha", PEERS[:1]), ("stream", PEERS[1:3])]:
-        for peer in peers:
-            what = "" if way == "fragma" else f" {ways[way]},"
-            bench.target(f"Resize RGBA8,{what} speed against {peer}", speedup(mean, peer, way),
-                         at_least=1.5 if peer == "libplacebo" else 1)
+    title, photo = pictures.load_photo(bench)
+    rows, qualities = {}, {}
+    for given, wanted in SIZES:
+        size = f"{name_of(given)} to {name_of(wanted)}"
+        rows[size], qualities[size] = race_size(bench, pictures.tiled(photo, given), wanted)
+    races, heads = list(rows.values()), [*WAYS.values(), *PEERS]
+    means = {"Shrinking": mean_of(races[:len(SHRINKING)]),
+             "Enlarging, across at least": mean_of(races[len(SHRINKING):]),
+             "All four": mean_of(races)}
+    print(f"RGBA8, tiled from {title}. The peers filter four plain channels, and zimg has them as "
+          "planes, on one thread.\n")
+    print_table(["Size", *heads], [
+        [size, *(milliseconds(times.get(name)) for name in [*WAYS, *PEERS])]
+        for size, times in {**rows, "Geometric mean": means["All four"]}.items()])
+    print_table(["fragma's speed, geometric mean", *PEERS], [
+        [what, *(times_text(speedup(mean, peer)) for peer in PEERS)]
+        for what, mean in means.items()])
+    print_table(["PSNR against exact Lanczos3", *heads], [
+        [size, *(cells.get(name, "-") for name in [*WAYS, *PEERS])]
+        for size, cells in qualities.items()])
+    set_targets(bench, rows, means["All four"])
 
 
 def all_of(works: Sequence[Work]) -> Work:
@@ -177,6 +235,8 @@ def compare_caches(bench: Bench) -> None:
                                     __GL_SHADER_DISK_CACHE="0")}, rounds=3)
     print_table([f"Whole process, one {name_of(given)} frame", "Time"],
                 [[name, milliseconds(time)] for name, time in times.items()])
+    bench.target("One 1080p resize with a cold shader cache", 1e3 * times["Cold shader cache"],
+                 at_most=COLD_MILLISECONDS, unit=" ms")
 
 
 def run(bench: Bench) -> None:

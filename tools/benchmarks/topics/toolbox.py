@@ -5,6 +5,7 @@ from typing import Any, Callable, Optional
 
 import numpy
 
+from benchmarks import pictures
 from benchmarks.bench import (Bench, Work, milliseconds, optional_module, print_table, speedup,
                               times_text)
 from benchmarks.library import Pixels
@@ -25,10 +26,10 @@ class Table:
     def race(self, what: str, ours: Work, result: Pixels, tolerance: float,
              *peers: Optional[Callable[[], Any]]) -> dict[str, float]:
         times = self.bench.race({"fragma": ours, **dict(zip(self.peers, peers))}, rounds=3)
-        if peers[0]:
-            wanted = numpy.reshape(peers[0](), result.shape)
-            if numpy.abs(result.astype("f8") - wanted).max() > tolerance:
-                raise RuntimeError(f"{what}: {self.peers[0]} gave another result than fragma")
+        for name, peer in zip(self.peers, peers):
+            wanted = numpy.reshape(peer(), result.shape) if peer else result
+            if not abs(result.astype("f8") - wanted).max() <= tolerance:
+                raise RuntimeError(f"{what}: {name} gave another result than fragma")
         self.rows.append([what, *(milliseconds(times.get(name))
                                   for name in ("fragma", *self.peers)),
                           times_text(speedup(times, self.peers[0]))])
@@ -55,13 +56,14 @@ def window(bench: Bench, stack: ExitStack, source: Pixels, result: Pixels, op: s
 
 
 def race_window(table: Table, source: Pixels, op: str, side: int) -> dict[str, float]:
-    result = numpy.empty_like(source)
+    result, theirs = numpy.empty_like(source), numpy.empty_like(source)
     size, square = (side, side, 1), numpy.ones((side, side), "u1")
     peers = {
-        "max": (lambda: ndimage.maximum_filter(source, size, mode="nearest"),
-                lambda: opencv.dilate(source, square)),
-        "mean": (lambda: ndimage.uniform_filter(source, size, mode="nearest"),
-                 lambda: opencv.blur(source, (side, side), borderType=opencv.BORDER_REPLICATE))}[op]
+        "max": (lambda: ndimage.maximum_filter(source, size, output=theirs, mode="nearest"),
+                lambda: opencv.dilate(source, square, theirs)),
+        "mean": (lambda: ndimage.uniform_filter(source, size, output=theirs, mode="nearest"),
+                 lambda: opencv.blur(source, (side, side), theirs,
+                                     borderType=opencv.BORDER_REPLICATE))}[op]
     with ExitStack() as stack:
         ours = window(table.bench, stack, source, result, op, side)
         # SciPy truncates an 8-bit mean after each axis.
@@ -75,6 +77,7 @@ def windows(bench: Bench, photo: Pixels, floats: Pixels) -> None:
     table = Table(bench, "SciPy", "OpenCV")
     times = race_window(table, photo, "max", 15)
     bench.target("15x15 max of 4K RGBA8 against SciPy", speedup(times, "SciPy"), at_least=3)
+    bench.target("15x15 max of 4K RGBA8 against OpenCV", speedup(times, "OpenCV"), at_least=0.5)
     for op, side in (("max", 101), ("mean", 15), ("mean", 101)):
         race_window(table, photo, op, side)
     race_window(table, photo[..., :3].copy(), "max", 15)
@@ -101,13 +104,16 @@ def histograms(bench: Bench, photo: Pixels, floats: Pixels) -> None:
                    call(bench, stack, "histogram", floats, counts, bins=256), counts, 0,
                    lambda: numpy.histogram(floats, 256, (float(floats.min()),
                                                          float(floats.max())))[0])
-        table.race("Levels of 4K RGBA8", call(bench, stack, "histogram", photo, levels), levels, 0,
-                   lambda: numpy.transpose([numpy.bincount(photo[..., channel].ravel())
-                                            for channel in range(4)]),
-                   opencv and (lambda: [opencv.calcHist([photo], [channel], None, [256], [0, 256])
-                                        for channel in range(4)]))
+        of_photo = table.race(
+            "Levels of 4K RGBA8", call(bench, stack, "histogram", photo, levels), levels, 0,
+            lambda: numpy.transpose([numpy.bincount(channel, minlength=256)
+                                     for channel in photo.reshape(-1, 4).T]),
+            opencv and (lambda: numpy.transpose([
+                opencv.calcHist([photo], [channel], None, [256], [0, 256]).ravel()
+                for channel in range(4)])))
     table.print()
-    bench.target("256-bin histogram of floats against NumPy", speedup(given, "NumPy"), at_least=1)
+    bench.target("256-bin histogram of floats against NumPy", speedup(given, "NumPy"), at_least=4)
+    bench.target("Levels of 4K RGBA8 against NumPy", speedup(of_photo, "NumPy"), at_least=3)
 
 
 def scans(bench: Bench, photo: Pixels, floats: Pixels) -> None:
@@ -115,17 +121,22 @@ def scans(bench: Bench, photo: Pixels, floats: Pixels) -> None:
     table = Table(bench, "NumPy", "OpenCV")
     lib, grey = bench.fragma.lib, photo[..., 0].copy()
     sums, areas = numpy.empty_like(floats), numpy.empty(grey.shape, "u4")
+    doubles, words = numpy.empty(floats.shape), numpy.empty_like(areas)
+    bordered = numpy.empty(numpy.add(grey.shape, 1), "i4")
     with ExitStack() as stack:
         table.race("Flat scan of 16M f32", call(bench, stack, "scan", floats, sums), sums,
-                   2e-7 * floats.size, lambda: numpy.cumsum(floats, dtype="f8"))
+                   2e-7 * floats.size,
+                   lambda: numpy.cumsum(floats, dtype="f8", out=doubles.reshape(-1)))
         table.race("The same down columns",
                    call(bench, stack, "scan", floats, sums, axis=lib.FRAGMA_SCAN_Y), sums,
-                   2e-7 * len(floats), lambda: numpy.cumsum(floats, 0, dtype="f8"))
-        table.race("Summed-area table of 4K u8",
-                   call(bench, stack, "scan", grey, areas, axis=lib.FRAGMA_SCAN_XY), areas, 0,
-                   lambda: grey.cumsum(1, dtype="u4").cumsum(0, dtype="u4"),
-                   opencv and (lambda: opencv.integral(grey)))
+                   2e-7 * len(floats), lambda: numpy.cumsum(floats, 0, dtype="f8", out=doubles))
+        times = table.race(
+            "Summed-area table of 4K u8",
+            call(bench, stack, "scan", grey, areas, axis=lib.FRAGMA_SCAN_XY), areas, 0,
+            lambda: grey.cumsum(1, dtype="u4", out=words).cumsum(0, dtype="u4", out=words),
+            opencv and (lambda: opencv.integral(grey, bordered)[1:, 1:]))
     table.print()
+    bench.target("Summed-area table against NumPy", speedup(times, "NumPy"), at_least=1)
 
 
 def comparison(bench: Bench, photo: Pixels) -> None:
@@ -148,7 +159,7 @@ def comparison(bench: Bench, photo: Pixels) -> None:
 
 def run(bench: Bench) -> None:
     random = numpy.random.default_rng(1)
-    photo = random.integers(0, 256, (2160, 3840, 4), "u1")
+    photo = pictures.tiled(pictures.load_photo(bench)[1], (3840, 2160))
     floats = random.random((4096, 4096), "f4")
     windows(bench, photo, floats)
     histograms(bench, photo, floats)
