@@ -5,6 +5,7 @@ out vec4 color;
 
 void main()
 {
-    color = fg_extent(source) == fg_size() ? fg_at(source, fg_pos())
-                                           : fg_sample(source, fg_coordinate().xy);
+    bool is_same_size = fg_size() == fg_extent(source);
+    vec2 where_in_buffer = fg_coordinate().xy;
+    color = is_same_size ? fg_at(source, fg_pos()) : fg_sample(source, where_in_buffer);
 }

@@ -230,6 +230,22 @@ static fragma_status read_source(struct builder *builder)
     return text_check_plain(text, desc->path);
 }
 
+/* The dialects' scans know only of lines that end in a line feed. */
+static fragma_status mend_line_ends(fragma_effect *effect, const char **text)
+{
+    const char *lone = *text ? strchr(*text, '\r') : NULL;
+    while (lone && lone[1] == '\n')
+        lone = strchr(lone + 1, '\r');
+    if (!lone)
+        return FRAGMA_OK;
+    char *copy = effect_keep(effect, *text, strlen(*text) + 1);
+    for (char *at = copy; at && *at; at++)
+        if (at[0] == '\r' && at[1] != '\n')
+            *at = '\n';
+    *text = copy;
+    return copy ? FRAGMA_OK : FAIL_MEMORY();
+}
+
 static fragma_status build(struct builder *builder)
 {
     const fragma_effect_shader_desc *desc = &builder->desc;
@@ -239,6 +255,8 @@ static fragma_status build(struct builder *builder)
     if (desc->vertex_source && desc->dialect != FRAGMA_DIALECT_ISF)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "only ISF has a vertex shader");
     TRY(read_source(builder));
+    TRY(mend_line_ends(builder->effect, &builder->desc.source));
+    TRY(mend_line_ends(builder->effect, &builder->desc.vertex_source));
     if (!desc->dialect && desc->source && transition_is(desc->source))
         shader->info.dialect = FRAGMA_DIALECT_TRANSITION;
     shader->wired = desc->passes || desc->inputs || shader->info.dialect >= FRAGMA_DIALECT_ISF;

@@ -8,7 +8,9 @@ bool transition_is(const char *source)
     bool defines = false, reads = false;
     for (struct scan scan = scan_start(source); scan.token.length; scan_next(&scan)) {
         const bool is_reader = lexeme_in(scan.token, "getFromColor getToColor ");
-        if ((is_reader || lexeme_in(scan.token, "main mainImage ")) && scan_declares(&scan))
+        const bool is_main =
+            lexeme_in(scan.token, "main mainImage ") && lexeme_is(scan.previous, "void");
+        if ((is_reader || is_main) && scan_declares(&scan))
             return false;
         reads |= is_reader;
         defines |= lexeme_is(scan.token, "transition") && lexeme_is(scan.previous, "vec4") &&
@@ -54,7 +56,7 @@ static int line_of(const char *source, const char *place)
 {
     int line = 1;
     for (const char *at = source; at < place; at++)
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        line += *at == '\n';
     return line;
 }
 

@@ -122,6 +122,19 @@ def test_a_shader_pauses_steps_and_restarts(view):
     assert window.quit() == ""
 
 
+def test_an_isf_buffer_lasts_until_a_restart(view):
+    Path("sum.fs").write_text("""/*{"PASSES": [{"TARGET": "sum", "PERSISTENT": 1, "FLOAT": 1}]}*/
+        void main() { gl_FragColor = vec4(IMG_THIS_PIXEL(sum).x + 2.0, FRAMEINDEX, 0, 1); }""")
+    window = view("sum.fs", "--size", "2x1", "--paused")
+    window.point(5, 5)
+    window.wait_for_title(r"step 1 paused .* 2 0 0 1$")
+    window.press("period", "period")
+    window.wait_for_title(r"step 3 paused .* 6 2 0 1$")
+    window.press("r")
+    window.wait_for_title(r"step 1 paused .* 2 0 0 1$")
+    assert window.quit() == ""
+
+
 def test_the_right_button_is_the_mouse_of_shadertoy(view):
     Path("toy.glsl").write_text("void mainImage(out vec4 c, vec2 p) { c = iMouse; }")
     window = view("toy.glsl", "--size", "32x16", "--paused")

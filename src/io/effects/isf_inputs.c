@@ -87,7 +87,7 @@ static fragma_status read_choices(struct effect_reading *reading, const cJSON *e
     return FRAGMA_OK;
 }
 
-/* The first choice, or else the value in the range that is nearest to 0. */
+/* As in the format's reference host, a float starts in the middle of its range, or of 0 to 1. */
 static fragma_status invent_default(struct effect_reading *reading, const struct isf_type *type,
                                     fragma_effect_variable_desc *parameter)
 {
@@ -95,7 +95,11 @@ static fragma_status invent_default(struct effect_reading *reading, const struct
     if (!values)
         return FAIL_MEMORY();
     for (int i = 0; i < type->components; i++) {
-        values[i] = parameter->minimum ? fmax(0, parameter->minimum[i]) : 0;
+        if (strcmp(type->name, "float") == 0)
+            values[i] = parameter->minimum && parameter->maximum
+                            ? parameter->minimum[i] / 2 + parameter->maximum[i] / 2
+                            : 0.5;
+        values[i] = parameter->minimum ? fmax(values[i], parameter->minimum[i]) : values[i];
         values[i] = parameter->maximum ? fmin(values[i], parameter->maximum[i]) : values[i];
     }
     parameter->defaults = parameter->choices ? parameter->choices : values;

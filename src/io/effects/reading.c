@@ -191,14 +191,34 @@ int json_line(const cJSON *value)
     return value->valueint;
 }
 
-/* cJSON may stop just inside the token that it cannot take. */
+/* Whether the text stops inside a bracket or a string. */
+static bool is_cut_short(const char *at, const char *end)
+{
+    int depth = 0;
+    bool in_string = false;
+    for (; at < end; at += 1 + (in_string && *at == '\\')) {
+        in_string ^= *at == '"';
+        depth += in_string ? 0 : (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    }
+    return depth > 0;
+}
+
+/* cJSON may stop just past the start of what it cannot take. */
 static fragma_status fail_syntax(const struct effect_reading *reading, struct cursor cursor,
                                  const char *place, const char *end)
 {
     const char *start = cursor.at;
-    advance(&cursor, place);
-    if (place + 1 + strspn(place + (place < end), " \t\r\n") >= end && !strchr("]}", *place)) {
-        reading_fail(reading, cursor.line, "the JSON ends before it is complete");
+    const char *before = place - (place > start && !strchr("]}", *place));
+    const bool closes = before < end && strchr("]}", *before);
+    while (before > start && strchr(" \t\r\n", *--before))
+        continue;
+    const bool trails = closes && *before == ',';
+    advance(&cursor, trails ? before : place);
+    if (trails ||
+        (is_cut_short(start, end) && place + 1 + strspn(place + (place < end), " \t\r\n") >= end)) {
+        reading_fail(reading, cursor.line, "%s",
+                     trails ? "JSON allows no comma after the last entry"
+                            : "the JSON ends before it is complete");
         return FRAGMA_ERROR_SHADER;
     }
     const char *from = place;
