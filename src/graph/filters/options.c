@@ -51,6 +51,11 @@ struct border item_border(struct call *call, int mode, int index, int count)
     return (struct border){EXTEND_REFLECT};
 }
 
+fragma_type argument_output(struct call *call, int parameter)
+{
+    return argument_type(call, parameter, FRAGMA_TYPE_DEFAULT);
+}
+
 double item_extent(struct call *call, int parameter, const fragma_argument *item)
 {
     const double value = item_real(call, parameter, item);

@@ -11,6 +11,9 @@ const fragma_argument *item_for_axis(struct call *call, int parameter, int index
 /* From `mode` and the parameter after it, which is cval. */
 struct border item_border(struct call *call, int mode, int index, int count);
 
+/* The type that `output` names, or 0. */
+fragma_type argument_output(struct call *call, int parameter);
+
 /* A finite number that is not negative. */
 double item_extent(struct call *call, int parameter, const fragma_argument *item);
 

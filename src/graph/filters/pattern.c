@@ -131,6 +131,31 @@ struct pattern pattern_line(struct builder *builder, const struct dims *array, i
     return line;
 }
 
+struct pattern pattern_product(struct builder *builder, struct pattern *lines, int count, int rank)
+{
+    struct dims dims = {rank, {1, 1, 1, 1, 1, 1, 1, 1}};
+    int64_t first[FRAGMA_MAX_RANK] = {0}, at[FRAGMA_MAX_RANK];
+    for (int j = 0; j < count; j++)
+        for (int axis = 0; axis < rank; axis++) {
+            dims.sides[axis] *= lines[j].dims.sides[axis];
+            first[axis] += lines[j].first[axis];
+        }
+    const struct pattern product = pattern_create(builder, &dims, first);
+    for (int64_t i = 0; product.weights && i < dims_count(&dims); i++) {
+        pattern_locate(&product, i, at);
+        product.weights[i] = 1;
+        for (int j = 0; j < count; j++) {
+            int64_t index = 0;
+            for (int axis = 0; axis < rank; axis++)
+                index += lines[j].dims.sides[axis] > 1 ? at[axis] : 0;
+            product.weights[i] *= lines[j].weights[index];
+        }
+    }
+    for (int j = 0; j < count; j++)
+        free(lines[j].weights);
+    return product;
+}
+
 static double weight_or_zero(double weight)
 {
     return isnan(weight) ? 0 : weight;

@@ -42,6 +42,9 @@ struct pattern pattern_line(struct builder *builder, const struct dims *array, i
                             enum extension extension, struct offsets offsets, weight_total total,
                             const void *data);
 
+/* The product of lines along different axes, which it frees. */
+struct pattern pattern_product(struct builder *builder, struct pattern *lines, int count, int rank);
+
 /* The coordinates of a weight. */
 void pattern_locate(const struct pattern *pattern, int64_t index, int64_t *coordinates);
 

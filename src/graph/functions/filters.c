@@ -20,11 +20,6 @@ enum {
     PASS_TAPS = 20 /* What another pass costs, in taps. */
 };
 
-static fragma_type argument_output(struct call *call, int parameter)
-{
-    return argument_type(call, parameter, FRAGMA_TYPE_DEFAULT);
-}
-
 /* The parameters of a Gaussian, by position. */
 struct gaussian_parameters {
     int order, mode, truncate, radius;
