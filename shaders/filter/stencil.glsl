@@ -2,11 +2,9 @@
 //
 // CONTINUES   1 where it starts from the totals of an earlier pass
 // FINISHES    0 where it leaves its totals to a later one
-// HAS_EDGES   1 where the results at the ends of a row come from `edges`
-#include <fragma/unroll.glsl>
+#include <fragma/filter/results.glsl>
 
-uniform usampler2D earlier, edges;
-uniform ivec3 edge_cells; // Where the left edge ends and the right one starts, here and in `edges`.
+uniform usampler2D earlier;
 uniform ivec4 loops;      // Pieces; the highest bit to find; bits to find; whether no piece follows.
 uniform ivec2 search;     // The rank, and the lowest key.
 out uvec4 result[CELLS];
@@ -38,7 +36,7 @@ void add_pieces(ivec3 place, int pieces)
         uvec4 header = fg_at(table, ivec2(0, piece));
         present = header.w;
 #if KIND == SUM || KIND == RANK
-        FG_UNROLL(i, WEIGHT_CELLS, piece_weights[i] = fg_at(table, ivec2(i + 1, piece)))
+        FG_UNROLL(i, WEIGHT_CELLS, held_weights[i] = fg_at(table, ivec2(i + 1, piece)))
 #endif
         add_piece(place + ivec3(header.xyz));
     }
@@ -76,38 +74,22 @@ uvec4 with_edges(uvec4 own, int number)
 #if HAS_EDGES
     const int across = CELLS / ROWS;
     ivec2 at = fg_pos() * ivec2(across, ROWS) + ivec2(number % across, number / across);
-    if (at.x < edge_cells.x || at.x >= edge_cells.y)
-        own = fg_at(edges, ivec2(max(min(at.x, edge_cells.x), at.x - edge_cells.y + edge_cells.z), at.y));
+    if (is_edge(at.x))
+        own = edge_at(at);
 #endif
     return own;
 }
 
-#if WIDE
-#define HALF(cells, i) ((i) == 0 ? cells.first : cells.second)
+#if FINISHES
+#define CELL RESULT_CELL
 #else
-#define HALF(cells, i) cells
-#endif
-#define BYTES_AT(i) fg_pack_u8(finished(totals[i]))
-#define SHORTS_AT(i) fg_pack_u16(finished(totals[i]).xy), fg_pack_u16(finished(totals[i]).zw)
-
-#if !FINISHES
 #define CELL(i) (COUNTS && i % STATE_CELLS == STATE_CELLS - 1 ? uvec4(counts[i / STATE_CELLS]) \
                  : HALF(bits_of(totals[i / STATE_CELLS]), i % STATE_CELLS))
-#elif BYTES(TARGET) == 1
-#define CELL(i) uvec4(BYTES_AT(4 * i), BYTES_AT(4 * i + 1), BYTES_AT(4 * i + 2), BYTES_AT(4 * i + 3))
-#elif BYTES(TARGET) == 2
-#define CELL(i) uvec4(SHORTS_AT(2 * i), SHORTS_AT(2 * i + 1))
-#else
-#define CELL(i) HALF(finished(totals[i / (1 + int(WIDE))]), i % 2)
 #endif
 
 void main()
 {
-    source_rows = plane_rows.x + fg_held_zero;
-    fold = ivec4(folding) + fg_held_zero;
-    outside_cell = (outside + uint(fg_held_zero)).xyxy;
-    const int fetches = BYTES(SOURCE) < 4 ? ACROSS * BYTES(SOURCE) / 4 : ACROSS;
-    ivec3 place = ivec3(fg_pos().x * fetches, fg_divide(fg_pos().y * ROWS, plane_rows.y).yx);
+    ivec3 place = begin(fg_pos().y * ROWS);
     FG_UNROLL(i, QUADS, start(i, totals[i], counts[i]))
 #if COUNTS
     find_bits(place);

@@ -2,6 +2,7 @@
 // row of a plane, and a plane.
 //
 // LOOPS          1 where pieces come from the table, and may lack some of their taps
+// STRIP          1 for strip.glsl
 // WEIGHT_CELLS   those of one piece
 // QUADS          the results of a fragment
 #include <fragma/filter/values.glsl>
@@ -44,13 +45,17 @@ uvec4 fetch_cell(ivec2 row, int cell)
 #define fetch fetch_cell
 #endif
 
+#if LOOPS || STRIP
+uvec4 held_weights[WEIGHT_CELLS];
+#define WORD(i) held_weights[(i) / 4][(i) % 4]
+#else
+#define WORD(i) weights[(i) / 4][(i) % 4]
+#endif
+
 #if LOOPS
-uvec4 piece_weights[WEIGHT_CELLS];
-#define WORD(i) piece_weights[(i) / 4][(i) % 4]
 #define HAS(name, i) bool name##_present = (present & 1u << i) != 0u;
 #define ONLY(name, value) name##_present ? value : part
 #else
-#define WORD(i) weights[(i) / 4][(i) % 4]
 #define HAS(name, i)
 #define ONLY(name, value) value
 #endif

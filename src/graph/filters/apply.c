@@ -14,7 +14,6 @@
 #include <string.h>
 
 enum {
-    MOST_CHANNELS = 4,
     /* Products from which a shader of its own pays. A rank by counting takes many rounds. */
     LARGE_SUM = 1 << 22,
     LARGE_RANK = 1 << 18,
@@ -52,6 +51,11 @@ fragma_node *build_extended(struct builder *builder, fragma_node *x, int axis, i
                         build_constant(builder, x->spec.type, border.value));
 }
 
+bool filter_is_large(enum stencil_kind kind, const struct dims *array, int64_t taps)
+{
+    return (double)dims_count(array) * (double)taps >= (kind == STENCIL_RANK ? LARGE_RANK : LARGE_SUM);
+}
+
 static bool extends_along(const struct pattern *pattern, int axis)
 {
     return axis >= 0 && (pattern->dims.sides[axis] > 1 || pattern->first[axis]);
@@ -76,9 +80,18 @@ static uint64_t bits_of(fragma_type type, double value)
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
-static size_t stencil_size(size_t taps)
+static void list_lines(const struct filter *filter, const struct arrangement *arrangement)
 {
-    return sizeof(struct stencil) + taps * sizeof(struct tap);
+    const int column_axis = arrangement->column_axis, row_axis = arrangement->row_axis;
+    const struct pattern *both = &filter->pattern;
+    struct stencil *stencil = arrangement->stencil;
+    for (int64_t i = 0; i < both->dims.sides[column_axis]; i++)
+        stencil->taps[stencil->tap_count++] =
+            (struct tap){0, 0, (int32_t)(both->first[column_axis] + i), filter->across[i]};
+    const int64_t top = is_padded(filter, arrangement, row_axis) ? 0 : both->first[row_axis];
+    for (int64_t i = 0; i < both->dims.sides[row_axis]; i++)
+        stencil->taps[stencil->tap_count + stencil->down_count++] =
+            (struct tap){0, (int32_t)(top + i), 0, filter->down[i]};
 }
 
 static void list_taps(const struct filter *filter, const struct arrangement *arrangement,
@@ -153,7 +166,7 @@ static fragma_node *build_stencil(struct builder *builder, const struct arrangem
     fragma_node *operands[] = {build_reshape(builder, x, &rows), edges};
     fragma_node *node =
         build_opaque(builder, &kinds[stencil->kind], arrangement->stencil,
-                     stencil_size(stencil->tap_count), &spec, operands, edges ? 2 : 1);
+                     stencil_size(stencil->tap_count + stencil->down_count), &spec, operands, edges ? 2 : 1);
     struct stencil *copy = builder->status ? NULL : node->as.opaque.data;
     for (size_t i = 0; copy && i < copy->tap_count; i++)
         copy->taps[i].column += (int32_t)padding;
@@ -223,9 +236,11 @@ static fragma_node *arrange(struct builder *builder, const struct filter *filter
     }
     if (builder->status)
         return x;
-    list_taps(filter, arrangement, &x->spec.dims);
-    stencil->large = (double)dims_count(&dims) * (double)stencil->tap_count >=
-                     (filter->kind == STENCIL_RANK ? LARGE_RANK : LARGE_SUM);
+    if (filter->down)
+        list_lines(filter, arrangement);
+    else
+        list_taps(filter, arrangement, &x->spec.dims);
+    stencil->large = filter_is_large(filter->kind, &dims, (int64_t)(stencil->tap_count + stencil->down_count));
     /* A block of rows lies within one plane. */
     int64_t *rows = &arrangement->target.sides[MAX(row_axis, 0)];
     if (stencil->large && filter->kind != STENCIL_RANK && extends_along(pattern, row_axis) &&

@@ -4,6 +4,9 @@
 
 #include "graph/filters/pattern.h"
 
+/* Elements after an axis that still count as a pixel. */
+enum { MOST_CHANNELS = 4 };
+
 struct border {
     enum extension extension;
     double value; /* For EXTEND_CONSTANT. The array's type must hold it. */
@@ -15,7 +18,13 @@ struct filter {
     struct border border;
     fragma_type type; /* Of a sum. */
     int32_t rank;
+    /* If not NULL, these are the weights of a sum in f32 whose pattern is the product of two lines,
+     * without gaps: along neighbouring axes, which MOST_CHANNELS elements follow at most. */
+    const double *down, *across;
 };
+
+/* Whether the work is worth a shader that takes long to compile. */
+bool filter_is_large(enum stencil_kind kind, const struct dims *array, int64_t taps);
 
 /* The types are those of stencil_record(). The array is not empty. */
 fragma_node *build_filter(struct builder *builder, fragma_node *x, const struct filter *filter);

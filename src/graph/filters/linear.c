@@ -158,15 +158,52 @@ static bool reads_directly(const fragma_node *x, const struct outcome *outcome,
             (border.value == floor(border.value) && border.value >= low && border.value <= high));
 }
 
-/* A pass down columns that packs its results would share few of its fetches. */
-static bool writes_directly(const struct dims *dims, const struct outcome *outcome,
-                            const struct pattern *pattern)
+/* The last axis that a pattern extends along. */
+static int last_axis(const struct pattern *pattern)
 {
-    int last = dims->rank - 1;
+    int last = pattern->dims.rank - 1;
     while (last > 0 && pattern->dims.sides[last] == 1)
         last--;
-    return outcome->work == FRAGMA_F32 && is_narrow_integer(outcome->type) && !outcome->wraps &&
-           dims_product(dims, last + 1, dims->rank) <= 4;
+    return last;
+}
+
+static bool runs_along_rows(const struct pattern *pattern, const struct dims *dims)
+{
+    return dims_product(dims, last_axis(pattern) + 1, dims->rank) <= MOST_CHANNELS;
+}
+
+/* NaN unless it is a line without gaps that a stencil can spell out. */
+static double line_total(const struct pattern *line)
+{
+    const int64_t count = dims_count(&line->dims);
+    double total = count > 1 && count <= MOST_SPELLED_TAPS && count == line->dims.sides[last_axis(line)] ? 0 : NAN;
+    for (int64_t i = 0; i < count && !isnan(total); i++)
+        total += line->weights[i];
+    return total;
+}
+
+/* Makes one filter of two lines, where one down columns and one along rows amount to that. */
+static bool join_lines(const struct link *first, const struct link *second, const struct dims *dims,
+                       struct filter *filter)
+{
+    const bool in_order = last_axis(&first->pattern) < last_axis(&second->pattern);
+    const struct pattern *down = in_order ? &first->pattern : &second->pattern;
+    const struct pattern *across = in_order ? &second->pattern : &first->pattern;
+    const int axis = last_axis(down);
+    const double outside = first->border.value * line_total(&first->pattern);
+    if (isnan(line_total(down) + line_total(across)) || axis + 1 != last_axis(across) ||
+        !runs_along_rows(across, dims) || first->border.extension != second->border.extension ||
+        !filter_is_large(STENCIL_SUM, dims, dims_count(&down->dims) + dims_count(&across->dims)) ||
+        (first->border.extension == EXTEND_CONSTANT &&
+         !(fabs(outside - second->border.value) <= 1e-9 * fabs(outside))))
+        return false;
+    filter->pattern = (struct pattern){across->dims};
+    filter->pattern.first[axis] = down->first[axis];
+    filter->pattern.first[axis + 1] = across->first[axis + 1];
+    filter->pattern.dims.sides[axis] = down->dims.sides[axis];
+    filter->down = down->weights;
+    filter->across = across->weights;
+    return true;
 }
 
 fragma_node *build_cascade(struct builder *builder, fragma_node *x, struct cascade *cascade,
@@ -176,20 +213,24 @@ fragma_node *build_cascade(struct builder *builder, fragma_node *x, struct casca
     const struct range range = cascade_range(builder, x, cascade);
     const bool whole = !type_is_float(x->spec.type) && has_whole_weights(cascade);
     const struct outcome outcome = outcome_for(builder, x, output, range, whole);
+    /* Only integers are sure to give no NaN. */
+    const bool packs = outcome.work == FRAGMA_F32 && is_narrow_integer(outcome.type) && !outcome.wraps &&
+                       type_is_integer(x->spec.type) && isfinite(range.high);
     const int count = node_count(x) ? cascade->count : 0;
     if (count ? !reads_directly(x, &outcome, cascade->links[0].border)
               : x->spec.type != outcome.type)
         x = build_working(builder, x, outcome.work);
     for (int i = 0; i < count && !builder->status; i++) {
         const struct link *link = &cascade->links[i];
-        /* Only integers are sure to give no NaN. */
-        const bool packs = i == count - 1 && type_is_integer(input->spec.type) &&
-                           isfinite(range.high) &&
-                           writes_directly(&x->spec.dims, &outcome, &link->pattern);
-        x = build_filter(builder, x,
-                         &(struct filter){STENCIL_SUM, link->pattern, link->border,
-                                          packs ? outcome.type : outcome.work});
-        x->precise = outcome.work == FRAGMA_F64;
+        struct filter filter = {STENCIL_SUM, link->pattern, link->border, outcome.work};
+        if (i + 2 == count && outcome.work == FRAGMA_F32)
+            i += join_lines(link, link + 1, &x->spec.dims, &filter);
+        /* A pass down columns that packs its results would share few of its fetches. */
+        if (i + 1 == count && packs && runs_along_rows(&filter.pattern, &x->spec.dims))
+            filter.type = outcome.type;
+        x = build_filter(builder, x, &filter);
+        if (!builder->status)
+            x->precise = outcome.work == FRAGMA_F64;
     }
     cascade_free(cascade);
     return build_outcome(builder, x, input, &outcome);

@@ -15,7 +15,7 @@ static fragma_node *slide(struct builder *builder, fragma_node *x, int axis, int
     x = build_extended(builder, x, axis, first, length + size - 1, border);
     const struct dims dims = x->spec.dims;
     const int64_t outer = dims_product(&dims, 0, axis), inner = dims_product(&dims, axis + 1, dims.rank);
-    const bool across = inner <= 4;
+    const bool across = inner <= MOST_CHANNELS;
     const struct dims picture = across ? (struct dims){3, {outer, dims.sides[axis], inner}}
                                        : (struct dims){2, {outer * dims.sides[axis], inner}};
     x = build_call(builder, "window",

@@ -30,15 +30,23 @@ struct box whole_box(const struct stencil *stencil)
     struct box box = piece_box(stencil, 0, 1, 1);
     for (size_t i = 1; i < stencil->tap_count; i++)
         box = box_around(box, piece_box(stencil, i, 1, 1));
+    if (stencil->down_count) {
+        box.low[1] = stencil->taps[stencil->tap_count].row;
+        box.high[1] = box.low[1] + (int64_t)stencil->down_count - 1;
+    }
     return box;
+}
+
+bool same_piece(const struct box *a, const struct box *b)
+{
+    return a->low[0] == b->low[0] && a->low[1] == b->low[1] && a->low[2] == b->low[2];
 }
 
 double box_cells(const struct stencil *stencil, struct box box, fragma_type type, int lanes,
                  int rows)
 {
     const int unit = stencil_unit(type, type);
-    const int64_t across =
-        round_down(box.high[2] + lanes + unit - 1, unit) - round_down(box.low[2], unit);
+    const int64_t across = box.high[2] - box.low[2] + lanes + (box.high[2] > box.low[2] ? 2 : 1) * (int64_t)unit;
     return (double)across / cell_elements(type) *
            (double)((box.high[0] - box.low[0]) * stencil->source_rows + box.high[1] - box.low[1] +
                     rows);

@@ -29,6 +29,8 @@ struct box box_around(struct box box, struct box more);
 struct box piece_box(const struct stencil *stencil, size_t tap, int rows, int columns);
 struct box whole_box(const struct stencil *stencil);
 
+bool same_piece(const struct box *a, const struct box *b);
+
 /* The most cells around what a fragment reads for a block of results. */
 double box_cells(const struct stencil *stencil, struct box box, fragma_type type, int lanes,
                  int rows);

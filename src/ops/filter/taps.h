@@ -35,8 +35,16 @@ struct stencil {
     /* For a rank of integers: all lie within 2^bits of `lowest`. 0 bits stand for any value. */
     int32_t lowest, bits;
     size_t tap_count;
+    /* If not 0, a sum in f32 is the product of two lines: the taps, which all lie in row 0, and so
+     * many more after them, in consecutive rows of column 0. Each has MOST_SPELLED_TAPS at most. */
+    size_t down_count;
     struct tap taps[]; /* Sorted by plane, row and column. Planes are not negative. */
 };
+
+static inline size_t stencil_size(size_t taps)
+{
+    return sizeof(struct stencil) + taps * sizeof(struct tap);
+}
 
 static inline int cell_elements(fragma_type type)
 {
