@@ -1,4 +1,5 @@
 """The filters of eval, against the same text run by SciPy in doubles."""
+import os
 import random
 
 import numpy as np
@@ -8,15 +9,23 @@ from scipy import ndimage
 
 MODES = ("reflect", "constant", "nearest", "mirror", "wrap")
 NAMES = {**vars(np), **vars(ndimage)}
-PAGED = ("--max-texture", 32, "--max-memory", "1M")
-GLES = ("--api", "gles")
+WARP_MODES = (*MODES, "grid-constant", "grid-wrap")
+TYPES = ("f4", "u1", "i2", "u2", "f8", "i8", "u4", "i1", "i4", "u8", "?", "f2")
+PAGED = ("--max-texture", 16, "--max-memory", "1M")
+GLES = ("--api", "gles", "--precision", "f32")
+SETTINGS = {"paged": PAGED, "gles": GLES, "whole": (), "paged-gles": (*PAGED, *GLES)}
+SHAPES = ((45, 67), (1301,), (23, 31, 3), (7, 9, 37), (3, 4, 5, 6))
+# Each type takes one setting, unless all are asked for.
+ROUNDS = int(os.environ.get("FRAGMA_TEST_EXHAUSTIVE", "0") != "0") * 3 + 1
+CASES = [(dtype, list(SETTINGS)[(i + turn) % 4], i + 13 * turn)
+         for turn in range(ROUNDS) for i, dtype in enumerate(TYPES)]
 
 
 def noise(shape, dtype, seed=1):
     generator = np.random.default_rng(seed)
     if np.dtype(dtype).kind == "f":
         return generator.uniform(-1, 1, shape).astype(dtype)
-    if dtype == bool:
+    if np.dtype(dtype) == bool:
         return generator.random(shape) < 0.5
     limits = np.iinfo(dtype)
     return generator.integers(limits.min, limits.max, shape, dtype, endpoint=True)
@@ -34,54 +43,162 @@ def evaluate(fragma, texts, *options, **arrays):
 
 
 def check(fragma, texts, *options, **arrays):
-    """Errors are relative to the largest input or result. Integers are rounded once."""
+    """Errors are relative to the largest input or result. Integers are rounded once, and clipped
+    where they keep their type."""
     doubles = {name: array.astype(float) for name, array in arrays.items()}
+    wide = arrays["a"].dtype.itemsize > (4 if arrays["a"].dtype.kind == "f" else 2)
+    relative = 1e-12 if wide and "f32" not in options else 2e-6
     results = evaluate(fragma, texts, *options, **arrays)
     for text, got in zip(texts, results):
         wanted = eval(text, {**NAMES, **doubles})
         scale = max(np.abs(values[np.isfinite(values)]).max(initial=0)
                     for values in (wanted, doubles["a"]))
-        wide = arrays["a"].dtype.itemsize > (4 if arrays["a"].dtype.kind == "f" else 2)
-        tolerance = scale * (1e-13 if wide else 2e-6) + 0.5 * (got.dtype.kind in "iu")
+        if text.startswith(("rotate", "map_", "affine", "shift")) and got.dtype.kind in "iu":
+            wanted = wanted.clip(float(np.iinfo(got.dtype).min), float(np.iinfo(got.dtype).max))
         assert got.shape == wanted.shape, text
-        np.testing.assert_allclose(got, wanted, rtol=0, atol=tolerance, err_msg=text)
+        np.testing.assert_allclose(got.astype(float), wanted, rtol=0, err_msg=text,
+                                   atol=scale * relative + 0.5 * (got.dtype.kind in "iu"))
     return results
 
 
-def random_weights(choose, shape):
-    return np.reshape([choose.choice((0, 1, -2, 0.5, 0.25, 3)) for _ in range(np.prod(shape))],
-                      shape).tolist()
+def check_exactly(fragma, texts, *options, a):
+    """SciPy picks among doubles, so it is given each value's place in the order."""
+    values, places = np.unique(np.append(a, a.dtype.type(1)), return_inverse=True)
+    results = evaluate(fragma, [text.format(cval=1) for text in texts], *options, a=a)
+    for text, got in zip(texts, results):
+        picked = eval(text.format(cval=places[-1]), {**NAMES, "a": places[:-1].reshape(a.shape)})
+        assert got.dtype == a.dtype, text
+        np.testing.assert_array_equal(got, values[picked], err_msg=text)
 
 
-def linear_texts(choose, rank, mode):
+def random_array(choose, shape, values):
+    array = np.reshape([choose.choice(values) for _ in range(np.prod(shape))], shape)
+    array.flat[0] = 1
+    return array.tolist()
+
+
+def random_window(choose, rank):
+    sides = [choose.randint(1, 5 if rank < 3 else 3) for _ in range(rank)]
+    return sides, [choose.randint(-(side // 2), (side - 1) // 2) for side in sides]
+
+
+def linear_text(choose, rank, mode, kind):
     border = f"mode='{mode}', cval={choose.choice((0, 7, -1.5))}"
-    shape = [choose.randint(1, 4) for _ in range(rank)]
-    origin = [choose.randint(-(side // 2), (side - 1) // 2) for side in shape]
-    line = random_weights(choose, [choose.randint(3, 12)])
-    axis = choose.randrange(rank)
+    sides, origin = random_window(choose, rank)
+    name, axis = choose.choice(("convolve", "correlate")), choose.randrange(rank)
+    weights = (0, 1, -2, 0.5, 0.25, 3)
     return [
         f"gaussian_filter(a, {[choose.choice((0, 0.7, 2.5)) for _ in range(rank)]}, "
         f"{[choose.randrange(3) for _ in range(rank)]}, {border})",
-        f"{choose.choice(('convolve', 'correlate'))}(a, {random_weights(choose, shape)}, {border}, "
-        f"origin={origin})",
-        f"{choose.choice(('convolve1d', 'correlate1d'))}(a, {line}, {axis}, {border}, "
+        f"{name}(a, {random_array(choose, sides, weights)}, {border}, origin={origin})",
+        f"uniform_filter(a, {sides}, {border}, origin={origin})",
+        f"{name}1d(a, {random_array(choose, [choose.randint(3, 12)], weights)}, {axis}, {border}, "
         f"origin={choose.randint(-1, 1)})",
-        choose.choice((f"sobel(a, {axis}, {border})", f"laplace(a, {border})"))]
+        f"sobel(a, {axis}, {border})", f"laplace(a, {border})"][kind % 6]
 
 
-@pytest.mark.parametrize("shape, dtype, options", [
-    ((37, 53), "f4", ()), ((301,), "f4", ()), ((5, 9, 7), "f4", ()), ((45, 131), "f4", PAGED)])
-def test_linear_filters_in_every_mode(fragma, shape, dtype, options):
-    choose = random.Random(str(shape))
-    texts = [text for mode in MODES for text in linear_texts(choose, len(shape), mode)]
-    check(fragma, texts, *options, a=noise(shape, dtype))
+def order_text(choose, rank, mode, kind):
+    sides, origin = random_window(choose, rank)
+    window = choose.choice((f"size={sides}", f"footprint={random_array(choose, sides, (0, 1, 1))}"))
+    start = ("median_filter(a", "minimum_filter(a", "percentile_filter(a, 30", "maximum_filter(a")
+    return f"{start[kind % 4]}, {window}, mode='{mode}', cval={{cval}}, origin={origin})"
 
 
-def test_large_arrays_have_shaders_of_their_own(fragma):
-    a = noise((613, 701), "u1")
-    smooth, _ = check(fragma, ["gaussian_filter(a, 1.3)", "gaussian_filter1d(a, 11, mode='wrap')"],
-                      a=a)
-    assert smooth.dtype == np.uint8
+def warp_text(choose, shape, mode, order, kind):
+    rank = len(shape)
+    spline = f"order={order}, mode='{mode}', cval={choose.choice((0, 3.5)) if order else '{cval}'}"
+    if kind % 3 == 0 and rank > 1:
+        return (f"rotate(a, {choose.uniform(-400, 400):.2f}, {choose.sample(range(rank), 2)}, "
+                f"{choose.random() < 0.5}, {spline})")
+    if kind % 3 == 1:
+        # Quarters are exact in every type, and meet the ends and the ties.
+        places = [[choose.randint(-10 * side, 14 * side) / 4 if i % 2 else choose.randint(-4, 4 * side) / 4
+                   for i in range(101)] for side in shape]
+        return f"map_coordinates(a, {places}, {spline})"
+    matrix = [[choose.uniform(-0.4, 0.4) + (i == j) for j in range(rank)] for i in range(rank)]
+    return (f"affine_transform(a, {matrix}, {[choose.uniform(-3, 3) for _ in shape]}, "
+            f"{[side + choose.randint(-1, 3) for side in shape]}, {spline})")
+
+
+@pytest.mark.parametrize("dtype, setting, seed", CASES)
+def test_random_filters_agree_with_scipy(fragma, dtype, setting, seed):
+    choose, shape, options = random.Random(seed), SHAPES[seed % 5], SETTINGS[setting]
+    a, mode, order = noise(shape, dtype, seed), MODES[(seed + seed // 5) % 5], (1, 0, 3)[seed % 3]
+    warp = warp_text(choose, shape, WARP_MODES[seed % 7], order, seed // 3)
+    check_exactly(fragma, [order_text(choose, a.ndim, mode, seed // 2), *[warp] * (not order)],
+                  *options, a=a)
+    check(fragma, [linear_text(choose, a.ndim, mode, seed), *[warp] * (order > 0)], *options,
+          a=a >> 12 if a.dtype.kind in "iu" and a.itemsize == 8 else a)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_windows_larger_than_the_array(fragma, mode):
+    border = f"mode='{mode}', cval=0.25"
+    check(fragma, [f"gaussian_filter(a, (900, 4), (0, 1), {border})",
+                   f"gaussian_filter1d(a, 3000, 1, 1, truncate=1, {border}) * 1e6",
+                   f"uniform_filter1d(a, 1003, origin=-200, {border})",
+                   f"maximum_filter1d(a, 45, 0, origin=21, {border})"], a=noise((5, 9), "f4"))
+
+
+def test_a_rank_counts_repeated_neighbours(fragma):
+    a = noise((3, 5), "u1")
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(a, 20, "symmetric"), (41, 41))
+    assert np.array_equal(evaluate(fragma, ["rank_filter(a, 700, 41)"], a=a)[0],
+                          np.sort(windows.reshape(3, 5, -1))[..., 700])
+
+
+def test_huge_windows_cost_nothing(fragma):
+    a = noise((5, 9), "f4")
+    smooth, mean, top = evaluate(fragma, [
+        "gaussian_filter(a, 1e15)", "uniform_filter(a, 10**15)", "maximum_filter(a, 10**15)"], a=a)
+    assert np.abs(smooth - a.mean()).max() < 1e-6 and np.abs(mean - a.mean()).max() < 1e-6
+    assert (top == a.max()).all()
+
+
+@pytest.mark.parametrize("options", [(), ("--max-texture", 64, *GLES)])
+def test_large_pictures_have_shaders_of_their_own(fragma, options):
+    a = noise((401, 443, 3), "u1")
+    assert check(fragma, ["gaussian_filter(a, (0.5, 0.8, 0))"], *options, a=a)[0].dtype == np.uint8
+    check_exactly(fragma, ["median_filter(a, (3, 4), mode='wrap')"], *options, a=noise((99, 301), "u2"))
+
+
+def test_large_planes_with_long_and_separable_kernels(fragma):
+    outer = np.outer([1, 4, 6, 4, 1, 2, 3], [1, -2, 0, 2, -1, 5, 1]).tolist()
+    texts = [f"convolve(a, {outer}, mode='constant', cval=2)", "gaussian_filter1d(a, 11, 0)",
+             f"correlate(a, {noise((3, 4), 'f8').tolist()}, mode='mirror')",
+             "rotate(a, 30, order=1)"]
+    check(fragma, texts, a=noise((613, 701), "f4"))
+    steps = fragma("eval", texts[0], "a.npy", "--explain", "--pass-style", "fragment").stdout
+    assert b"in 2 passes" in steps
+
+
+def test_nan_reaches_only_its_windows(fragma):
+    a = noise((5, 9), "f4")
+    a[2, 2], a[2, 7] = np.nan, np.inf
+    check(fragma, ["gaussian_filter(a, 0.5, truncate=2)", "laplace(a[:, :5])"], a=a)
+    least, middle = evaluate(fragma, ["minimum_filter(a, 3)", "median_filter(a, 3)"], a=a)
+    assert np.array_equal(np.isnan(least), ndimage.maximum_filter(np.isnan(a), 3))
+    assert np.array_equal(middle, ndimage.median_filter(np.where(np.isnan(a), np.inf, a), 3))
+
+
+def test_integers_widen_rather_than_wrap(fragma):
+    a = noise((5, 9), "u1")
+    wide, clipped = evaluate(fragma, ["sobel(a)", "sobel(a, output=uint8)"], a=a)
+    assert wide.dtype == np.int64 and np.array_equal(wide, ndimage.sobel(a.astype(int)))
+    assert clipped.dtype == np.uint8 and np.array_equal(clipped, wide.clip(0, 255))
+
+
+@pytest.mark.parametrize("text, words", [
+    ("gaussian_filter(a, -2)", "not -2"), ("gaussian_filter(a, (1, 2, 3))", "3 values"),
+    ("convolve(a, [1, 2, 1])", "(3,)"), ("convolve(a, [[1, nan]])", "holds nan"),
+    ("median_filter(a, 0)", "not 0"), ("uniform_filter(a, 3, origin=2)", "not 2"),
+    ("sobel(a, mode='edge')", "not edge"), ("percentile_filter(a, 101, 3)", "not 101"),
+    ("rotate(a, 3, order=2)", "not 2"), ("map_coordinates(a, [[1, 2]])", "(1, 2)"),
+    ("affine_transform(a, [[1, 0, 0, 0]])", "(1, 4)"), ("blur(a[0], 1)", "(9,)"),
+    ("map_coordinates(a, [[1e12], [0]], mode='wrap')", "cannot be wrapped")])
+def test_bad_arguments_are_named(fragma, text, words):
+    np.save("a.npy", noise((5, 9), "f4"))
+    assert words in fragma.fails(2, "eval", text, "a.npy")
 
 
 def blurred(values, sigma):

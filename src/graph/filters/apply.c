@@ -68,7 +68,7 @@ static bool is_padded(const struct filter *filter, const struct arrangement *arr
             (axis == arrangement->row_axis && filter->border.extension == EXTEND_WRAP));
 }
 
-static uint64_t bits_of(fragma_type type, double value)
+uint64_t element_bits(fragma_type type, double value)
 {
     const float single = (float)value;
     uint32_t word;
@@ -273,7 +273,7 @@ fragma_node *build_filter(struct builder *builder, fragma_node *x, const struct 
         x = build_cast(builder, x, FRAGMA_I32);
     }
     if (filter->border.extension == EXTEND_CONSTANT)
-        stencil->outside = bits_of(x->spec.type, filter->border.value);
+        stencil->outside = element_bits(x->spec.type, filter->border.value);
     const bool sums = filter->kind == STENCIL_SUM;
     if (!builder->status)
         x = build_rows(builder, filter, &arrangement, x, sums ? filter->type : x->spec.type);

@@ -23,6 +23,15 @@ struct filter {
     const double *down, *across;
 };
 
+/* A value that the type holds, as memory has it. Not for f16. */
+uint64_t element_bits(fragma_type type, double value);
+
+/* The type in which a filter picks values of this one. */
+static inline fragma_type stencil_type_for(fragma_type type)
+{
+    return type == FRAGMA_BOOL ? FRAGMA_U8 : type == FRAGMA_F16 ? FRAGMA_F32 : type;
+}
+
 /* Whether the work is worth a shader that takes long to compile. */
 bool filter_is_large(enum stencil_kind kind, const struct dims *array, int64_t taps);
 

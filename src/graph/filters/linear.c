@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_narrow_integer(fragma_type type)
+bool is_narrow_integer(fragma_type type)
 {
     return type_is_integer(type) && fragma_type_size(type) <= 2;
 }

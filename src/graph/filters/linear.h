@@ -22,6 +22,9 @@ struct outcome {
     struct range range; /* Of the results before they are rounded. */
 };
 
+/* Whether work in f32 reads this type as it is. */
+bool is_narrow_integer(fragma_type type);
+
 /* For results in this range. `output` is the type that the caller asked for, or 0. With `whole`
  * they are sums of integers, which stay exact. */
 struct outcome outcome_for(const struct builder *builder, fragma_node *x, fragma_type output,

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "graph/arguments.h"
-#include "graph/views.h"
+#include "graph/types.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -54,6 +54,17 @@ struct border item_border(struct call *call, int mode, int index, int count)
 fragma_type argument_output(struct call *call, int parameter)
 {
     return argument_type(call, parameter, FRAGMA_TYPE_DEFAULT);
+}
+
+double held_value(struct call *call, int parameter, fragma_type type, struct border border)
+{
+    double low, high;
+    type_bounds(type, &low, &high);
+    if (border.extension != EXTEND_CONSTANT || type_is_float(type))
+        return border.value;
+    if (isnan(border.value))
+        call_fail(call, parameter, "cval is NaN, which %s does not hold", fragma_type_name(type));
+    return fmin(fmax(nearbyint(border.value), low), high > 0x1p53 ? nextafter(high, 0) : high);
 }
 
 double item_extent(struct call *call, int parameter, const fragma_argument *item)

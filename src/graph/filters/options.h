@@ -14,6 +14,9 @@ struct border item_border(struct call *call, int mode, int index, int count);
 /* The type that `output` names, or 0. */
 fragma_type argument_output(struct call *call, int parameter);
 
+/* The value nearest to a constant border's that the type holds. `parameter` is cval. */
+double held_value(struct call *call, int parameter, fragma_type type, struct border border);
+
 /* A finite number that is not negative. */
 double item_extent(struct call *call, int parameter, const fragma_argument *item);
 

@@ -148,18 +148,6 @@ static int32_t read_rank(struct call *call, double count)
     return call->builder->status ? 0 : (int32_t)rank;
 }
 
-/* The nearest value that the type holds. */
-static double held_value(struct call *call, int parameter, fragma_type type, struct border border)
-{
-    double low, high;
-    type_bounds(type, &low, &high);
-    if (border.extension != EXTEND_CONSTANT || type_is_float(type))
-        return border.value;
-    if (isnan(border.value))
-        call_fail(call, parameter, "cval is NaN, which %s does not hold", fragma_type_name(type));
-    return fmin(fmax(nearbyint(border.value), low), high > 0x1p53 ? nextafter(high, 0) : high);
-}
-
 static fragma_node *filter_by_lines(struct builder *builder, fragma_node *x,
                                     const struct window *window, enum stencil_kind kind)
 {
@@ -186,7 +174,7 @@ static fragma_node *order_filter(struct call *call)
     struct window window = read_window(call, dims.rank, variant & (BY_RANK | BY_PERCENTILE) ? 2 : 1);
     for (int i = 0; i < window.count; i++)
         window.borders[i].value = held_value(call, window.output + 2, given, window.borders[i]);
-    fragma_node *x = build_cast(builder, input, given == FRAGMA_BOOL ? FRAGMA_U8 : given == FRAGMA_F16 ? FRAGMA_F32 : given);
+    fragma_node *x = build_cast(builder, input, stencil_type_for(given));
     const bool by_lines = kind != STENCIL_RANK && !window.footprint &&
                           (window.neighbours > FEW_NEIGHBOURS || !window.one_mode);
     struct filter filter = {kind, .border = window.borders[0]};

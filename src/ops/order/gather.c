@@ -43,8 +43,7 @@ static struct cells window_of(const void *data, struct rect fragments)
                           (int64_t)hull.right / reach->per_cell + 1, (int64_t)hull.bottom + 1};
 }
 
-/* Has the device find the extents, and the job wait for them. */
-static struct footprint measure_reach(struct op *op, struct store *rows, struct store *columns,
+struct footprint order_measure_reach(struct op *op, struct store *rows, struct store *columns,
                                       int per_cell)
 {
     const struct rect grid = layout_grid(store_shape(rows), LAYOUT_WORDS);
@@ -77,8 +76,7 @@ static struct footprint measure_reach(struct op *op, struct store *rows, struct 
     return footprint_computed(window_of, reach);
 }
 
-/* Completes and records a pass whose first input is the table, and whose second is left empty. */
-static struct store *record_in_slabs(struct op *op, struct pass_desc *pass, struct shape shape)
+struct store *order_record_in_slabs(struct op *op, struct pass_desc *pass, struct shape shape)
 {
     struct slab {
         int32_t cells[4];
@@ -112,13 +110,13 @@ struct store *order_gather(struct op *op, struct store *table, struct store *row
                                                  "#define ELEMENT_BYTES %d\n#define PER_CELL %d\n",
                                                  size, per_cell),
                              .inputs = {{"table", table, LAYOUT_WORDS,
-                                         large ? measure_reach(op, rows, columns, per_cell)
+                                         large ? order_measure_reach(op, rows, columns, per_cell)
                                                : (struct footprint){.window = NULL}},
                                         [2] = {"rows", rows, LAYOUT_WORDS, places},
                                         {"columns", columns, LAYOUT_WORDS, places}},
                              .uniforms = {UNIFORM_INTS("size", row_elements(table), own.height)},
                              .work = 1 + 1.5 * per_cell};
-    return record_in_slabs(op, &pass, shape);
+    return order_record_in_slabs(op, &pass, shape);
 }
 
 struct store *order_search(struct op *op, struct store *sorted, struct store *keys, bool right)
@@ -129,5 +127,5 @@ struct store *order_search(struct op *op, struct store *sorted, struct store *ke
                              .uniforms = {UNIFORM_INTS("row_length", row_elements(sorted)),
                                           UNIFORM_INTS("right", right)},
                              .work = 48};
-    return record_in_slabs(op, &pass, store_shape(keys));
+    return order_record_in_slabs(op, &pass, store_shape(keys));
 }

@@ -30,6 +30,14 @@ struct selection_desc {
 struct store *order_select(struct op *op, const struct selection_desc *desc);
 int order_longest_short_line(const struct op_limits *limits, fragma_type type);
 int order_most_searches(const struct op_limits *limits);
+/* The footprint of a pass whose fragments each read a table at `per_cell` of these places, where a
+ * cell has as many elements. The device finds it, and the job waits for that. */
+struct footprint order_measure_reach(struct op *op, struct store *rows, struct store *columns,
+                                     int per_cell);
+
+/* Completes and records a pass whose first input is the table, and whose second is left empty. It
+ * gives a cell for each fragment, and has the uniform `slab` and the input `so_far`. */
+struct store *order_record_in_slabs(struct op *op, struct pass_desc *pass, struct shape shape);
 
 static inline int row_elements(const struct store *store)
 {
