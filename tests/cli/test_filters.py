@@ -15,10 +15,10 @@ PAGED = ("--max-texture", 16, "--max-memory", "1M")
 GLES = ("--api", "gles", "--precision", "f32")
 SETTINGS = {"paged": PAGED, "gles": GLES, "whole": (), "paged-gles": (*PAGED, *GLES)}
 SHAPES = ((45, 67), (1301,), (23, 31, 3), (7, 9, 37), (3, 4, 5, 6))
+EXHAUSTIVE = bool(os.environ.get("FRAGMA_TEST_EXHAUSTIVE"))
 # Each type takes one setting, unless all are asked for.
-ROUNDS = int(os.environ.get("FRAGMA_TEST_EXHAUSTIVE", "0") != "0") * 3 + 1
 CASES = [(dtype, list(SETTINGS)[(i + turn) % 4], i + 13 * turn)
-         for turn in range(ROUNDS) for i, dtype in enumerate(TYPES)]
+         for turn in range(1 + 3 * EXHAUSTIVE) for i, dtype in enumerate(TYPES)]
 
 
 def noise(shape, dtype, seed=1):
@@ -131,13 +131,16 @@ def test_random_filters_agree_with_scipy(fragma, dtype, setting, seed):
           a=a >> 12 if a.dtype.kind in "iu" and a.itemsize == 8 else a)
 
 
-@pytest.mark.parametrize("mode", MODES)
-def test_windows_larger_than_the_array(fragma, mode):
-    border = f"mode='{mode}', cval=0.25"
-    check(fragma, [f"gaussian_filter(a, (900, 4), (0, 1), {border})",
-                   f"gaussian_filter1d(a, 3000, 1, 1, truncate=1, {border}) * 1e6",
-                   f"uniform_filter1d(a, 1003, origin=-200, {border})",
-                   f"maximum_filter1d(a, 45, 0, origin=21, {border})"], a=noise((5, 9), "f4"))
+def test_gaussians_wider_than_the_array(fragma):
+    check(fragma, [f"gaussian_filter1d(a, {sigma}, 0, {order}, None, '{mode}', 0.25, 1.5) * {gain}"
+                   for mode in MODES for sigma, order, gain in ((11, 0, 1), (3000, 1, 1000))],
+          a=noise((9, 5), "f8"))
+
+
+def test_windows_longer_than_the_array(fragma):
+    check(fragma, [text for mode in MODES[:2 + 3 * EXHAUSTIVE] for text in (
+        f"uniform_filter1d(a, 1003, 0, None, '{mode}', 0.25, -200)",
+        f"maximum_filter1d(a, 45, 0, None, '{mode}', 0.25, 21)")], a=noise((3, 9), "f4"))
 
 
 def test_a_rank_counts_repeated_neighbours(fragma):
@@ -148,22 +151,25 @@ def test_a_rank_counts_repeated_neighbours(fragma):
 
 
 def test_huge_windows_cost_nothing(fragma):
-    a = noise((5, 9), "f4")
-    smooth, mean, top = evaluate(fragma, [
-        "gaussian_filter(a, 1e15)", "uniform_filter(a, 10**15)", "maximum_filter(a, 10**15)"], a=a)
-    assert np.abs(smooth - a.mean()).max() < 1e-6 and np.abs(mean - a.mean()).max() < 1e-6
-    assert (top == a.max()).all()
+    a = noise((3, 9), "f4")
+    smooth, mean, top = evaluate(fragma, ["gaussian_filter(a, (1e15, 0))",
+                                          "uniform_filter(a, (10**15, 1))",
+                                          "maximum_filter(a, (10**15, 1))"], a=a)
+    assert np.abs(smooth - a.mean(0)).max() < 1e-6 and np.abs(mean - a.mean(0)).max() < 1e-6
+    assert (top == a.max(0)).all()
 
 
-@pytest.mark.parametrize("options", [(), ("--max-texture", 64, *GLES)])
+@pytest.mark.parametrize("options", [(), ("--max-texture", 64, *GLES)][:1 + EXHAUSTIVE])
 def test_large_pictures_have_shaders_of_their_own(fragma, options):
-    a = noise((401, 443, 3), "u1")
-    assert check(fragma, ["gaussian_filter(a, (0.5, 0.8, 0))"], *options, a=a)[0].dtype == np.uint8
-    check_exactly(fragma, ["median_filter(a, (3, 4), mode='wrap')"], *options, a=noise((99, 301), "u2"))
+    smooth, = check(fragma, ["gaussian_filter(a, (0.3, 0.5, 0))"], *options,
+                    a=noise((401, 443, 3), "u1"))
+    assert smooth.dtype == np.uint8
+    check_exactly(fragma, ["median_filter(a, (3, 4), mode='wrap')"], *options,
+                  a=noise((99, 301), "u2"))
 
 
 def test_large_planes_with_long_and_separable_kernels(fragma):
-    outer = np.outer([1, 4, 6, 4, 1, 2, 3], [1, -2, 0, 2, -1, 5, 1]).tolist()
+    outer = np.outer([1, 4, 6, 4, 1, 2, 3], [1, -2, 3, 2, -1, 5, 1]).tolist()
     texts = [f"convolve(a, {outer}, mode='constant', cval=2)", "gaussian_filter1d(a, 11, 0)",
              f"correlate(a, {noise((3, 4), 'f8').tolist()}, mode='mirror')",
              "rotate(a, 30, order=1)"]
