@@ -30,6 +30,7 @@ struct selection_desc {
 struct store *order_select(struct op *op, const struct selection_desc *desc);
 int order_longest_short_line(const struct op_limits *limits, fragma_type type);
 int order_most_searches(const struct op_limits *limits);
+
 /* The footprint of a pass whose fragments each read a table at `per_cell` of these places, where a
  * cell has as many elements. The device finds it, and the job waits for that. */
 struct footprint order_measure_reach(struct op *op, struct store *rows, struct store *columns,
