@@ -15,8 +15,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-STAGES = {"vertex": "vert", "fragment": "frag"}
-DOUBLES_ONLY = "f64.glsl"  # GLES has none.
+STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp"}
+GL_ONLY = {"f64.glsl", "strip.glsl"}  # GLES has no doubles, and never stores in place.
 BATCH = 100  # Starting glslang costs far more than one shader does.
 
 
@@ -44,7 +44,7 @@ def validate(paths: list[Path]) -> str:
     if result.returncode == 0:
         return ""
     # It prints each file's name, and then any messages about that file.
-    reports = re.split(r"^(?=.*\.(?:vert|frag)$)", result.stdout, flags=re.M)
+    reports = re.split(r"^(?=.*\.(?:vert|frag|comp)$)", result.stdout, flags=re.M)
     errors = "".join(report for report in reports if "ERROR" in report)
     return f"{errors}glslangValidator exited with {result.returncode}\n{result.stderr}"
 
@@ -69,7 +69,7 @@ def find_uncovered(folder: Path, shaders: list[str]) -> str:
     return "".join(
         f"no test ran {path} on {api}\n"
         for path, lines in files.items() for api in seen
-        if lines and not (api == "GLES" and path.name == DOUBLES_ONLY)
+        if lines and not (api == "GLES" and path.name in GL_ONLY)
         and not any(owners[line] == 1 for line in lines & seen[api]))
 
 

@@ -122,9 +122,10 @@ fragma_status fragma_node_from_array(fragma_array *array, fragma_node **node);
 /* Calls a function by NumPy's name or the array API's, and gives a node for the caller to destroy.
  * Operators are functions too, such as "add" and "less", and "getitem" takes an array and then its
  * indices. Arguments bind as in Python. Checks and broadcasts. It computes nothing, except where
- * the shape depends on the data, as for a mask: what decides the shape is computed now, once.
- * Errors: the common ones, FRAGMA_ERROR_OVERFLOW for a number that does not fit, and those of an
- * operation that the function stands for. One thread at a time. */
+ * the shape depends on the data, as for a mask: what decides the shape is computed now, once. So
+ * are a filter's weights and a transform's matrix. Errors: the common ones, FRAGMA_ERROR_OVERFLOW
+ * for a number that does not fit, and those of an operation that the function stands for. One
+ * thread at a time. */
 fragma_status fragma_node_call(fragma_context *context, const char *function,
                                const fragma_call_desc *desc, fragma_node **node);
 

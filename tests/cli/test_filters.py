@@ -1,6 +1,8 @@
 """The filters of eval, against the same text run by SciPy in doubles."""
 import os
 import random
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 MODES = ("reflect", "constant", "nearest", "mirror", "wrap")
-NAMES = {**vars(np), **vars(ndimage)}
+NAMES = {**vars(ndimage), **vars(np)}
 WARP_MODES = (*MODES, "grid-constant", "grid-wrap")
 TYPES = ("f4", "u1", "i2", "u2", "f8", "i8", "u4", "i1", "i4", "u8", "?", "f2")
 PAGED = ("--max-texture", 16, "--max-memory", "1M")
@@ -112,7 +114,7 @@ def warp_text(choose, shape, mode, order, kind):
                 f"{choose.random() < 0.5}, {spline})")
     if kind % 3 == 1:
         # Quarters are exact in every type, and meet the ends and the ties.
-        places = [[choose.randint(-10 * side, 14 * side) / 4 if i % 2 else choose.randint(-4, 4 * side) / 4
+        places = [[choose.randint(-4 - i % 2 * 10 * side, (4 + i % 2 * 10) * side) / 4
                    for i in range(101)] for side in shape]
         return f"map_coordinates(a, {places}, {spline})"
     matrix = [[choose.uniform(-0.4, 0.4) + (i == j) for j in range(rank)] for i in range(rank)]
@@ -231,3 +233,14 @@ def test_hidden_colours_do_not_show(fragma):
     assert np.abs(soft - np.dstack([colours, alpha])).max() < 0.501
     assert np.abs(sharp[..., :3] - np.clip(2.0 * a[..., :3] - colours, 0, 255)).max() < 0.501
     assert np.array_equal(sharp[..., 3], a[..., 3])
+
+
+def test_the_example_counts_its_cells(fragma):
+    folder = Path(__file__).resolve().parents[2] / "examples/cells"
+    cells = runpy.run_path(folder / "simulate.py")["CELLS"]
+    fragma("eval", "-f", folder / "count.txt", "-i", "stack=stack.npy", "-o", "picture=cells.png",
+           "-o", "count=count.csv")
+    wanted = {**NAMES, "stack": np.load("stack.npy")}
+    exec((folder / "count.txt").read_text(), wanted)
+    assert np.loadtxt("count.csv") == wanted["count"] == cells
+    assert np.abs(np.asarray(Image.open("cells.png")) - wanted["picture"]).max() < 1

@@ -53,7 +53,8 @@ fragma_node *build_extended(struct builder *builder, fragma_node *x, int axis, i
 
 bool filter_is_large(enum stencil_kind kind, const struct dims *array, int64_t taps)
 {
-    return (double)dims_count(array) * (double)taps >= (kind == STENCIL_RANK ? LARGE_RANK : LARGE_SUM);
+    return (double)dims_count(array) * (double)taps >=
+           (kind == STENCIL_RANK ? LARGE_RANK : LARGE_SUM);
 }
 
 static bool extends_along(const struct pattern *pattern, int axis)
@@ -164,9 +165,9 @@ static fragma_node *build_stencil(struct builder *builder, const struct arrangem
     const struct dims rows = as_rows(builder, &x->spec.dims, arrangement->row_axis);
     const struct array_spec spec = {as_rows(builder, &target, arrangement->row_axis), type};
     fragma_node *operands[] = {build_reshape(builder, x, &rows), edges};
-    fragma_node *node =
-        build_opaque(builder, &kinds[stencil->kind], arrangement->stencil,
-                     stencil_size(stencil->tap_count + stencil->down_count), &spec, operands, edges ? 2 : 1);
+    fragma_node *node = build_opaque(builder, &kinds[stencil->kind], arrangement->stencil,
+                                     stencil_size(stencil->tap_count + stencil->down_count), &spec,
+                                     operands, edges ? 2 : 1);
     struct stencil *copy = builder->status ? NULL : node->as.opaque.data;
     for (size_t i = 0; copy && i < copy->tap_count; i++)
         copy->taps[i].column += (int32_t)padding;
@@ -240,7 +241,8 @@ static fragma_node *arrange(struct builder *builder, const struct filter *filter
         list_lines(filter, arrangement);
     else
         list_taps(filter, arrangement, &x->spec.dims);
-    stencil->large = filter_is_large(filter->kind, &dims, (int64_t)(stencil->tap_count + stencil->down_count));
+    stencil->large =
+        filter_is_large(filter->kind, &dims, (int64_t)(stencil->tap_count + stencil->down_count));
     /* A block of rows lies within one plane. */
     int64_t *rows = &arrangement->target.sides[MAX(row_axis, 0)];
     if (stencil->large && filter->kind != STENCIL_RANK && extends_along(pattern, row_axis) &&

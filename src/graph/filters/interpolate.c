@@ -1,5 +1,5 @@
-/* The prefilter of a cubic spline is recursive in SciPy. Its response dies away by a factor of 3.7 for
- * each element, so here it is a short line of weights. */
+/* The prefilter of a cubic spline is recursive in SciPy. Its response dies away by a factor of 3.7
+ * for each element, so here it is a short line of weights. */
 #include "graph/filters/interpolate.h"
 
 #include "base/numbers.h"
@@ -24,13 +24,14 @@ enum {
 
 static enum warp_mode read_mode(struct call *call, int parameter)
 {
-    const int choice = argument_choice(
-        call, parameter, "constant grid-constant nearest wrap reflect mirror grid-wrap grid-mirror");
+    const int choice =
+        argument_choice(call, parameter,
+                        "constant grid-constant nearest wrap reflect mirror grid-wrap grid-mirror");
     return choice > WARP_GRID_WRAP ? WARP_REFLECT : (enum warp_mode)choice;
 }
 
-/* An axis whose coordinates are just the indices of another needs no interpolation. Returns how many
- * do. Those that the caller has marked stay so. */
+/* An axis whose coordinates are just the indices of another needs no interpolation. Returns how
+ * many do. Those that the caller has marked stay so. */
 static int find_followers(struct warp *warp, bool exact)
 {
     int count = warp->source.rank;
@@ -41,7 +42,8 @@ static int find_followers(struct warp *warp, bool exact)
             others += warp->matrix[k][j] != 1 && warp->matrix[k][j] != 0;
             one = warp->matrix[k][j] == 1 ? j : one;
         }
-        if (exact && count > 1 && ones == 1 && !others && warp->target.sides[one] <= warp->source.sides[k])
+        if (exact && count > 1 && ones == 1 && !others &&
+            warp->target.sides[one] <= warp->source.sides[k])
             warp->follows[k] = one;
         count -= warp->follows[k] >= 0;
     }
@@ -64,8 +66,8 @@ static void check_reach(struct call *call, const struct warp *warp)
         }
         const double farthest = fmax(fmax(-low, high), (double)warp->source.sides[k]);
         if (!(farthest <= FARTHEST_COORDINATE))
-            call_fail(call, 1, "coordinates along axis %d reach %.10g, and at most %d is possible", k,
-                      farthest, FARTHEST_COORDINATE);
+            call_fail(call, 1, "coordinates along axis %d reach %.10g, and at most %d is possible",
+                      k, farthest, FARTHEST_COORDINATE);
     }
 }
 
@@ -84,9 +86,9 @@ static fragma_node *build_prefiltered(struct builder *builder, fragma_node *x, s
     const enum warp_mode mode = warp->mode;
     const bool pads = mode == WARP_NEAREST || mode == WARP_GRID_CONSTANT;
     const struct border padding = {mode == WARP_NEAREST ? EXTEND_NEAREST : EXTEND_CONSTANT, cval};
-    const struct border border = {mode == WARP_GRID_WRAP                           ? EXTEND_WRAP
+    const struct border border = {mode == WARP_GRID_WRAP                         ? EXTEND_WRAP
                                   : mode == WARP_NEAREST || mode == WARP_REFLECT ? EXTEND_REFLECT
-                                                                                   : EXTEND_MIRROR};
+                                                                                 : EXTEND_MIRROR};
     const int64_t reach = work == FRAGMA_F64 ? 30 : 14;
     struct cascade cascade = {0};
     for (int k = 0; k < warp->source.rank; k++) {
@@ -95,7 +97,8 @@ static fragma_node *build_prefiltered(struct builder *builder, fragma_node *x, s
         if (pads) {
             warp->source.sides[k] += (int64_t)2 * PADDING;
             warp->offsets[k] += PADDING;
-            x = build_extended(builder, build_working(builder, x, work), k, -PADDING, warp->source.sides[k], padding);
+            x = build_extended(builder, build_working(builder, x, work), k, -PADDING,
+                               warp->source.sides[k], padding);
         }
         cascade.links[cascade.count++] =
             (struct link){pattern_line(builder, &warp->source, k, border.extension,
@@ -115,21 +118,24 @@ static fragma_node *build_warp(struct call *call, fragma_node *x, struct warp *w
                                fragma_node *coordinates)
 {
     static const struct opaque kind = {"interpolation", record_warp};
-    static const struct limits limits = {-FARTHEST_COORDINATE, FARTHEST_COORDINATE, "the coordinate",
-                                         "cannot be wrapped or reflected"};
+    static const struct limits limits = {-FARTHEST_COORDINATE, FARTHEST_COORDINATE,
+                                         "the coordinate", "cannot be wrapped or reflected"};
     struct builder *builder = call->builder;
     fragma_node *operands[1 + FRAGMA_MAX_RANK] = {x};
     const int count = coordinates ? warp->source.rank : 0;
     if (coordinates) {
-        coordinates = build_cast(builder, coordinates,
-                                 rules_real_type(builder, &coordinates, 1) == FRAGMA_F64 ? FRAGMA_F64 : FRAGMA_F32);
+        coordinates = build_cast(
+            builder, coordinates,
+            rules_real_type(builder, &coordinates, 1) == FRAGMA_F64 ? FRAGMA_F64 : FRAGMA_F32);
         if (warp->mode >= WARP_WRAP)
             coordinates = checked_within(call, 1, coordinates, &limits);
     }
     for (int k = 0; k < count; k++)
-        operands[1 + k] = build_reshape(builder, build_slice(builder, coordinates, 0, k, 1, EDGE_NEVER), &warp->target);
+        operands[1 + k] = build_reshape(
+            builder, build_slice(builder, coordinates, 0, k, 1, EDGE_NEVER), &warp->target);
     const struct array_spec spec = {warp->target, warp_result_type(warp->order, x->spec.type)};
-    fragma_node *node = build_opaque(builder, &kind, warp, sizeof *warp, &spec, operands, 1 + count);
+    fragma_node *node =
+        build_opaque(builder, &kind, warp, sizeof *warp, &spec, operands, 1 + count);
     if (type_is_float(spec.type))
         node->precise = spec.type == FRAGMA_F64;
     return node;
@@ -158,16 +164,21 @@ fragma_node *build_interpolation(struct call *call, int output, fragma_node *x, 
     if (order != 0 && order != 1 && order != 3)
         return call_fail(call, output + ORDER, "order must be 0, 1 or 3, not %" PRId64, order);
     if (!warp.source.rank || (!node_count(x) && dims_count(&warp.target)))
-        return call_fail(call, 0, "an array of the shape %s cannot be interpolated", dims_name(&warp.source).text);
+        return call_fail(call, 0, "an array of the shape %s cannot be interpolated",
+                         dims_name(&warp.source).text);
     if (find_followers(&warp, order < 3 || prefilters) > MOST_CUBIC_AXES && order == 3)
-        return call_fail(call, output + ORDER, "order 3 takes %d dimensions at most", MOST_CUBIC_AXES);
+        return call_fail(call, output + ORDER, "order 3 takes %d dimensions at most",
+                         MOST_CUBIC_AXES);
     check_reach(call, &warp);
     struct outcome outcome = outcome_for(builder, x, asked, x->range, false);
     outcome.type = copies ? given : outcome.type;
     if (builder->status || !dims_count(&warp.target))
         return build_broadcast(builder, build_constant(builder, outcome.type, 0), &warp.target);
     if (copies) {
-        cval = held_value(call, output + CVAL, given, (struct border){warp.mode <= WARP_GRID_CONSTANT ? EXTEND_CONSTANT : EXTEND_NEAREST, cval});
+        cval = held_value(
+            call, output + CVAL, given,
+            (struct border){warp.mode <= WARP_GRID_CONSTANT ? EXTEND_CONSTANT : EXTEND_NEAREST,
+                            cval});
         x = build_cast(builder, x, stencil_type_for(given));
     } else if (prefilters) {
         x = build_prefiltered(builder, x, &warp, cval, outcome.work);
@@ -179,6 +190,7 @@ fragma_node *build_interpolation(struct call *call, int output, fragma_node *x, 
     x = build_warp(call, x, &warp, coordinates);
     x = build_outcome(builder, copies ? build_cast(builder, x, given) : x, input, &outcome);
     if (!builder->status)
-        x->spec.alpha = keeps_channels(&warp) && x->spec.type != FRAGMA_BOOL ? input->spec.alpha : FRAGMA_ALPHA_NONE;
+        x->spec.alpha = keeps_channels(&warp) && x->spec.type != FRAGMA_BOOL ? input->spec.alpha
+                                                                             : FRAGMA_ALPHA_NONE;
     return x;
 }

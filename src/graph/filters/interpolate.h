@@ -1,4 +1,5 @@
-/* Spline interpolation as in scipy.ndimage, for the functions that only differ in their coordinates. */
+/* Spline interpolation as in scipy.ndimage, for the functions that only differ in their
+ * coordinates. */
 #ifndef GRAPH_FILTERS_INTERPOLATE_H
 #define GRAPH_FILTERS_INTERPOLATE_H
 

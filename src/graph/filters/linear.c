@@ -176,7 +176,9 @@ static bool runs_along_rows(const struct pattern *pattern, const struct dims *di
 static double line_total(const struct pattern *line)
 {
     const int64_t count = dims_count(&line->dims);
-    double total = count > 1 && count <= MOST_SPELLED_TAPS && count == line->dims.sides[last_axis(line)] ? 0 : NAN;
+    double total =
+        count > 1 && count <= MOST_SPELLED_TAPS && count == line->dims.sides[last_axis(line)] ? 0
+                                                                                              : NAN;
     for (int64_t i = 0; i < count && !isnan(total); i++)
         total += line->weights[i];
     return total;
@@ -214,8 +216,8 @@ fragma_node *build_cascade(struct builder *builder, fragma_node *x, struct casca
     const bool whole = !type_is_float(x->spec.type) && has_whole_weights(cascade);
     const struct outcome outcome = outcome_for(builder, x, output, range, whole);
     /* Only integers are sure to give no NaN. */
-    const bool packs = outcome.work == FRAGMA_F32 && is_narrow_integer(outcome.type) && !outcome.wraps &&
-                       type_is_integer(x->spec.type) && isfinite(range.high);
+    const bool packs = outcome.work == FRAGMA_F32 && is_narrow_integer(outcome.type) &&
+                       !outcome.wraps && type_is_integer(x->spec.type) && isfinite(range.high);
     const int count = node_count(x) ? cascade->count : 0;
     if (count ? !reads_directly(x, &outcome, cascade->links[0].border)
               : x->spec.type != outcome.type)

@@ -14,7 +14,8 @@ static fragma_node *slide(struct builder *builder, fragma_node *x, int axis, int
     const int64_t length = x->spec.dims.sides[axis];
     x = build_extended(builder, x, axis, first, length + size - 1, border);
     const struct dims dims = x->spec.dims;
-    const int64_t outer = dims_product(&dims, 0, axis), inner = dims_product(&dims, axis + 1, dims.rank);
+    const int64_t outer = dims_product(&dims, 0, axis),
+                  inner = dims_product(&dims, axis + 1, dims.rank);
     const bool across = inner <= MOST_CHANNELS;
     const struct dims picture = across ? (struct dims){3, {outer, dims.sides[axis], inner}}
                                        : (struct dims){2, {outer * dims.sides[axis], inner}};
@@ -22,7 +23,8 @@ static fragma_node *slide(struct builder *builder, fragma_node *x, int axis, int
                    FRAGMA_CALL(FRAGMA_NODE(build_reshape(builder, x, &picture)),
                                FRAGMA_INTEGER(across ? size : 1), FRAGMA_INTEGER(across ? 1 : size),
                                FRAGMA_STRING(names[kind])));
-    return build_slice(builder, build_reshape(builder, x, &dims), axis, size / 2, length, EDGE_NEVER);
+    return build_slice(builder, build_reshape(builder, x, &dims), axis, size / 2, length,
+                       EDGE_NEVER);
 }
 
 /* Adds a mean that stands for `count` of a window's `size` elements. `total` may be NULL. */
@@ -54,13 +56,15 @@ fragma_node *build_sliding(struct builder *builder, fragma_node *x, int axis,
     if (period) {
         fragma_node *all = build_extended(builder, x, axis, 0, period, border);
         all = build_call(builder, "mean",
-                         FRAGMA_CALL(FRAGMA_NODE(all), FRAGMA_INTEGER(axis), FRAGMA_TRUTH(1, .name = "keepdims")));
+                         FRAGMA_CALL(FRAGMA_NODE(all), FRAGMA_INTEGER(axis),
+                                     FRAGMA_TRUTH(1, .name = "keepdims")));
         return add_share(builder, total, all, size - kept, size);
     }
     const int64_t excess[] = {first - offsets.low, offsets.high - (first + kept - 1)};
     for (int end = 0; end < 2; end++)
         if (excess[end])
-            total = add_share(builder, total, build_extended(builder, x, axis, end ? length : -1, 1, border),
+            total = add_share(builder, total,
+                              build_extended(builder, x, axis, end ? length : -1, 1, border),
                               excess[end], size);
     return total;
 }

@@ -37,7 +37,8 @@ static void read_per_axis(struct call *call, int parameter, int rank, double *nu
     fragma_type type;
     double *values = plain ? NULL : argument_values(call, parameter, &dims, &type);
     if (dims.rank > 1 || (dims.rank && dims.sides[0] != rank))
-        call_fail(call, parameter, "%.*s has the shape %s, and needs one number, or one for each of %d axes",
+        call_fail(call, parameter,
+                  "%.*s has the shape %s, and needs one number, or one for each of %d axes",
                   call->parameters[parameter].name_length, call->parameters[parameter].name,
                   dims_name(&dims).text, rank);
     for (int k = 0; k < rank && !call->builder->status; k++)
@@ -52,7 +53,8 @@ static void read_matrix(struct call *call, int parameter, int rank, struct warp 
     fragma_type type;
     double *values = argument_values(call, parameter, &dims, &type);
     const int64_t rows = dims.sides[0], columns = dims.rank == 2 ? dims.sides[1] : rows;
-    const bool homogeneous = dims.rank == 2 && columns == rank + 1 && (rows == rank || rows == columns);
+    const bool homogeneous =
+        dims.rank == 2 && columns == rank + 1 && (rows == rank || rows == columns);
     if (values && (dims.rank < 1 || dims.rank > 2 || rows - (homogeneous && rows > rank) != rank ||
                    columns - homogeneous != warp->target.rank))
         call_fail(call, parameter, "a matrix of the shape %s does not map %d dimensions to %d",
@@ -65,7 +67,8 @@ static void read_matrix(struct call *call, int parameter, int rank, struct warp 
     }
     for (int j = 0; values && rows > rank && j <= rank && !call->builder->status; j++)
         if (values[rank * columns + j] != (j == rank))
-            call_fail(call, parameter, "the last row of a homogeneous matrix must be zeros and then 1");
+            call_fail(call, parameter,
+                      "the last row of a homogeneous matrix must be zeros and then 1");
     free(values);
 }
 
@@ -73,7 +76,8 @@ static fragma_node *affine_transform(struct call *call)
 {
     enum { INPUT, MATRIX, OFFSET, OUTPUT_SHAPE, OUTPUT };
     fragma_node *x = argument_array(call, INPUT);
-    const struct dims target = argument_is_none(call, OUTPUT_SHAPE) ? x->spec.dims : argument_shape(call, OUTPUT_SHAPE);
+    const struct dims target =
+        argument_is_none(call, OUTPUT_SHAPE) ? x->spec.dims : argument_shape(call, OUTPUT_SHAPE);
     struct warp warp = warp_to(&target);
     read_per_axis(call, OFFSET, x->spec.dims.rank, warp.offsets);
     read_matrix(call, MATRIX, x->spec.dims.rank, &warp);
@@ -110,7 +114,8 @@ static fragma_node *rotate(struct call *call)
     const double angle = argument_real(call, ANGLE);
     int axes[FRAGMA_MAX_RANK] = {0, 1};
     if (dims.rank < 2)
-        return call_fail(call, INPUT, "an array of the shape %s has no plane to turn", dims_name(&dims).text);
+        return call_fail(call, INPUT, "an array of the shape %s has no plane to turn",
+                         dims_name(&dims).text);
     if (!argument_is_none(call, AXES) && argument_axes(call, AXES, dims.rank, axes) != 2)
         return call_fail(call, AXES, "axes must be two axes");
     if (!isfinite(angle))
@@ -134,7 +139,8 @@ static fragma_node *rotate(struct call *call)
         const double *row = warp.matrix[plane[i]];
         warp.offsets[plane[i]] = ((double)(dims.sides[plane[i]] - 1) -
                                   (row[plane[0]] * (double)(warp.target.sides[plane[0]] - 1) +
-                                   row[plane[1]] * (double)(warp.target.sides[plane[1]] - 1))) / 2;
+                                   row[plane[1]] * (double)(warp.target.sides[plane[1]] - 1))) /
+                                 2;
     }
     return build_interpolation(call, OUTPUT, x, warp, NULL);
 }

@@ -32,9 +32,12 @@ static struct window read_window(struct call *call, int rank, int size)
 {
     const int variant = call->function->variant;
     const bool has_footprint = !(variant & ONE_AXIS) && (variant & KIND) != STENCIL_SUM;
-    struct window window = {size, has_footprint && !argument_is_none(call, size + 1) ? size + 1 : 0,
-                            size + 1 + (has_footprint || variant & ONE_AXIS), .count = 1,
-                            .neighbours = 1, .one_mode = true};
+    struct window window = {size,
+                            has_footprint && !argument_is_none(call, size + 1) ? size + 1 : 0,
+                            size + 1 + (has_footprint || variant & ONE_AXIS),
+                            .count = 1,
+                            .neighbours = 1,
+                            .one_mode = true};
     if (variant & ONE_AXIS)
         window.axes[0] = argument_axis(call, size + 1, rank);
     else
@@ -153,9 +156,11 @@ static fragma_node *filter_by_lines(struct builder *builder, fragma_node *x,
 {
     for (int i = 0; i < window->count && !builder->status; i++) {
         if (side_of(window, i) > LONGEST_SPELLED_LINE) {
-            x = build_sliding(builder, x, window->axes[i], window->offsets[i], window->borders[i], kind);
+            x = build_sliding(builder, x, window->axes[i], window->offsets[i], window->borders[i],
+                              kind);
         } else if (side_of(window, i) > 1) {
-            const struct filter filter = {kind, line_of(builder, window, i, &x->spec.dims), window->borders[i]};
+            const struct filter filter = {kind, line_of(builder, window, i, &x->spec.dims),
+                                          window->borders[i]};
             x = build_filter(builder, x, &filter);
             free(filter.pattern.weights);
         }
@@ -171,7 +176,8 @@ static fragma_node *order_filter(struct call *call)
     fragma_node *input = argument_array(call, 0);
     const fragma_type given = input->spec.type;
     const struct dims dims = input->spec.dims;
-    struct window window = read_window(call, dims.rank, variant & (BY_RANK | BY_PERCENTILE) ? 2 : 1);
+    struct window window =
+        read_window(call, dims.rank, variant & (BY_RANK | BY_PERCENTILE) ? 2 : 1);
     for (int i = 0; i < window.count; i++)
         window.borders[i].value = held_value(call, window.output + 2, given, window.borders[i]);
     fragma_node *x = build_cast(builder, input, stencil_type_for(given));
@@ -182,12 +188,15 @@ static fragma_node *order_filter(struct call *call)
         filter.pattern = pattern_of(call, &window, &dims);
     filter.rank = kind == STENCIL_RANK ? read_rank(call, window.neighbours) : 0;
     if (node_count(x) && window.count && !builder->status)
-        x = by_lines ? filter_by_lines(builder, x, &window, kind) : build_filter(builder, x, &filter);
+        x = by_lines ? filter_by_lines(builder, x, &window, kind)
+                     : build_filter(builder, x, &filter);
     free(filter.pattern.weights);
-    struct outcome outcome = outcome_for(builder, input, argument_output(call, window.output), input->range, false);
+    struct outcome outcome =
+        outcome_for(builder, input, argument_output(call, window.output), input->range, false);
     if (argument_is_none(call, window.output) || outcome.type == given)
         outcome.type = given;
-    x = outcome.type == given ? build_cast(builder, x, given) : build_working(builder, x, outcome.work);
+    x = outcome.type == given ? build_cast(builder, x, given)
+                              : build_working(builder, x, outcome.work);
     return build_outcome(builder, x, input, &outcome);
 }
 
@@ -200,18 +209,21 @@ static const struct function functions[] = {
      uniform_filter},
     {"minimum_filter", "", "input, " WINDOW, "The least value of each window.", order_filter, NULL,
      STENCIL_LEAST},
-    {"maximum_filter", "", "input, " WINDOW, "The greatest value of each window.", order_filter, NULL,
-     STENCIL_GREATEST},
-    {"median_filter", "", "input, " WINDOW, "The middle value of each window, or the higher of two.",
-     order_filter, NULL, STENCIL_RANK},
-    {"rank_filter", "", "input, rank, " WINDOW, "The value of that rank, counted from 0.", order_filter,
-     NULL, STENCIL_RANK | BY_RANK},
-    {"percentile_filter", "", "input, percentile, " WINDOW, "The value at that percentile of the ranks.",
-     order_filter, NULL, STENCIL_RANK | BY_PERCENTILE},
-    {"uniform_filter1d", "", LINE, "uniform_filter along one axis.", uniform_filter, NULL, ONE_AXIS},
+    {"maximum_filter", "", "input, " WINDOW, "The greatest value of each window.", order_filter,
+     NULL, STENCIL_GREATEST},
+    {"median_filter", "", "input, " WINDOW,
+     "The middle value of each window, or the higher of two.", order_filter, NULL, STENCIL_RANK},
+    {"rank_filter", "", "input, rank, " WINDOW, "The value of that rank, counted from 0.",
+     order_filter, NULL, STENCIL_RANK | BY_RANK},
+    {"percentile_filter", "", "input, percentile, " WINDOW,
+     "The value at that percentile of the ranks.", order_filter, NULL,
+     STENCIL_RANK | BY_PERCENTILE},
+    {"uniform_filter1d", "", LINE, "uniform_filter along one axis.", uniform_filter, NULL,
+     ONE_AXIS},
     {"minimum_filter1d", "", LINE, "minimum_filter along one axis.", order_filter, NULL,
      STENCIL_LEAST | ONE_AXIS},
     {"maximum_filter1d", "", LINE, "maximum_filter along one axis.", order_filter, NULL,
      STENCIL_GREATEST | ONE_AXIS}};
 
-const struct family window_filters_family = {"Filters over windows", functions, COUNT_OF(functions)};
+const struct family window_filters_family = {"Filters over windows", functions,
+                                             COUNT_OF(functions)};

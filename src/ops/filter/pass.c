@@ -86,7 +86,8 @@ static struct shader *make_shader(const struct plan *plan, const struct stage *s
     op_check(plan->op, code.failed ? FAIL_MEMORY() : FRAGMA_OK);
     struct shader *shader = op_shader(
         plan->op, plan->strip_rows ? "filter/strip.glsl" : "filter/stencil.glsl",
-        "#define KIND %d\n#define SOURCE %d\n#define TARGET %d\n#define LOOPS %d\n#define STRIP %d\n"
+        "#define KIND %d\n#define SOURCE %d\n#define TARGET %d\n#define LOOPS %d\n#define STRIP "
+        "%d\n"
         "#define WEIGHT_CELLS %d\n#define ACROSS %d\n#define ROWS %d\n#define QUADS %d\n"
         "#define CELLS %d\n#define CONTINUES %d\n#define FINISHES %d\n#define HAS_EDGES %d\n"
         "#include <fragma/filter/taps.glsl>\n%s\n",
@@ -114,8 +115,12 @@ static struct reach *make_reach(const struct plan *plan, const struct stage *sta
     if (!reach || !kept)
         return NULL;
     *kept = *plan->stencil;
-    *reach = (struct reach){kept, stage->box, plan->piece.lanes, MAX(plan->piece.rows, plan->strip_rows),
-                            plan->piece.unit, cell_elements(plan->type),
+    *reach = (struct reach){kept,
+                            stage->box,
+                            plan->piece.lanes,
+                            MAX(plan->piece.rows, plan->strip_rows),
+                            plan->piece.unit,
+                            cell_elements(plan->type),
                             cell_elements(store_shape(plan->target).type)};
     return reach;
 }
@@ -171,22 +176,23 @@ struct store *stencil_add_pass(const struct plan *plan, const struct stage *stag
                    {"earlier", stage->earlier, LAYOUT_WORDS, footprint_blocks(state, 1)},
                    {"table", plan->loops ? make_table(plan, stage) : NULL, LAYOUT_WORDS}},
         .outputs = {output},
-        .uniforms = {
-            UNIFORM_INTS("plane_rows", stencil->source_rows, stencil->target_rows),
-            UNIFORM_UINTS("folding", (uint32_t)fold.before, (uint32_t)fold.after,
-                          (uint32_t)fold.slope, stencil->extension == EXTEND_CONSTANT),
-            UNIFORM_UINTS("outside", outside_word(plan, 0), outside_word(plan, 1)),
-            UNIFORM_INTS("edge_cells", (int32_t)(stencil->left / target_cell),
-                         (int32_t)(stencil->right / target_cell),
-                         (int32_t)(stencil->right_in_edges / target_cell)),
-            UNIFORM_INTS("loops", stage->pieces, stage->bit, stage->rounds,
-                         stage->end == stencil->tap_count),
-            UNIFORM_INTS("search", stencil->rank, stencil->bits ? stencil->lowest : INT32_MIN),
-            UNIFORM_INTS("strip", plan->strip_rows, stencil->down_count ? stencil->taps[stencil->tap_count].row : 0),
-            {"weights", weights, (int)round_up(MAX(spelled, 1) * (size_t)weight_words(plan), 4)}},
+        .uniforms = {UNIFORM_INTS("plane_rows", stencil->source_rows, stencil->target_rows),
+                     UNIFORM_UINTS("folding", (uint32_t)fold.before, (uint32_t)fold.after,
+                                   (uint32_t)fold.slope, stencil->extension == EXTEND_CONSTANT),
+                     UNIFORM_UINTS("outside", outside_word(plan, 0), outside_word(plan, 1)),
+                     UNIFORM_INTS("edge_cells", (int32_t)(stencil->left / target_cell),
+                                  (int32_t)(stencil->right / target_cell),
+                                  (int32_t)(stencil->right_in_edges / target_cell)),
+                     UNIFORM_INTS("loops", stage->pieces, stage->bit, stage->rounds,
+                                  stage->end == stencil->tap_count),
+                     UNIFORM_INTS("search", stencil->rank,
+                                  stencil->bits ? stencil->lowest : INT32_MIN),
+                     UNIFORM_INTS("strip", plan->strip_rows,
+                                  stencil->down_count ? stencil->taps[stencil->tap_count].row : 0),
+                     {"weights",
+                      weights, (int)round_up(MAX(spelled, 1) * (size_t)weight_words(plan), 4)}},
         .scatters = plan->strip_rows > 0};
     desc.work = (fetches + piece->tap_count * state / 4.0) * stage->pieces * stage->rounds;
     op_pass(op, &desc);
     return output.store;
 }
-

@@ -46,7 +46,8 @@ double box_cells(const struct stencil *stencil, struct box box, fragma_type type
                  int rows)
 {
     const int unit = stencil_unit(type, type);
-    const int64_t across = box.high[2] - box.low[2] + lanes + (box.high[2] > box.low[2] ? 2 : 1) * (int64_t)unit;
+    const int64_t across =
+        box.high[2] - box.low[2] + lanes + (box.high[2] > box.low[2] ? 2 : 1) * (int64_t)unit;
     return (double)across / cell_elements(type) *
            (double)((box.high[0] - box.low[0]) * stencil->source_rows + box.high[1] - box.low[1] +
                     rows);

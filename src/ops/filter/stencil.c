@@ -174,8 +174,13 @@ static bool add_strips(struct plan plan)
     const int down = (int)stencil->down_count;
     const int fewest = stencil_unit(plan.type, store_shape(plan.target).type);
     const int lanes = MAX(fewest, 16 * down <= MOST_PENDING_VALUES ? 16 : 8);
-    plan.piece = (struct piece){stencil->taps, (int)stencil->tap_count, stencil->channels,
-                                stencil_unit(plan.type, plan.type), lanes, 1, -1};
+    plan.piece = (struct piece){stencil->taps,
+                                (int)stencil->tap_count,
+                                stencil->channels,
+                                stencil_unit(plan.type, plan.type),
+                                lanes,
+                                1,
+                                -1};
     if (plan.op->limits.in_place && lanes * down <= MOST_PENDING_VALUES)
         plan.strip_rows = choose_strip_rows(&plan);
     if (plan.strip_rows)
@@ -187,7 +192,8 @@ static bool add_strips(struct plan plan)
 static void add_lines_in_turn(const struct plan *plan)
 {
     const struct stencil *both = plan->stencil;
-    struct stencil *line = op_allocate(plan->op, stencil_size(MAX(both->tap_count, both->down_count)));
+    struct stencil *line =
+        op_allocate(plan->op, stencil_size(MAX(both->tap_count, both->down_count)));
     struct shape shape = store_shape(plan->source);
     shape.height = store_shape(plan->target).height;
     shape.type = FRAGMA_F32;

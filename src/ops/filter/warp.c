@@ -62,7 +62,8 @@ static struct values values_of(const struct warp *warp, int split, bool in_doubl
     for (int k = 0; k < source->rank; k++) {
         const int axis = values.axis_count, j = warp->follows[k];
         int32_t *strides = j < 0 ? values.axes[axis] : values.target_axes[j];
-        strides[k < split] += (int32_t)dims_product(source, k + 1, k < split ? split : source->rank);
+        strides[k < split] +=
+            (int32_t)dims_product(source, k + 1, k < split ? split : source->rank);
         if (j >= 0)
             continue;
         values.axes[axis][2] = (int32_t)source->sides[k];
@@ -75,7 +76,8 @@ static struct values values_of(const struct warp *warp, int split, bool in_doubl
         values.axis_count++;
     }
     /* Zeros in a square matrix are no reason for another shader. */
-    values.mixed = values.axis_count == source->rank ? UINT8_MAX : values.mixed & ((1U << target->rank) - 1);
+    values.mixed =
+        values.axis_count == source->rank ? UINT8_MAX : values.mixed & ((1U << target->rank) - 1);
     return values;
 }
 
@@ -104,8 +106,8 @@ static struct footprint measure(struct op *op, const struct plan *plan, struct p
 {
     const struct rect grid = layout_grid(plan->shape, LAYOUT_WORDS);
     if (grid.width > INT32_MAX / 4)
-        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED, "rows of %d elements are too long to interpolate",
-                          plan->shape.width));
+        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                          "rows of %d elements are too long to interpolate", plan->shape.width));
     const struct shape places = {grid.width, grid.height, 4, FRAGMA_I32};
     struct store *rows = op_scratch(op, places), *columns = op_scratch(op, places);
     pass.shader = make_shader(op, plan, MEASURES, 1);
@@ -132,20 +134,25 @@ struct store *warp_record(struct op *op, const struct warp *warp, struct store *
     plan.split = coordinates ? 0 : first_in_row(op, &warp->target, target);
     plan.values = values_of(warp, first_in_row(op, &warp->source, source), in_doubles);
     const int axes = plan.values.axis_count, lanes = cell_elements(type);
-    const bool whole = (int64_t)rect_area(layout_grid(store_shape(source), LAYOUT_WORDS)) <= op->limits.max_window;
+    const bool whole =
+        (int64_t)rect_area(layout_grid(store_shape(source), LAYOUT_WORDS)) <= op->limits.max_window;
     const double taps = pow(warp->order + 1, axes);
-    const int rows = whole && op->limits.software && taps <= 4 && dims_count(&warp->target) >= LARGE_TARGET ? 2 : 1;
+    const int rows =
+        whole && op->limits.software && taps <= 4 && dims_count(&warp->target) >= LARGE_TARGET ? 2
+                                                                                               : 1;
     struct pass_desc pass = {
         .inputs = {{"source", source, LAYOUT_WORDS}, {"so_far"}},
-        .uniforms = {{"axes", plan.values.axes, 4 * axes},
-                     {"target_axes", plan.values.target_axes, 4 * (coordinates ? 1 : warp->target.rank)},
-                     {"terms", plan.values.terms, 4 * axes * (warp->target.rank + 1)},
-                     UNIFORM_UINTS("outside", (uint32_t)warp->outside, (uint32_t)(warp->outside >> 32)),
-                     UNIFORM_INTS("size", plan.shape.width * plan.shape.channels, plan.shape.height)},
+        .uniforms =
+            {{"axes", plan.values.axes, 4 * axes},
+             {"target_axes", plan.values.target_axes, 4 * (coordinates ? 1 : warp->target.rank)},
+             {"terms", plan.values.terms, 4 * axes * (warp->target.rank + 1)},
+             UNIFORM_UINTS("outside", (uint32_t)warp->outside, (uint32_t)(warp->outside >> 32)),
+             UNIFORM_INTS("size", plan.shape.width * plan.shape.channels, plan.shape.height)},
         .work = rows * lanes * (taps + axes)};
     for (int k = 0; coordinates && k < axes; k++)
-        pass.inputs[2 + k] = (struct pass_input){names[k], coordinates[k], LAYOUT_WORDS,
-                                                 footprint_blocks((double)lanes / cell_elements(plan.coordinates), rows)};
+        pass.inputs[2 + k] = (struct pass_input){
+            names[k], coordinates[k], LAYOUT_WORDS,
+            footprint_blocks((double)lanes / cell_elements(plan.coordinates), rows)};
     if (!whole) {
         pass.inputs[0].footprint = measure(op, &plan, pass);
         pass.shader = make_shader(op, &plan, READS_SLABS, 1);

@@ -23,15 +23,16 @@ struct warp {
     enum warp_mode mode;
     uint64_t outside; /* The bits of a result. */
     struct dims source, target;
-    /* For each axis of the source, the axis of the target whose index it takes as it is, or -1 where
-     * it is interpolated. At least one is. */
+    /* For each axis of the source, the axis of the target whose index it takes as it is, or -1
+     * where it is interpolated. At least one is. */
     int follows[FRAGMA_MAX_RANK];
-    /* Coordinate k is offsets[k] plus its given value, or else matrix[k] times the target's index. */
+    /* Coordinate k is offsets[k] plus its given value, or else matrix[k] times the target's index.
+     */
     double offsets[FRAGMA_MAX_RANK], matrix[FRAGMA_MAX_RANK][FRAGMA_MAX_RANK];
 };
 
-/* At order 0 elements are copied, those narrower than 32 bits into i32. Otherwise f64 gives f64, and
- * f32 and integers of up to 16 bits give f32. */
+/* At order 0 elements are copied, those narrower than 32 bits into i32. Otherwise f64 gives f64,
+ * and f32 and integers of up to 16 bits give f32. */
 fragma_type warp_result_type(int order, fragma_type source);
 
 /* `coordinates` is NULL, or has a store of f32 or f64 in the target's shape for each axis, whose

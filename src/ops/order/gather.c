@@ -44,7 +44,7 @@ static struct cells window_of(const void *data, struct rect fragments)
 }
 
 struct footprint order_measure_reach(struct op *op, struct store *rows, struct store *columns,
-                                      int per_cell)
+                                     int per_cell)
 {
     const struct rect grid = layout_grid(store_shape(rows), LAYOUT_WORDS);
     struct reach *reach = op_allocate(op, sizeof *reach);
