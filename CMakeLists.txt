@@ -14,7 +14,7 @@ cmake_dependent_option(FRAGMA_BUILD_PROGRAM "Build the fragma program"
 cmake_dependent_option(FRAGMA_USE_GLFW "Give the program `view` and `--backend glfw`"
   ON FRAGMA_BUILD_PROGRAM OFF)
 cmake_dependent_option(FRAGMA_BUILD_TESTS "Build the tests and examples"
-  ON "FRAGMA_BUILD_PROGRAM;FRAGMA_USE_GLFW" OFF)
+  ON "FRAGMA_BUILD_PROGRAM;FRAGMA_USE_GLFW OR CMAKE_CROSSCOMPILING" OFF)
 option(FRAGMA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FRAGMA_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -27,7 +27,6 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Kind of build" FORCE)
   endif()
 endif()
-find_package(Threads REQUIRED)
 include(tools/cmake/generate.cmake)
 include(tools/cmake/library.cmake)
 include(tools/cmake/fragma-tests.cmake)
@@ -37,10 +36,17 @@ add_library(fragma_settings INTERFACE)
 target_include_directories(fragma_settings INTERFACE include src)
 target_include_directories(fragma_settings SYSTEM INTERFACE ${generated}/include)
 target_compile_definitions(fragma_settings INTERFACE _POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
-target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow
-  $<$<BOOL:${FRAGMA_WERROR}>:-Werror> $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-# Zero is every field's default.
-target_compile_options(fragma_settings INTERFACE -Wno-missing-field-initializers)
+if(MSVC)
+  target_compile_options(fragma_settings INTERFACE /utf-8 /Zc:preprocessor /experimental:c11atomics)
+  target_compile_definitions(fragma_settings INTERFACE _CRT_SECURE_NO_WARNINGS)
+else()
+  # MSVC has no arrays of variable length, and no arithmetic on void pointers.
+  target_compile_options(fragma_settings INTERFACE -Wall -Wextra -Wconversion -Wshadow -Wvla
+    -Wpointer-arith $<$<BOOL:${FRAGMA_WERROR}>:-Werror>
+    $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  # Zero is every field's default.
+  target_compile_options(fragma_settings INTERFACE -Wno-missing-field-initializers)
+endif()
 if(MINGW)
   # Its isnan() and isinf() convert a double to float, in a branch that is never taken.
   target_compile_options(fragma_settings INTERFACE -Wno-float-conversion)
@@ -48,8 +54,9 @@ endif()
 
 if(WIN32)
   set(system windows)
-  set(system_libraries advapi32)
+  set(system_libraries advapi32 gdi32 user32)
 else()
+  find_package(Threads REQUIRED)
   set(system posix)
   set(system_libraries m ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
 endif()
@@ -62,6 +69,9 @@ set(os_process_source ${PROJECT_SOURCE_DIR}/src/os/${system}/process.c)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/base/*.c src/plan/*.c src/glsl/*.c
   src/platform/*.c src/gl/*.c src/engine/*.c src/ops/*.c src/dialects/*.c src/graph/*.c
   src/fuse/*.c src/language/*.c src/effects/*.c src/check/*.c)
+if(NOT WIN32)
+  list(FILTER sources EXCLUDE REGEX "/src/platform/windows/[^/]*$")
+endif()
 add_library(fragma_core STATIC ${sources} ${os_sources}
   ${generated}/src/gl.c ${generated}/shaders.c)
 target_link_libraries(fragma_core PUBLIC fragma_settings ${system_libraries})
@@ -82,7 +92,9 @@ endif()
 if(FRAGMA_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(examples)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(examples)
+  endif()
 endif()
 if(FRAGMA_INSTALL)
   include(tools/cmake/package.cmake)

@@ -1,10 +1,22 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka glfw3)
+set(folders unit engine cli window packaging compat)
+set(window_module glfw3)
+if(CMAKE_CROSSCOMPILING) # Just the tests in C, which CTest runs in the emulator.
+  set(folders unit engine)
+  if(WIN32)
+    list(APPEND folders windows)
+  endif()
+  set(window_module "")
+endif()
+pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET cmocka ${window_module})
 # Debian's packages of NumPy and the like serve its own Python, which need not be first in PATH.
 find_program(FRAGMA_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(with_display ${CMAKE_CURRENT_SOURCE_DIR}/with-display)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c reference/*.c)
+if(NOT window_module)
+  list(FILTER support EXCLUDE REGEX "/window[.]c$")
+endif()
 file(GLOB gl_sources CONFIGURE_DEPENDS ../src/gl/*.c)
 add_custom_command(OUTPUT gl_calls.h
   COMMAND ${FRAGMA_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/support/list_gl_calls.py
@@ -12,6 +24,7 @@ add_custom_command(OUTPUT gl_calls.h
   DEPENDS fragma_core support/list_gl_calls.py ${gl_sources} VERBATIM)
 add_library(test_support STATIC ${support} gl_calls.h)
 target_include_directories(test_support PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(test_support PRIVATE HAVE_GLFW=$<BOOL:${window_module}>)
 target_link_libraries(test_support PUBLIC fragma_io PkgConfig::test_libraries)
 
 # In each of these folders, a C file is one CMocka program, and a test_*.py one run of pytest. The
@@ -21,8 +34,9 @@ target_link_libraries(test_support PUBLIC fragma_io PkgConfig::test_libraries)
 #   cli        runs the program
 #   window     gets an X display of its own
 #   packaging  installs, and builds other projects
+#   windows    is built for Windows, and runs under Wine
 #   compat     builds programs from the headers of earlier releases
-foreach(folder unit engine cli window packaging compat)
+foreach(folder IN LISTS folders)
   set(launcher "")
   if(folder STREQUAL window)
     set(launcher ${with_display})
@@ -33,7 +47,9 @@ foreach(folder unit engine cli window packaging compat)
     if(file MATCHES "[.]c$")
       add_executable(${folder}_${name} ${file})
       target_link_libraries(${folder}_${name} PRIVATE test_support)
-      set(command $<TARGET_FILE:${folder}_${name}>)
+      set(command ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${folder}_${name}>)
+    elseif(CMAKE_CROSSCOMPILING)
+      continue()
     else()
       string(REGEX REPLACE "^test_" "" name ${name})
       set(command ${FRAGMA_PYTHON} -m pytest -q --tb=short -p no:cacheprovider ${file})
@@ -46,6 +62,13 @@ endforeach()
 
 target_sources(engine_frames PRIVATE ../examples/bloom/post.c)
 target_include_directories(engine_frames PRIVATE ../examples)
+
+if(WIN32)
+  target_link_libraries(windows_wgl PRIVATE opengl32)
+endif()
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 # The shader helpers, tested in GLSL by the program.
 foreach(api gl gles)

@@ -93,7 +93,7 @@ typedef struct fragma_counters {
         passes_dispatched; /* By style, for each page and step. */
 } fragma_counters;
 
-/* Counts the devices that EGL offers. Errors: FRAGMA_ERROR_NO_DEVICE. Any thread. */
+/* Counts the devices that EGL or WGL offers. Errors: FRAGMA_ERROR_NO_DEVICE. Any thread. */
 fragma_status fragma_device_count(int32_t *count);
 
 /* Describes a device, opening it briefly. Errors: FRAGMA_ERROR_NO_DEVICE where it does not exist

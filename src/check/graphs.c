@@ -117,6 +117,63 @@ static fragma_status check_running_sums(struct trial *trial)
     return evaluate(trial, "cumsum(a, axis=0)", floats, running_sum, 0);
 }
 
+/* The value that has `rank` others before it in the order of a row. */
+static double ranked_in_row(int rank, int y, int channel)
+{
+    double found = -INFINITY;
+    for (int x = 0; x < WIDTH; x++) {
+        int below = 0;
+        for (int other = 0; other < WIDTH; other++)
+            below += real_noise(other, y, channel) < real_noise(x, y, channel);
+        if (below <= rank)
+            found = fmax(found, real_noise(x, y, channel));
+    }
+    return found;
+}
+
+static fragma_status check_sort(struct trial *trial)
+{
+    return evaluate(trial, "sort(a)", floats, ranked_in_row, 0);
+}
+
+/* With 3,015 values, the lower quartile lies halfway between two ranks. */
+static double lower_quartile(int x, int y, int channel)
+{
+    int counts[256] = {0};
+    for (y = 0; y < HEIGHT; y++)
+        for (x = 0; x < WIDTH; x++)
+            counts[(int)noise(x, y, channel)]++;
+    double sum = 0;
+    for (int rank = (WIDTH * HEIGHT - 1) / 4; rank <= (WIDTH * HEIGHT - 1) / 4 + 1; rank++) {
+        int level = 0;
+        for (int passed = counts[0]; passed <= rank; passed += counts[level])
+            level++;
+        sum += (level - 127.5) / 32;
+    }
+    return sum / 2;
+}
+
+static fragma_status check_percentile(struct trial *trial)
+{
+    return evaluate(trial, "percentile(a, 25)", (struct shape){1, 1, 1, FRAGMA_F32}, lower_quartile,
+                    0);
+}
+
+/* Every product and sum is exact. */
+static double gram_matrix(int x, int y, int channel)
+{
+    double sum = 0;
+    for (int i = 0; i < WIDTH; i++)
+        sum += real_noise(i, y, channel) * real_noise(i, x, channel);
+    return sum;
+}
+
+static fragma_status check_matmul(struct trial *trial)
+{
+    return evaluate(trial, "a @ transpose(a)", (struct shape){HEIGHT, HEIGHT, 1, FRAGMA_F32},
+                    gram_matrix, 0);
+}
+
 const struct check_case graph_cases[] = {{"eval-arithmetic", check_arithmetic, IN_EVERY_STYLE},
                                          {"eval-integers", check_integers},
                                          {"eval-functions", check_functions},
@@ -125,5 +182,8 @@ const struct check_case graph_cases[] = {{"eval-arithmetic", check_arithmetic, I
                                          {"eval-views", check_views},
                                          {"eval-reductions", check_reductions},
                                          {"eval-cumsum", check_running_sums},
+                                         {"eval-sort", check_sort},
+                                         {"eval-percentile", check_percentile},
+                                         {"eval-matmul", check_matmul},
                                          {"eval-pages", check_arithmetic, IN_PAGES},
                                          {0}};

@@ -11,7 +11,7 @@ pkg_check_modules(fragma_program REQUIRED IMPORTED_TARGET ${modules})
 
 fragma_embed_shaders(${PROJECT_SOURCE_DIR}/shaders/cli ${generated}/include/cli_shaders.h)
 
-# The released archives hide their internals, so the program can use only the public API.
+# The released libraries hide their internals, so the program can use only the public API.
 add_executable(fragma_program ${sources} ${os_sources} ${os_process_source}
   ${generated}/include/cli_shaders.h)
 add_executable(fragma::program ALIAS fragma_program)
@@ -19,7 +19,15 @@ set_target_properties(fragma_program PROPERTIES EXPORT_NAME program
   OUTPUT_NAME fragma RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(fragma_program PRIVATE FRAGMA_USE_GLFW=$<BOOL:${FRAGMA_USE_GLFW}>)
 target_link_libraries(fragma_program PRIVATE
-  fragma_settings fragma::io_static PkgConfig::fragma_program ${system_libraries})
+  fragma_settings PkgConfig::fragma_program ${system_libraries})
+if(WIN32)
+  target_link_libraries(fragma_program PRIVATE fragma::io shell32)
+  # As much stack as on Linux.
+  target_link_options(fragma_program PRIVATE
+    "$<IF:$<BOOL:${MSVC}>,/STACK:8388608,-static-libgcc;-Wl$<COMMA>--stack=8388608>")
+else()
+  target_link_libraries(fragma_program PRIVATE fragma::io_static)
+endif()
 
 if(FRAGMA_INSTALL)
   install(TARGETS fragma_program EXPORT fragma)

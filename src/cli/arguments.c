@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/console.h"
+#include "cli/wildcards.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -184,6 +185,19 @@ static fragma_status take_words(struct parser *parser)
     return FRAGMA_OK;
 }
 
+static void expand_operands(struct arguments *arguments)
+{
+    const struct command *command = arguments->command;
+    for (int i = 0; i < arguments->operands.count; i++)
+        if (i == 0 && command->starts_with_text && command->starts_with_text(arguments->settings))
+            words_add(&arguments->expanded, format_text("%s", arguments->operands.items[i]));
+        else
+            wildcards_expand(arguments->operands.items[i], &arguments->expanded);
+    arguments->operands.count = 0;
+    for (int i = 0; i < arguments->expanded.count; i++)
+        words_add(&arguments->operands, arguments->expanded.items[i]);
+}
+
 static fragma_status check_complete(const struct parser *parser)
 {
     const struct command *command = parser->arguments->command;
@@ -221,6 +235,8 @@ fragma_status arguments_parse(const struct command *command, int count, const ch
     parser.given = allocate(option_count * sizeof *parser.given);
 
     fragma_status status = take_words(&parser);
+    if (OS_IS_WINDOWS)
+        expand_operands(arguments);
     if (!status && !arguments->shared.help && !arguments->shared.version)
         status = check_complete(&parser);
     for (size_t i = 0; i < option_count; i++)
@@ -248,6 +264,7 @@ void arguments_free(struct arguments *arguments)
     free(options);
     free(arguments->settings);
     free(arguments->operands.items);
+    words_free_all(&arguments->expanded);
     words_free_all(&arguments->notices);
     *arguments = (struct arguments){0};
 }

@@ -13,7 +13,8 @@ struct arguments {
     struct shared_options shared;
     const struct option *latest_universal; /* Of the options that every command takes, or NULL. */
     struct words operands;
-    struct words notices; /* Owned: what the user has to be told about the words. */
+    struct words expanded; /* Owned: the operands, where the program expands wildcards itself. */
+    struct words notices;  /* Owned: what the user has to be told about the words. */
 };
 
 struct example {
@@ -31,6 +32,8 @@ struct command {
     const struct example *examples; /* Ends with {0}. */
     unsigned traits;                /* READS_FILES and the others of shared.h. */
     int least_operands, most_operands;
+    /* Whether the first operand is a text rather than a file. NULL for never. */
+    bool (*starts_with_text)(const void *settings);
 
     const struct option *options; /* Ends with {0}. May be NULL. */
     /* Another command's table. Its settings must be the first member of this command's. */

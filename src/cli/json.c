@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -22,20 +21,33 @@ struct number_text number_text(double value)
     return number;
 }
 
+/* The bytes of the character that a text starts with, or 0 where that is not UTF-8. */
+static size_t character_length(const unsigned char *text)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*text < 0xC0)
+        return *text < 0x80;
+    const size_t length = *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : 4;
+    uint32_t code = *text & 0xFFU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3FU);
+    }
+    const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+}
+
 char *valid_text(const char *bytes)
 {
     static const char replacement[3] = "\xEF\xBF\xBD";
-    size_t left = strlen(bytes), room = left * sizeof replacement;
-    char *text = allocate(room + 1), *to = text, *from = (char *)bytes;
-    iconv_t checker = iconv_open("UTF-8", "UTF-8");
-    while (left && iconv(checker, &from, &left, &to, &room) == (size_t)-1) {
-        memcpy(to, replacement, sizeof replacement);
-        to += sizeof replacement;
-        room -= sizeof replacement;
-        from++;
-        left--;
+    char *text = allocate(strlen(bytes) * sizeof replacement + 1), *to = text;
+    while (*bytes) {
+        const size_t length = character_length((const unsigned char *)bytes);
+        memcpy(to, length ? bytes : replacement, length ? length : sizeof replacement);
+        to += length ? length : sizeof replacement;
+        bytes += length ? length : 1;
     }
-    (void)iconv_close(checker);
     return text;
 }
 

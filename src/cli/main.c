@@ -22,6 +22,8 @@ static fragma_status find_command(const char *name, const struct command **found
             *found = *command;
             return FRAGMA_OK;
         }
+    if (strcmp(name, "view") == 0)
+        return FAIL_USAGE("view needs GLFW, which this build of fragma does not have");
     struct words names = {0};
     for (const struct command *const *command = commands; *command; command++)
         words_add(&names, (*command)->name);

@@ -74,8 +74,8 @@ target_compile_definitions(fragma_io PRIVATE ${definitions})
 target_compile_options(fragma_io PRIVATE $<$<C_COMPILER_ID:GNU>:-ftree-vectorize>)
 target_link_libraries(fragma_io PUBLIC fragma_core ${libraries})
 
-# libfragma hides src/base and src/os, so this library has a copy: all but status.c, since both libraries
-# must report through one fragma_last_error().
+# libfragma hides src/base and src/os, so this library has a copy: all but status.c, since both
+# libraries must report through one fragma_last_error().
 set(base "$<FILTER:$<TARGET_OBJECTS:fragma_core>,INCLUDE,/src/(base|os/[a-z]*)/[^/]*$>")
 fragma_add_library(fragma-io ALIAS io FROM fragma_io USES fragma
   OBJECTS $<TARGET_OBJECTS:fragma_io> "$<FILTER:${base},EXCLUDE,/status[.]c[^/]*$>"

@@ -51,7 +51,7 @@ static int named_descriptor(const char *path)
     if (strcmp(path, "/dev/stderr") == 0)
         return OS_ERRORS;
     const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+    for (size_t i = 0; i < COUNT_OF(folders) && !OS_IS_WINDOWS; i++) {
         if (strncmp(path, folders[i], strlen(folders[i])) != 0)
             continue;
         const char *digits = path + strlen(folders[i]);

@@ -2,243 +2,68 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "os/files.h"
-#include "platform/egl.h"
-#include "platform/glx.h"
-#include "platform/gpus.h"
+#include "platform/platform.h"
 
-#include <stdlib.h>
+/* The system's own comes first. On Windows EGL is there only if it comes with the program. */
+static const struct platform *const platforms[] = {
+#ifdef _WIN32
+    &wgl_platform,
+#endif
+    &egl_platform};
 
-#define INSTALL_ADVICE                                                                             \
-    "install your GPU's driver, or Mesa to run on the CPU (Debian and Ubuntu: apt install "        \
-    "libegl1 libegl-mesa0 libgl1-mesa-dri; Fedora: dnf install mesa-libEGL mesa-dri-drivers)"
-
-struct binding {
-    void *display, *draw, *read, *context;
-};
-
-struct headless {
-    const struct egl *egl;
-    const struct egl_device *device;
-    struct binding own, host;
-    struct glx host_glx;
-};
-
-/* A driver that does not fit into memory fails just as one that is not installed. Mesa's maps over
- * 200 MB of libraries. */
-static fragma_status check_room_for_driver(void)
+/* In reverse, so that the message which stays is that of the system's own platform. */
+static fragma_status count_each(int counts[COUNT_OF(platforms)], int *total)
 {
-    void *volatile room = malloc((size_t)256 << 20);
-    const bool fits = room != NULL;
-    free(room);
-    return fits ? FRAGMA_OK
-                : FAIL(FRAGMA_ERROR_MEMORY,
-                       "the host is out of memory, so the GL driver cannot start; "
-                       "a limit such as ulimit -v may be too low");
-}
-
-static fragma_status load_egl(const struct egl **egl)
-{
-    *egl = egl_get();
-    if (*egl)
-        return FRAGMA_OK;
-    TRY(check_room_for_driver());
-    return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL is missing: " INSTALL_ADVICE);
+    fragma_status status = FRAGMA_OK;
+    *total = 0;
+    for (size_t i = COUNT_OF(platforms); i-- > 0;) {
+        counts[i] = 0;
+        status = platforms[i]->count_devices(&counts[i]);
+        *total += counts[i];
+    }
+    return *total ? FRAGMA_OK : status;
 }
 
 fragma_status headless_device_count(int *count)
 {
-    const struct egl *egl;
-    *count = 0;
-    TRY(load_egl(&egl));
-    /* EGL that lists nothing may be a loader with no driver behind it. */
-    if (!egl->devices[0].handle && !egl_open_display(egl, &egl->devices[0])) {
-        TRY(check_room_for_driver());
-        return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL has no driver: " INSTALL_ADVICE);
-    }
-    *count = egl->device_count;
-    return FRAGMA_OK;
-}
-
-static fragma_status open_display(struct headless *context, int index)
-{
-    context->own.display = egl_open_display(context->egl, context->device);
-    if (context->own.display)
-        return FRAGMA_OK;
-    const char *node = context->device->render_node;
-    if (node && os_denies_access(node))
-        return FAIL(FRAGMA_ERROR_NO_DEVICE, GPU_DENIED, node);
-    TRY(check_room_for_driver());
-    if (context->device->handle && !context->device->software)
-        return FAIL(FRAGMA_ERROR_NO_DEVICE,
-                    "EGL cannot open %s: its driver is missing or does not start",
-                    node ? node : "this GPU");
-    return FAIL(FRAGMA_ERROR_NO_DEVICE, "EGL cannot open device %d: " INSTALL_ADVICE, index);
-}
-
-static void *choose_config(const struct headless *context, bool es, int32_t surface_type)
-{
-    const int32_t attributes[] = {EGL_SURFACE_TYPE, surface_type, EGL_RENDERABLE_TYPE,
-                                  es ? EGL_OPENGL_ES3_BIT : EGL_OPENGL_BIT, EGL_NONE};
-    void *config = NULL;
-    int32_t count = 0;
-    context->egl->ChooseConfig(context->own.display, attributes, &config, 1, &count);
-    return count ? config : NULL;
-}
-
-/* NVIDIA gives exactly the version asked for, so the newest is asked for first. `reset` names the
- * attribute for reset notification; EGL_NONE ends the list before it. */
-static void *create_newest(const struct headless *context, void *config, bool es, int32_t reset)
-{
-    static const int32_t gl_versions[] = {46, 45, 44, 43, 42, 41, 40, 33, 0};
-    static const int32_t es_versions[] = {32, 31, 30, 0};
-    void *created = NULL;
-    for (const int32_t *version = es ? es_versions : gl_versions; *version && !created; version++) {
-        /* GLES has no profiles, so its list starts at the second pair. */
-        const int32_t attributes[][2] = {
-            {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT},
-            {EGL_CONTEXT_MAJOR_VERSION, *version / 10},
-            {EGL_CONTEXT_MINOR_VERSION, *version % 10},
-            {reset, EGL_LOSE_CONTEXT_ON_RESET},
-            {EGL_NONE, EGL_NONE}};
-        created = context->egl->CreateContext(context->own.display, config, NULL, attributes[es]);
-    }
-    return created;
-}
-
-/* Drivers differ in which spelling of reset notification they take, and some take neither. */
-static void *create_robust(const struct headless *context, void *config, bool es)
-{
-    static const int32_t resets[] = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY,
-                                     EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_NONE};
-    const struct egl *egl = context->egl;
-    const unsigned host_api = egl->QueryAPI();
-    if (!egl->BindAPI(es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
-        return NULL;
-    void *created = NULL;
-    for (size_t i = 0; i < COUNT_OF(resets) && !created; i++)
-        created = create_newest(context, config, es, resets[i]);
-    egl->BindAPI(host_api);
-    return created;
-}
-
-static bool create_binding(struct headless *context, bool es)
-{
-    const struct egl *egl = context->egl;
-    struct binding *own = &context->own;
-    const char *extensions = egl->QueryString(own->display, EGL_EXTENSIONS);
-    const bool surfaceless = egl_has_extension(extensions, "EGL_KHR_surfaceless_context");
-    void *config = NULL;
-    if (!surfaceless || !egl_has_extension(extensions, "EGL_KHR_no_config_context")) {
-        config = choose_config(context, es, surfaceless ? 0 : EGL_PBUFFER_BIT);
-        if (!config)
-            return false;
-    }
-    if (!surfaceless) {
-        static const int32_t size[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
-        own->draw = own->read = egl->CreatePbufferSurface(own->display, config, size);
-        if (!own->draw)
-            return false;
-    }
-    own->context = create_robust(context, config, es);
-    return own->context != NULL;
-}
-
-static fragma_status open_binding(struct headless *context, int index, bool es)
-{
-    if (create_binding(context, es))
-        return FRAGMA_OK;
-    TRY(check_room_for_driver());
-    return FAIL(FRAGMA_ERROR_NO_DEVICE, "device %d does not offer %s or newer", index,
-                es ? "OpenGL ES 3.0" : "OpenGL 3.3");
+    int counts[COUNT_OF(platforms)];
+    return count_each(counts, count);
 }
 
 fragma_status headless_create(int device, bool es, struct headless **context)
 {
-    const struct egl *egl;
+    int counts[COUNT_OF(platforms)], total, first = 0;
     *context = NULL;
-    TRY(load_egl(&egl));
-    if (device < 0 || device >= egl->device_count)
-        return FAIL(FRAGMA_ERROR_NO_DEVICE, "there is no device %d: the last one is %d", device,
-                    egl->device_count - 1);
-    struct headless *created = calloc(1, sizeof *created);
-    if (!created)
-        return FAIL_MEMORY();
-    created->egl = egl;
-    created->device = &egl->devices[device];
-    fragma_status status = open_display(created, device);
-    if (status == FRAGMA_OK)
-        status = open_binding(created, device, es);
-    if (status != FRAGMA_OK) {
-        headless_destroy(created);
-        return status;
-    }
-    glx_find(&created->host_glx);
-    *context = created;
-    return FRAGMA_OK;
+    TRY(count_each(counts, &total));
+    for (size_t i = 0; i < COUNT_OF(platforms) && device >= 0; first += counts[i++])
+        if (device < first + counts[i])
+            return platforms[i]->create(device - first, device, es, context);
+    return FAIL(FRAGMA_ERROR_NO_DEVICE, "there is no device %d: the last one is %d", device,
+                total - 1);
 }
 
 void headless_destroy(struct headless *context)
 {
-    if (!context)
-        return;
-    if (context->own.context)
-        context->egl->DestroyContext(context->own.display, context->own.context);
-    if (context->own.draw)
-        context->egl->DestroySurface(context->own.display, context->own.draw);
-    glx_forget(&context->host_glx);
-    free(context);
+    if (context)
+        context->platform->destroy(context);
 }
 
-static bool make_current(const struct egl *egl, const struct binding *binding)
-{
-    return egl->MakeCurrent(binding->display, binding->draw, binding->read, binding->context);
-}
-
-/* GL and GLES share one current context, so the thread's bound API can stay as it is. */
 fragma_status headless_enter(struct headless *context)
 {
-    const struct egl *egl = context->egl;
-    struct binding *host = &context->host;
-    *host = (struct binding){.display = context->own.display, .context = egl->GetCurrentContext()};
-    if (host->context) {
-        host->display = egl->GetCurrentDisplay();
-        host->draw = egl->GetCurrentSurface(EGL_DRAW);
-        host->read = egl->GetCurrentSurface(EGL_READ);
-    } else {
-        glx_suspend(&context->host_glx);
-    }
-    if (make_current(egl, &context->own))
-        return FRAGMA_OK;
-
-    /* libglvnd refuses while a GLX context is current: the host may have loaded GLX lately. */
-    const int32_t error = egl->GetError();
-    glx_find(&context->host_glx);
-    if (glx_suspend(&context->host_glx) && make_current(egl, &context->own))
-        return FRAGMA_OK;
-    headless_leave(context);
-    return FAIL(FRAGMA_ERROR_DRIVER,
-                "EGL cannot make the context current (error 0x%X): is another thread using it, or "
-                "was its display terminated?",
-                (unsigned)error);
+    return context->platform->enter(context);
 }
 
 void headless_leave(struct headless *context)
 {
-    /* A host context that was destroyed while current is gone now. Ours must still let go. */
-    if (!make_current(context->egl, &context->host))
-        make_current(context->egl, &(struct binding){.display = context->own.display});
-    glx_resume(&context->host_glx);
+    context->platform->leave(context);
 }
 
-fragma_gl_function headless_load_function(const char *name)
+fragma_gl_loader headless_loader(const struct headless *context)
 {
-    const struct egl *egl = egl_get();
-    return egl ? egl->GetProcAddress(name) : NULL;
+    return context->platform->load_function;
 }
 
 const char *headless_drm_node(const struct headless *context)
 {
-    const struct egl_device *device = context->device;
-    return device->card_node ? device->card_node : device->render_node;
+    return context->drm_node;
 }

@@ -170,10 +170,9 @@ void watchdog_from_registry(watchdog_registry registry, fragma_device_info *info
 void watchdog_discover(const struct watchdog_query *query, fragma_device_info *info)
 {
     set_limit(info, 0, "none", "");
-    if (info->kind == FRAGMA_DEVICE_SOFTWARE)
-        return;
+    /* On Windows the limit is the system's, and not a driver's. */
     if (OS_IS_WINDOWS)
         watchdog_from_registry(os_registry_number, info);
-    else if (!OS_IS_APPLE)
+    else if (!OS_IS_APPLE && info->kind != FRAGMA_DEVICE_SOFTWARE)
         from_sysfs(query, info);
 }

@@ -204,6 +204,7 @@ static void a_draw_that_is_dropped_without_a_word_is_done_again(void **state)
     struct rig rig = open_own_rig(NULL);
     assert_ok(iterate(&rig, WIDTH, HEIGHT, STEPS, false));
     rig.context->device.can.tells_resets = false;
+    rig.context->info.kind = FRAGMA_DEVICE_GPU;
     rig.context->info.watchdog_ms = 500;
     rig.driver->fault = FAULT_DROPPED;
     rig.driver->fault_draw = rig.driver->draws + 1;

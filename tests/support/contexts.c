@@ -1,12 +1,15 @@
 #include "support/testing.h"
 
 #include "support/gpu_model.h"
-#include "support/window.h"
 
 #include <fragma/gl.h>
 
 #include <stdlib.h>
 #include <string.h>
+
+#if HAVE_GLFW
+#include "support/window.h"
+#endif
 
 static bool is_set_to(const char *variable, const char *value)
 {
@@ -18,11 +21,16 @@ static bool is_set_to(const char *variable, const char *value)
  * contexts in turn, and an adopted one needs its host's context current in every call. */
 static fragma_status adopt_window(const fragma_context_desc *desc, fragma_context **context)
 {
+#if HAVE_GLFW
     static GLFWwindow *window;
     if (!window)
         window = open_window(desc->api == FRAGMA_API_GLES);
     glfwMakeContextCurrent(window);
     return fragma_context_adopt(FRAGMA_DESC(adopt, .loader = glfwGetProcAddress), desc, context);
+#else
+    (void)desc, (void)context;
+    return fragma_fail(FRAGMA_ERROR_NO_DEVICE, "these tests are built without GLFW");
+#endif
 }
 
 static fragma_context *open_by(fragma_status (*open)(const fragma_context_desc *,

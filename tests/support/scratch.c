@@ -1,42 +1,48 @@
-#define _XOPEN_SOURCE 700 /* For nftw(). */
 #include "support/scratch.h"
 
 #include "base/text.h"
+#include "os/files.h"
 
-#include <dirent.h>
-#include <ftw.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static char home[PATH_MAX];
+static char home[PATH_MAX], *scratch;
 
 int enter_scratch(void **state)
 {
     (void)state;
-    char folder[] = "scratch-XXXXXX";
-    return getcwd(home, sizeof home) && mkdtemp(folder) ? chdir(folder) : -1;
+    return getcwd(home, sizeof home) && os_make_temporary_folder(&scratch) ? chdir(scratch) : -1;
 }
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *place)
+static bool remove_tree(const char *path);
+
+static void remove_entry(void *folder, const char *name)
 {
-    (void)file, (void)kind, (void)place;
-    return remove(path);
+    struct text path = {0};
+    text_format(&path, "%s/%s", (const char *)folder, name);
+    (void)remove_tree(path.data);
+    free(path.data);
+}
+
+static bool remove_tree(const char *path)
+{
+    if (os_inspect_link(path).kind != OS_FOLDER)
+        return os_remove_file(path);
+    return os_list_folder(path, remove_entry, (void *)path) && os_remove_folder(path);
 }
 
 int leave_scratch(void **state)
 {
     (void)state;
-    char folder[PATH_MAX];
-    if (!getcwd(folder, sizeof folder) || chdir(home) != 0)
-        return -1;
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    const bool removed = chdir(home) == 0 && remove_tree(scratch);
+    free(scratch);
+    return removed ? 0 : -1;
 }
 
 void write_file(const char *path, const void *bytes, size_t size)
 {
-    FILE *file = fopen(path, "wb");
+    FILE *file = os_open_stream(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
@@ -50,13 +56,14 @@ void assert_file_holds(const char *path, const char *wanted)
     free(text.data);
 }
 
+static void count_name(void *count, const char *name)
+{
+    (void)name;
+    ++*(int *)count;
+}
+
 int count_files(const char *folder)
 {
-    DIR *listing = opendir(folder);
-    int count = -2;
-    while (listing && readdir(listing))
-        count++;
-    if (listing)
-        closedir(listing);
-    return count;
+    int count = 0;
+    return os_list_folder(folder, count_name, &count) ? count : -2;
 }

@@ -3,6 +3,7 @@
 
 #include "platform/egl.h"
 #include "platform/headless.h"
+#include "platform/platform.h"
 #include "support/window.h"
 
 #include <glad/gl.h>
@@ -11,13 +12,13 @@
 /* Each context is told from the others by its clear colour. */
 static void mark_current(float mark)
 {
-    ((PFNGLCLEARCOLORPROC)headless_load_function("glClearColor"))(mark, 0, 0, 0);
+    ((PFNGLCLEARCOLORPROC)egl_platform.load_function("glClearColor"))(mark, 0, 0, 0);
 }
 
 static float current_mark(void)
 {
     float colour[4] = {-1};
-    ((PFNGLGETFLOATVPROC)headless_load_function("glGetFloatv"))(GL_COLOR_CLEAR_VALUE, colour);
+    ((PFNGLGETFLOATVPROC)egl_platform.load_function("glGetFloatv"))(GL_COLOR_CLEAR_VALUE, colour);
     return colour[0];
 }
 

@@ -26,7 +26,7 @@ function(fragma_add_shared target exports objects)
     VERSION ${PROJECT_VERSION} SOVERSION ${fragma_soname_version})
   if(WIN32)
     target_sources(${target} PRIVATE ${exports}.def)
-    target_link_options(${target} PRIVATE -static-libgcc)
+    target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-static-libgcc>)
   elseif(NOT APPLE)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports}.map LINKER:--as-needed)
     set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports}.map)
@@ -34,16 +34,16 @@ function(fragma_add_shared target exports objects)
 endfunction()
 
 # Hidden visibility means nothing inside an archive, where a host's own glad or stb would collide
-# with ours. So the objects are linked into one, and its other symbols made local.
+# with ours. So the objects are linked into one, and its other symbols made local. Apple and
+# Windows lack the tools for that.
 function(fragma_add_static target exports objects)
-  if(APPLE)
+  if(APPLE OR WIN32)
     add_library(${target} STATIC ${objects})
     return()
   endif()
   set(merged ${CMAKE_CURRENT_BINARY_DIR}/${target}-$<CONFIG>${CMAKE_C_OUTPUT_EXTENSION})
   add_custom_command(OUTPUT ${merged}
-    COMMAND ${CMAKE_LINKER} -r $<$<NOT:$<BOOL:${WIN32}>>:--force-group-allocation>
-            -o ${merged} ${objects}
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${merged} ${objects}
     COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${exports}.symbols ${merged}
     DEPENDS ${objects} ${exports}.symbols COMMAND_EXPAND_LISTS VERBATIM)
   add_library(${target} STATIC ${merged})
@@ -62,11 +62,7 @@ function(fragma_add_library name)
   # objcopy cannot change the symbols of objects that hold link-time optimisation's bytecode.
   set_target_properties(${the_FROM} PROPERTIES
     INTERPROCEDURAL_OPTIMIZATION OFF C_VISIBILITY_PRESET default EXCLUDE_FROM_ALL ON)
-  if(CMAKE_SYSTEM_NAME STREQUAL "Windows" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-    # MinGW's default reaches data through .refptr sections that hosts merge by name.
-    target_compile_options(${the_FROM} PRIVATE -mcmodel=small)
-  endif()
-  target_compile_options(${the_FROM} PRIVATE -fno-lto)
+  target_compile_options(${the_FROM} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-lto>)
 
   foreach(kind shared static)
     set(target ${name}_${kind})
@@ -84,11 +80,16 @@ function(fragma_add_library name)
     endif()
   endforeach()
 
-  # Inside another project fragma::ALIAS follows BUILD_SHARED_LIBS. Once installed, it is shared.
+  if(MSVC) # The import library has the plain name.
+    set_target_properties(${name}_static PROPERTIES OUTPUT_NAME ${name}-static)
+  endif()
+
+  # Inside another project fragma::ALIAS follows BUILD_SHARED_LIBS. Once installed it is shared, and
+  # so it is on Windows, where only a DLL hides its insides.
   set_target_properties(${name}_shared PROPERTIES EXPORT_NAME ${the_ALIAS})
   set_target_properties(${name}_static PROPERTIES EXPORT_NAME ${the_ALIAS}_static)
   add_library(fragma::${the_ALIAS}_static ALIAS ${name}_static)
-  if(BUILD_SHARED_LIBS)
+  if(BUILD_SHARED_LIBS OR WIN32)
     add_library(fragma::${the_ALIAS} ALIAS ${name}_shared)
   else()
     add_library(fragma::${the_ALIAS} ALIAS ${name}_static)

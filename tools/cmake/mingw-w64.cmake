@@ -1,8 +1,17 @@
 # Toolchain file for 64-bit Windows: cmake --toolchain tools/cmake/mingw-w64.cmake
+# FRAGMA_SYSROOT names a folder with the codecs, as tools/package-windows makes it.
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR x86_64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc)
-set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES FRAGMA_SYSROOT)
+set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32 ${FRAGMA_SYSROOT})
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} /usr/x86_64-w64-mingw32/lib/pkgconfig)
+if(FRAGMA_SYSROOT)
+  set(ENV{PKG_CONFIG_LIBDIR} ${FRAGMA_SYSROOT}/lib/pkgconfig)
+  set(CMAKE_EXE_LINKER_FLAGS_INIT -L${FRAGMA_SYSROOT}/lib)
+  set(CMAKE_SHARED_LINKER_FLAGS_INIT -L${FRAGMA_SYSROOT}/lib)
+endif()

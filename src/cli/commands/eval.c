@@ -264,6 +264,11 @@ static const struct example examples[] = {
      "-o small=small.jpg -o dark=dark.jpg"},
     {0}};
 
+static bool starts_with_text(const void *settings)
+{
+    return !((const struct settings *)settings)->file;
+}
+
 const struct command eval_command = {
     .name = "eval",
     .summary = "Compute an expression of arrays, written as in NumPy",
@@ -278,6 +283,7 @@ const struct command eval_command = {
     .examples = examples,
     .traits = READS_FILES | WRITES_FILES | PRINTS_JSON,
     .most_operands = ANY_NUMBER,
+    .starts_with_text = starts_with_text,
     .options = options,
     .settings_size = sizeof(struct settings),
     .run = run,

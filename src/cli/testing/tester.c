@@ -3,15 +3,15 @@
 #include "cli/advice.h"
 #include "cli/console.h"
 #include "cli/json.h"
+#include "cli/wildcards.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool matches(const char *filter, const char *name)
 {
-    return strstr(name, filter) || fnmatch(filter, name, 0) == 0;
+    return strstr(name, filter) || wildcards_match(filter, name);
 }
 
 static cJSON *describe_test(const char *suite, const char *name)

@@ -106,7 +106,7 @@ static fragma_status open_with(fragma_context *context, int index, bool es)
     TRY(headless_create(index, es, &context->headless));
     fragma_status status = headless_enter(context->headless);
     if (!status) {
-        status = device_open(&context->device, headless_load_function, &context->info);
+        status = device_open(&context->device, headless_loader(context->headless), &context->info);
         if (!status)
             status = device_check(&context->device);
         headless_leave(context->headless);

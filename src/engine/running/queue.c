@@ -271,7 +271,7 @@ static fragma_status fail_fault(struct queue *queue, const struct draw *draw)
 /* Some drivers drop a submission that outlasts the watchdog, and tell nobody. */
 static fragma_status check_watchdog(fragma_context *context, double least_ms)
 {
-    const double limit_ms = context->info.watchdog_ms;
+    const double limit_ms = context->info.kind == FRAGMA_DEVICE_GPU ? context->info.watchdog_ms : 0;
     if (context->device.can.tells_resets || limit_ms <= 0 || least_ms < 0.95 * limit_ms)
         return FRAGMA_OK;
     context->device.lost |= !context->adopted;
