@@ -31,7 +31,35 @@ ivec2 fg_probed_texel(int fg_number)
 }
 #endif
 
-#if FG_COMPUTE
+#if FG_WORK_GROUPS
+// Here the tile counts work groups, with their layers one below the other, and fg_run has the numbers
+// of all groups.
+#define FG_UNFORESEEN_FALSE (gl_WorkGroupID.z == 1u + gl_WorkGroupID.y)
+
+uniform ivec2 fg_group_block; // What one group writes of the output.
+
+ivec2 fg_own_texel()
+{
+    ivec2 fg_group = fg_tile.xy + ivec2(gl_WorkGroupID.xy);
+    fg_own_gl_NumWorkGroups = uvec3(fg_run.xyz);
+    fg_own_gl_WorkGroupID = uvec3(fg_group.x, fg_divide(fg_group.y, fg_run.y).yx);
+    fg_own_gl_GlobalInvocationID = fg_own_gl_WorkGroupID * gl_WorkGroupSize + gl_LocalInvocationID;
+    return ivec2(fg_own_gl_GlobalInvocationID.xy);
+}
+
+void fg_put_texel(ivec2 fg_p, vec4 fg_value);
+
+void fg_put(ivec2 fg_p, vec4 fg_value)
+{
+#if FG_GUARD_REACH // A page runs only the groups whose blocks it meets.
+    fg_faulty = fg_faulty ||
+                (fg_inside(fg_p, fg_target_size) &&
+                 !fg_inside(fg_p - ivec2(fg_own_gl_WorkGroupID.xy) * fg_group_block, fg_group_block));
+#endif
+    if (fg_inside(fg_p - fg_target.xy, fg_target.zw))
+        fg_put_texel(fg_p - fg_target.xy, fg_value);
+}
+#elif FG_COMPUTE
 layout(local_size_x = 32, local_size_y = 4) in;
 
 #define FG_UNFORESEEN_FALSE (gl_GlobalInvocationID.z == 1u + gl_GlobalInvocationID.y)

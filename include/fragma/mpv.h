@@ -61,8 +61,9 @@ typedef struct fragma_mpv_planes {
     fragma_array *y, *cb, *cr, *alpha;
 } fragma_mpv_planes;
 
-/* Reads and parses shaders, for the caller to destroy. Errors: FRAGMA_ERROR_FILE;
- * FRAGMA_ERROR_SHADER as "file:line: cause", also for COMPUTE, BUFFER and STORAGE; and
+/* Reads and parses shaders, for the caller to destroy. What their STORAGE blocks hold lasts from
+ * one image to the next, as long as `*mpv`. Errors: FRAGMA_ERROR_FILE;
+ * FRAGMA_ERROR_SHADER as "file:line: cause"; and
  * FRAGMA_ERROR_ARGUMENT for an unknown parameter or a value that it does not take. Any thread. */
 fragma_status fragma_mpv_create(const fragma_mpv_desc *desc, fragma_mpv **mpv);
 

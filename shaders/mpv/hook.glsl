@@ -18,6 +18,21 @@ uniform vec4 fg_mpv_shift;
     vec4 hook(); \
     void main() { fg_mpv_result = type(hook()); }
 
+#define FG_MPV_COMPUTE(across, down) \
+    layout(local_size_x = across, local_size_y = down) in; \
+    struct fg_mpv_image { int fg_nothing; }; \
+    const fg_mpv_image out_image = fg_mpv_image(0); \
+    void fg_imageStore(fg_mpv_image image, ivec2 pixel, vec4 value) { fg_put(pixel, value); } \
+    ivec2 fg_imageSize(fg_mpv_image image) { return fg_size(); } \
+    void hook(); \
+    void main() { hook(); }
+
+// An ordinary pass that binds a buffer or a STORAGE texture.
+#define FG_MPV_EACH_PIXEL(side) \
+    layout(local_size_x = side, local_size_y = side) in; \
+    vec4 hook(); \
+    void main() { if (fg_inside(fg_pos(), fg_size())) fg_put(fg_pos(), hook()); }
+
 // From a pixel of the result to a position in a texture.
 vec2 fg_mpv_unshifted(vec2 pixel)
 {

@@ -40,6 +40,7 @@ enum {
     MAX_PASS_UNIFORMS = 16,
     MAX_HOST_STORES = 8,
     MAX_RESULTS = 32,
+    MAX_WORK_GROUPS = 65535,
     /* Loop iterations that one fragment of a built-in shader may spend, over all its loops. This
      * keeps under llvmpipe's cap of 65,535, and one fragment short of any watchdog. */
     MAX_FRAGMENT_ITERATIONS = 8192
@@ -80,6 +81,33 @@ struct pass_uniform {
 #define UNIFORM_UINTS(name, ...) UNIFORM_OF(uint32_t, name, __VA_ARGS__)
 #define UNIFORM_FLOATS(name, ...) UNIFORM_OF(float, name, __VA_ARGS__)
 
+/* A buffer of a compute shader. Unlike a store it is read and written in place, pass after pass. It
+ * is on the host between passes, and grows with zeros to what a shader's block needs. */
+struct storage {
+    int references;
+    size_t size;
+    void *bytes;
+};
+
+/* With one reference and a copy of `bytes`, which may be NULL for zeros. NULL without memory. */
+struct storage *storage_create(const void *bytes, size_t size);
+
+/* The same for an image of `size`, laid out as shaders/prelude_storage_image.glsl has it. `values`
+ * are rows without padding. */
+struct storage *storage_create_image(const void *values, const int size[3], int channels,
+                                     fragma_type type);
+void storage_release(struct storage *storage); /* Accepts NULL. */
+
+/* How a user's own compute shader is dispatched. The pass's `work` is that of one group. */
+struct work_groups {
+    int counts[3]; /* The first, and the product of the others, are at most MAX_WORK_GROUPS. */
+    /* What a group writes of the output, so that the pass can be paged. Footprints must then cover
+     * every block that a page meets. Zeros where groups do not follow the output. */
+    int block_width, block_height;
+    /* As the source lists them. A pass that has any is never paged, and makes the job wait. */
+    struct storage *storage[MAX_STORAGE];
+};
+
 /* One fragment runs per block of the outputs, whose grids must agree in that. Lists end at the
  * first empty entry. Outputs come in the shader's order of declaration. Inputs that the shader does
  * not use are ignored, and so are uniforms. */
@@ -98,6 +126,8 @@ struct pass_desc {
     /* The shader writes its blocks by itself, through the functions of shaders/prelude_store.glsl,
      * so they may be of any size. Its outputs are in LAYOUT_WORDS. Needs `op_limits.in_place`. */
     bool scatters;
+    /* For a compute shader, which writes one intermediate of one or four f32. It is copied. */
+    const struct work_groups *groups;
     /* A user's shader is widened: see op_can_widen(). The engine then chooses the layouts. */
     bool widens;
     int elements; /* The engine's own. */

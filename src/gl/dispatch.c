@@ -1,6 +1,10 @@
 #include "gl/dispatch.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     GROUP_WIDTH = 32, /* As the shader declares them. */
@@ -36,10 +40,67 @@ void dispatch_bind_images(struct device *device, const struct program *program,
     }
 }
 
+void dispatch_groups(struct device *device, int across, int down)
+{
+    device->gl.DispatchCompute((GLuint)across, (GLuint)down, 1);
+}
+
 void dispatch_compute(struct device *device, int width, int height)
 {
-    device->gl.DispatchCompute((GLuint)divide_up(width, GROUP_WIDTH),
-                               (GLuint)divide_up(height, GROUP_HEIGHT), 1);
+    dispatch_groups(device, divide_up(width, GROUP_WIDTH), divide_up(height, GROUP_HEIGHT));
+}
+
+static size_t block_size(const GladGLContext *gl, GLuint program, int binding)
+{
+    static const GLenum properties[] = {GL_BUFFER_BINDING, GL_BUFFER_DATA_SIZE};
+    GLint count = 0;
+    gl->GetProgramInterfaceiv(program, GL_SHADER_STORAGE_BLOCK, GL_ACTIVE_RESOURCES, &count);
+    for (GLint i = 0; i < count; i++) {
+        GLint values[2] = {0};
+        gl->GetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, (GLuint)i, 2, properties, 2,
+                                 NULL, values);
+        if (values[0] == binding)
+            return (size_t)values[1];
+    }
+    return CELL_BYTES;
+}
+
+fragma_status storage_buffer_fill(struct device *device, const struct program *program, int binding,
+                                  const void *bytes, size_t *size, GLuint *buffer)
+{
+    const GladGLContext *gl = &device->gl;
+    const size_t given = *size, needed = block_size(gl, program->name, binding);
+    GLint64 most = 0;
+    *size = MAX(given, needed);
+    gl->GetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most);
+    TRY(device_take_error(device));
+    if (*size > (uint64_t)most)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "a buffer or image takes %zu bytes, and the device allows a shader %lld", *size,
+                    (long long)most);
+    void *padded = calloc(*size, 1);
+    if (!padded)
+        return FAIL_MEMORY();
+    memcpy(padded, bytes, given);
+    gl->GenBuffers(1, buffer);
+    state_bind_buffer(&device->state, GL_SHADER_STORAGE_BUFFER, *buffer);
+    gl->BufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)*size, padded, GL_DYNAMIC_READ);
+    free(padded);
+    return device_take_error(device);
+}
+
+fragma_status storage_buffer_read(struct device *device, GLuint buffer, void *bytes, size_t size)
+{
+    const GladGLContext *gl = &device->gl;
+    state_bind_buffer(&device->state, GL_SHADER_STORAGE_BUFFER, buffer);
+    const void *mapped =
+        gl->MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
+    if (mapped) {
+        memcpy(bytes, mapped, size);
+        gl->UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
+    }
+    TRY(device_check(device));
+    return mapped ? FRAGMA_OK : FAIL_MEMORY();
 }
 
 void dispatch_bind_buffers(struct device *device, const struct program *program,

@@ -15,6 +15,14 @@ void dispatch_bind_images(struct device *device, const struct program *program,
 /* Runs at least `width` by `height` invocations. */
 void dispatch_compute(struct device *device, int width, int height);
 
+void dispatch_groups(struct device *device, int across, int down);
+
+/* Makes the buffer of a program's block with this binding. `*size` is that of `bytes`, and then
+ * that of the buffer, which has zeros up to what the block needs. Delete it after a failure too. */
+fragma_status storage_buffer_fill(struct device *device, const struct program *program, int binding,
+                                  const void *bytes, size_t *size, GLuint *buffer);
+fragma_status storage_buffer_read(struct device *device, GLuint buffer, void *bytes, size_t size);
+
 /* The outputs are buffer textures. */
 void dispatch_bind_buffers(struct device *device, const struct program *program,
                            const struct draw_bindings *bindings);

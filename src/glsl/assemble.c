@@ -126,6 +126,7 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
     const struct setting settings[] = {
         {"FG_IN_PLACE", variant->style == STYLE_IN_PLACE},
         {"FG_COMPUTE", variant->style == STYLE_COMPUTE},
+        {"FG_WORK_GROUPS", source->is_compute},
         {"FG_RUNS", variant->runs},
         {"FG_TARGET_WINDOWED", variant->target_windowed},
         {"FG_TARGET_VOLUME", variant->target_volume},

@@ -1,5 +1,6 @@
 /* Global declarations. What is not understood here passes on, for the driver to judge. */
 #include "base/numbers.h"
+#include "glsl/compute.h"
 #include "glsl/declarator.h"
 #include "glsl/macros.h"
 #include "glsl/names.h"
@@ -347,6 +348,17 @@ static void fail_unfinished(struct unit *unit, struct span statement)
                   span_text(statement, 0));
 }
 
+static void read_statement(struct walker *walker, struct span statement)
+{
+    const size_t end = statement.count - 1;
+    if (walker->reading->source->is_compute &&
+        compute_read_statement(walker->reading, statement, &walker->result))
+        return;
+    if (!span_is(statement, end, ";") ||
+        (end && !read_declaration(walker, span_part(statement, 0, end))))
+        keep(walker, statement);
+}
+
 void read_declarations(struct reading *reading)
 {
     struct walker walker = {.reading = reading, .unit = reading->unit};
@@ -355,12 +367,13 @@ void read_declarations(struct reading *reading)
         const size_t end = statement_end(all, at);
         if (end == all.count)
             fail_unfinished(walker.unit, span_from(all, at));
-        else if (!span_is(all, end, ";") ||
-                 (end > at && !read_declaration(&walker, span_part(all, at, end))))
-            keep(&walker, span_part(all, at, end + 1));
+        else
+            read_statement(&walker, span_part(all, at, end + 1));
         at = end + 1;
     }
     varyings_fill(reading, &walker.varyings);
+    if (reading->source->is_compute)
+        compute_finish(reading);
     if (!reading->source->output_count)
         unit_fail(walker.unit, (struct token){0},
                   "the shader has no output; declare one, such as: out vec4 color;");

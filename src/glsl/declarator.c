@@ -1,7 +1,9 @@
 #include "glsl/declarator.h"
 
-#define STORAGE "const uniform in out inout varying buffer"
-#define QUALIFIERS "flat smooth noperspective centroid sample invariant precise"
+#define STORAGE "const uniform in out inout varying buffer shared"
+#define QUALIFIERS                                                                                 \
+    "flat smooth noperspective centroid sample invariant precise coherent volatile restrict "      \
+    "readonly writeonly"
 
 static size_t skip_sizes(struct span span, size_t at)
 {

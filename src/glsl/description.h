@@ -8,7 +8,8 @@
 
 #include <stdbool.h>
 
-enum { MAX_INPUTS = 16, MAX_OUTPUTS = 8 };
+/* Every driver with compute shaders has room for the storage and for the guards' flags. */
+enum { MAX_INPUTS = 16, MAX_OUTPUTS = 8, MAX_STORAGE = 7 };
 
 /* The language that the device compiles. */
 struct glsl_target {
@@ -47,6 +48,7 @@ struct source_desc {
     const struct driver_limits *limits; /* NULL for a shader that is known to keep within them. */
     bool constant_defaults; /* Nobody sets its uniforms, so those with an initializer are constants.
                              */
+    bool may_compute;       /* It may be a compute shader, as it always may in a test. */
     enum testing testing;
     int test_batch;                 /* Which tests can run. */
     struct file_snapshot *snapshot; /* Where files are read through. NULL reads them anew. */
@@ -92,6 +94,15 @@ struct source_output {
     bool opaque; /* Its dialect shows it without alpha. */
 };
 
+/* A buffer block or an image of a compute shader. Number n has the binding n + 1. */
+struct source_storage {
+    char *name;
+    fragma_type type; /* Of an image's channels. 0 for a block. */
+    int channels;
+    char *test_file;  /* From its pragma, or NULL. */
+    int test_size[3]; /* From its pragma, or zeros. */
+};
+
 struct source_uniform {
     char *name;
     int elements; /* Of an array. 0 where that is not known. */
@@ -112,7 +123,8 @@ enum { UNBOUNDED_ITERATIONS = 1 << 20 };
 struct source {
     struct source_input inputs[MAX_INPUTS];
     struct source_output outputs[MAX_OUTPUTS];
-    int input_count, output_count;
+    struct source_storage storage[MAX_STORAGE];
+    int input_count, output_count, storage_count;
     struct source_uniform *uniforms; /* As declared, samplers aside. */
     int uniform_count;
     struct source_default *defaults;
@@ -126,6 +138,7 @@ struct source {
     bool can_run;         /* One fragment can call main() for many positions. */
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
+    bool is_compute; /* It has work groups of its own, and writes its one output with fg_put(). */
     struct source_tests *tests; /* NULL unless it is read for testing. */
     struct source_text *text;   /* Private to this layer. */
 };

@@ -1,5 +1,6 @@
 /* Older and foreign GLSL, brought to what GLSL 3.30 and GLSL ES 3.00 share. */
 #include "base/numbers.h"
+#include "glsl/compute.h"
 #include "glsl/macros.h"
 #include "glsl/reading.h"
 #include "glsl/shadertoy.h"
@@ -185,6 +186,7 @@ void adapt_dialect(struct reading *reading)
     reading->source->is_shadertoy = !has_main && defines_function(all, "mainImage");
     reading->prepares = defines_function(all, "fg_prepare");
     reading->entry = has_main ? "fg_own_main();\n" : "fg_toy_main();\n";
+    compute_recognise(reading);
     if (reading->desc->testing)
         adapt_tests(reading);
     else if (!has_main && !reading->source->is_shadertoy)
@@ -204,4 +206,6 @@ void adapt_dialect(struct reading *reading)
         turn_y_up(reading);
     if (reading->source->is_shadertoy)
         shadertoy_adapt(reading);
+    if (reading->source->is_compute && reading->desc->testing)
+        compute_split_tests(reading);
 }

@@ -107,8 +107,11 @@ void outputs_write(struct text *text, const struct source *source, enum style st
         write_group(text, outputs, count, elements);
         return;
     }
+    if (source->is_compute)
+        text_add(text, "void fg_put_texel(ivec2 fg_p, vec4 fg_value)\n"
+                       "{\nimageStore(fg_image_0, fg_p, fg_value);\n}\n");
     text_add(text, "void fg_write_outputs()\n{\n");
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && !source->is_compute; i++)
         write_stores(text, style, outputs[i], i, firsts[i]);
     text_add(text, "}\n");
 }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_REACH = 1 << 28, MAX_TEST_SIDE = 4096 };
+enum { MAX_REACH = 1 << 28, MAX_TEST_SIDE = 4096, MAX_TEST_STORAGE = 1 << 24 };
 
 static const char *one_of(struct unit *unit, struct token place, const char *what,
                           const char *choices, const char *given)
@@ -72,6 +72,26 @@ static void read_test_size(struct reading *reading, struct token place, struct s
     }
 }
 
+/* The sides of a compute shader's image, or the length of a block's array. */
+static void read_storage_size(struct unit *unit, struct span sides, struct pragma *pragma)
+{
+    int64_t area = 1;
+    for (int i = 0; i < 3; i++) {
+        int64_t side = 1;
+        const size_t comma = span_find(sides, 0, ",");
+        if ((sides.count || !i) && !evaluate_integer(span_part(sides, 0, comma), true, &side))
+            side = 0;
+        pragma->size[i] = (int)CLAMP(side, 0, MAX_TEST_STORAGE + 1);
+        area = MIN(area * pragma->size[i], MAX_TEST_STORAGE + 1);
+        sides = span_from(sides, comma + 1);
+    }
+    if (!area || area > MAX_TEST_STORAGE || sides.count)
+        unit_fail(unit, pragma->place, "%s needs one to three sides, and 1 to %d elements in all",
+                  pragma->input, MAX_TEST_STORAGE);
+    pragma->value =
+        word_format(unit, "%dx%dx%d", pragma->size[0], pragma->size[1], pragma->size[2])->text;
+}
+
 void read_pragma(struct reading *reading, struct token place, struct span line)
 {
     struct unit *unit = reading->unit;
@@ -81,15 +101,19 @@ void read_pragma(struct reading *reading, struct token place, struct span line)
     const size_t close = span_closing(line, 1);
     if (list_has("test_input test_size", verb) && !reading->desc->testing)
         unit_fail(unit, place, "%s belongs in a *.test.glsl file, for `fragma test`", verb);
-    if (strcmp(verb, "test_size") == 0) {
+    const bool is_size = strcmp(verb, "test_size") == 0;
+    if (is_size && !span_is_name(line, 2)) {
         read_test_size(reading, place, span_part(line, 2, close));
         return;
     }
     if (!span_is(line, 1, "(") || !span_is_name(line, 2) || !span_is(line, 3, ",") ||
         close + 1 + span_is(line, close + 1, ";") != line.count)
         unit_fail(unit, place, "write this as #pragma fragma %s(INPUT, VALUE)", verb);
-    const struct pragma pragma = {place, verb, span_text(line, 2),
-                                  read_value(unit, place, verb, span_part(line, 4, close))};
+    struct pragma pragma = {place, verb, span_text(line, 2)};
+    if (is_size)
+        read_storage_size(unit, span_part(line, 4, close), &pragma);
+    else
+        pragma.value = read_value(unit, place, verb, span_part(line, 4, close));
     for (int i = 0; i < reading->pragma_count; i++) {
         const struct pragma *old = &reading->pragmas[i];
         if (strcmp(old->verb, verb) != 0 || strcmp(old->input, pragma.input) != 0)
@@ -157,8 +181,14 @@ void apply_pragmas(struct reading *reading)
     apply_macros(reading);
     for (int i = 0; i < reading->pragma_count; i++) {
         const struct pragma *pragma = &reading->pragmas[i];
+        if (pragma->is_applied)
+            continue;
+        if (pragma->size[0])
+            unit_fail(reading->unit, pragma->place,
+                      "test_size: '%s' is no number, and no buffer or image of a compute shader",
+                      pragma->input);
         const int index = find_input(reading->source, pragma->input);
-        if (index < 0) {
+        if (index < 0 || pragma->size[0]) {
             fail_unknown_input(reading, pragma->place, pragma->verb, pragma->input);
             return;
         }

@@ -13,6 +13,8 @@ enum { MAX_PRAGMAS = 4 * MAX_INPUTS };
 struct pragma {
     struct token place;
     const char *verb, *input, *value;
+    int size[3];     /* Of test_size. */
+    bool is_applied; /* To a compute shader's storage. */
 };
 
 struct reading {
@@ -28,6 +30,10 @@ struct reading {
     int pragma_count;
 
     int test_width, test_height; /* From a pragma, or zeros. */
+    /* In tests of a compute shader: uniforms that wait for their buffer, and the statements that
+     * give uniforms their initial values. */
+    struct tokens test_uniforms;
+    struct text test_defaults;
 
     const char *entry;       /* The statements that run the user's code. */
     bool uses_old_functions; /* texture2D and its kin. */

@@ -23,6 +23,8 @@ static fragma_status run_stages(struct reading *reading)
     free(reading->holds.data);
     free(reading->resets.data);
     free(reading->globals.data);
+    free(reading->test_uniforms.items);
+    free(reading->test_defaults.data);
     return reading->unit->status;
 }
 
@@ -73,6 +75,10 @@ void source_destroy(struct source *source)
         free(source->defaults[i].values);
     }
     free(source->defaults);
+    for (int i = 0; i < source->storage_count; i++) {
+        free(source->storage[i].name);
+        free(source->storage[i].test_file);
+    }
     for (int i = 0; i < source->output_count; i++)
         free(source->outputs[i].name);
     for (int i = 0; i < source->uniform_count; i++)

@@ -170,13 +170,18 @@ void adapt_tests(struct reading *reading)
         unit_fail_memory(unit);
         return;
     }
+    if (reading->source->is_compute && reading->test_width)
+        unit_fail(unit, (struct token){0},
+                  "a compute shader's tests have no positions; test_size(NAME, ...) sizes a buffer "
+                  "or an image");
     tests->width = MAX(reading->test_width, 1);
     tests->height = MAX(reading->test_height, 1);
     add_uniform(reading, "fg_test", 0);
     text_add(&reading->starts, "fg_held_test = fg_test + fg_zero;\n");
-    add_output(
-        reading, (struct token){.word = word_of(unit, "fg_report")}, "fg_report",
-        (struct source_output){.type = FRAGMA_U32, .channels = 4, .elements = REPORT_ELEMENTS});
+    if (!reading->source->is_compute)
+        add_output(
+            reading, (struct token){.word = word_of(unit, "fg_report")}, "fg_report",
+            (struct source_output){.type = FRAGMA_U32, .channels = 4, .elements = REPORT_ELEMENTS});
     find_tests(reading, all);
     for (size_t at = 0; at < all.count && !unit->status; at++) {
         if (!list_has("fg_expect fg_expect_near fg_expect_discard", span_text(all, at)) ||

@@ -149,8 +149,8 @@ static void write_code(struct reading *reading, struct source_code *code)
 static bool needs_fragments(const struct reading *reading)
 {
     const struct source *source = reading->source;
-    bool needs = source->has_derivatives || source->tests || reading->uses_old_functions ||
-                 reading->directives.length;
+    bool needs = source->is_compute || source->has_derivatives || source->tests ||
+                 reading->uses_old_functions || reading->directives.length;
     for (int i = 0; i < source->input_count; i++)
         needs |= source->inputs[i].use == INPUT_DIRECT;
     for (size_t i = 0; i < reading->tokens.count && !needs; i++)

@@ -111,7 +111,7 @@ def test_a_large_image_is_refused_unless_a_reach_is_stated(fragma, assets):
 @pytest.mark.parametrize("directives, value, words", [
     ("//!WIDHT 2\n", "vec4(0)", ["bad.glsl:3:", "WIDTH"]),
     ("//!WHEN 1 +\n", "vec4(0)", ["bad.glsl:3:", "operand"]),
-    ("//!COMPUTE 8 8\n", "vec4(0)", ["bad.glsl:3:", "COMPUTE", "fragment variant"]),
+    ("//!COMPUTE 8 0\n", "vec4(0)", ["bad.glsl:3:", "COMPUTE", "whole numbers"]),
     ("", "vec4(0); }\n//!TEXTURE T\n//!SIZE 1\n//!FORMAT r8\nzz", ["bad.glsl:7:", "hex"]),
     ("//!WIDTH 0\n", "vec4(0)", ["bad.glsl:3:", "not a size"]),
     ("", "\n\nmissing", ["bad.glsl:5:", "missing"])])
@@ -139,13 +139,13 @@ def test_a_bad_parameter_is_refused(fragma, assets):
 
 def test_the_tool_tells_results_apart(fragma, assets):
     write_shader("a.glsl", "MAIN", "HOOKED_texOff(0).bgra", "//!WHEN OUTPUT.w MAIN.w 2 * <\n")
-    write_shader("b.hook", "MAIN", "vec4(0)", "//!COMPUTE 8 8\n")
+    write_shader("b.hook", "MAIN", "vec4(0)", "//!WHEN 0\n")
     write_shader("c.glsl", "MAIN", "vec4(0)", "//!WHEN\n")
     result = subprocess.run([sys.executable, assets.parent / "tools/try_shaders.py", ".",
                              "--program", fragma.path], capture_output=True, text=True)
     rows = [line.strip("| ").split(" | ") for line in result.stdout.splitlines()[2:5]]
     assert [row[:3] for row in rows] == [
-        ["a.glsl", "ran", "image x1.5"], ["b.hook", "refused", ""], ["c.glsl", "FAILED", ""]]
+        ["a.glsl", "ran", "image x1.5"], ["b.hook", "skipped", "image x2"], ["c.glsl", "FAILED", ""]]
     assert result.returncode == 1
 
 

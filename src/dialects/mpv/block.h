@@ -26,6 +26,7 @@ struct mpv_block {
 /* Each fills a zeroed struct, and cuts the block's text into words as it goes. */
 fragma_status mpv_parse_pass(const struct mpv_block *block, struct mpv_pass *pass);
 fragma_status mpv_parse_table(const struct mpv_block *block, struct mpv_table *table);
+fragma_status mpv_parse_buffer(const struct mpv_block *block, struct mpv_table *table);
 fragma_status mpv_parse_param(const struct mpv_block *block, struct mpv_param *param);
 
 /* Finds a directive among those that a kind of block takes. */

@@ -1,7 +1,6 @@
 /* Cuts a file into blocks. */
 #include "dialects/mpv/file.h"
 
-#include "base/numbers.h"
 #include "base/text.h"
 #include "dialects/mpv/block.h"
 
@@ -85,32 +84,15 @@ static const struct mpv_directive *find_directive(const struct mpv_block *block,
     return NULL;
 }
 
-static fragma_status refuse_unsupported(const struct mpv_block *block)
-{
-    static const struct {
-        const char *directive, *what;
-    } refused[] = {
-        {"COMPUTE", "passes"}, {"STORAGE", "blocks"}, {"BUFFER", "blocks"}, {"VAR", "blocks"}};
-    for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        const struct mpv_directive *found = find_directive(block, refused[i].directive);
-        if (found)
-            return MPV_FAIL(
-                found->place,
-                "%s %s are not supported, as fragma runs only fragment shaders; use "
-                "the pack's fragment variant, such as the one outside its compute/ folder",
-                found->name, refused[i].what);
-    }
-    return FRAGMA_OK;
-}
-
 static fragma_status add_table(struct mpv_file *file, const struct mpv_block *block)
 {
     struct mpv_table *table = &file->tables[file->table_count++];
-    TRY(mpv_parse_table(block, table));
+    TRY(find_directive(block, "BUFFER") ? mpv_parse_buffer(block, table)
+                                        : mpv_parse_table(block, table));
     for (const struct mpv_table *old = file->tables; old < table; old++)
         if (strcmp(old->name, table->name) == 0)
-            return MPV_FAIL(table->place, "TEXTURE %.80s is already on line %d", table->name,
-                            old->place.line);
+            return MPV_FAIL(table->place, "%s %.80s is already on line %d",
+                            table->is_buffer ? "BUFFER" : "TEXTURE", table->name, old->place.line);
     return FRAGMA_OK;
 }
 
@@ -127,8 +109,7 @@ static fragma_status add_param(struct mpv_file *file, const struct mpv_block *bl
 
 static fragma_status parse_block(struct mpv_file *file, const struct mpv_block *block)
 {
-    TRY(refuse_unsupported(block));
-    if (find_directive(block, "TEXTURE"))
+    if (find_directive(block, "TEXTURE") || find_directive(block, "BUFFER"))
         return add_table(file, block);
     if (find_directive(block, "PARAM"))
         return add_param(file, block);
@@ -203,8 +184,10 @@ void mpv_file_free(struct mpv_file *file)
         mpv_expression_free(&file->passes[i].height);
         mpv_expression_free(&file->passes[i].when);
     }
-    for (int i = 0; i < file->table_count; i++)
+    for (int i = 0; i < file->table_count; i++) {
         free(file->tables[i].texels);
+        free(file->tables[i].members);
+    }
     for (int i = 0; i < file->param_count; i++)
         free((void *)file->params[i].choices);
     free(file->passes);

@@ -45,6 +45,7 @@ struct mpv_pass {
     int components;                            /* Or 0. */
     double offset_x, offset_y;
     bool align;
+    int block[2], threads[2]; /* Of a COMPUTE pass, or zeros. */
 };
 
 /* Rows without padding, in one piece with their length so that they can be a cache's key. */
@@ -53,7 +54,7 @@ struct mpv_texels {
     unsigned char bytes[];
 };
 
-/* A TEXTURE block. */
+/* A TEXTURE or BUFFER block. */
 struct mpv_table {
     struct mpv_place place;
     const char *name;
@@ -61,7 +62,11 @@ struct mpv_table {
     struct shape shape; /* The slices of a 3-D table lie one below the other. */
     bool linear;
     fragma_border border;
-    struct mpv_texels *texels;
+    struct mpv_texels *texels; /* Or a buffer's first bytes. */
+    bool is_buffer, is_storage;
+    char *members; /* Of a buffer: its VAR lines as GLSL. */
+    /* What a buffer or a STORAGE texture holds now. NULL until fragma_mpv_create() has made it. */
+    struct storage *storage;
 };
 
 enum mpv_param_type { MPV_UNTYPED, MPV_FLOAT, MPV_INT, MPV_UINT, MPV_DEFINE };

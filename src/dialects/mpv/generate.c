@@ -30,14 +30,15 @@ static const char folded_macros[] = "#define @_tex(fg_place) fg_mpv_sample_$(fg_
 
 bool mpv_is_folded(const struct mpv_table *table, int max_texture)
 {
-    return table->dimensions != 2 || MAX(table->size[0], table->size[1]) > max_texture;
+    return !table->is_buffer && !table->is_storage &&
+           (table->dimensions != 2 || MAX(table->size[0], table->size[1]) > max_texture);
 }
 
 bool mpv_is_aligned(const struct mpv_step *step, int input)
 {
     const struct mpv_grid grid = step->inputs[input]->grid;
     return grid.width == step->grid.width && grid.height == step->grid.height &&
-           !step->hook.bindings[input].shifted;
+           !step->hook.bindings[input].shifted && !step->hook.pass->block[0];
 }
 
 static void add_place(struct text *text, struct mpv_place place)
@@ -99,6 +100,32 @@ static void add_table(struct text *text, const struct mpv_step *step, int input,
     free(accessor.data);
 }
 
+static void add_storage(struct text *text, const struct mpv_table *table, int input)
+{
+    const fragma_type type = table->shape.type;
+    add_place(text, table->place);
+    if (table->is_buffer) {
+        text_format(text, "layout(std%d) buffer fg_mpv_buffer_%d {\n%s};\n",
+                    table->is_storage ? 430 : 140, input, table->members);
+        return;
+    }
+    const char *kind = type == FRAGMA_U32 ? "u" : type == FRAGMA_I32 ? "i" : "";
+    text_format(text, "layout(%.*s%zu%s%s) uniform %simage%dD %s;\n", table->shape.channels, "rgba",
+                8 * fragma_type_size(type), type_is_float(type) ? "f" : kind,
+                type == FRAGMA_U32 ? "i" : "", kind, table->dimensions, table->name);
+}
+
+static void add_main(struct text *text, const struct mpv_step *step)
+{
+    const int *threads = step->hook.pass->threads;
+    if (threads[0])
+        text_format(text, "FG_MPV_COMPUTE(%d, %d)\n", threads[0], threads[1]);
+    else if (mpv_is_computed(step))
+        text_format(text, "FG_MPV_EACH_PIXEL(%d)\n", MPV_GROUP_SIDE);
+    else
+        text_format(text, "FG_MPV_MAIN(%s)\n", vector_name(FRAGMA_F32, step->channels));
+}
+
 /* A literal without a decimal point, which printf would take from the locale. */
 static void add_float(struct text *text, double value)
 {
@@ -140,10 +167,13 @@ fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct 
     const struct mpv_hook *hook = &step->hook;
     text_add(text, "#include <fragma/mpv/hook.glsl>\n");
     add_place(text, hook->pass->place);
-    text_format(text, "FG_MPV_MAIN(%s)\n", vector_name(FRAGMA_F32, step->channels));
+    add_main(text, step);
     for (int i = 0; i < step->input_count; i++) {
+        const struct mpv_table *table = hook->bindings[i].table;
         add_place(text, hook->pass->place);
-        if (hook->bindings[i].table)
+        if (table && (table->is_buffer || table->is_storage))
+            add_storage(text, table, i);
+        else if (table)
             add_table(text, step, i, max_texture);
         else
             add_texture(text, step, i);

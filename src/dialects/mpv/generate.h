@@ -10,6 +10,8 @@
 #define MPV_SAMPLER "fg_mpv_raw_%d"
 #define MPV_SIZE "fg_mpv_size_%d"
 
+enum { MPV_GROUP_SIDE = 8 }; /* Of a pass that is computed without asking to be. */
+
 /* The text holds no sizes of the image, so one program serves them all. The caller checks
  * `text->failed`. */
 fragma_status mpv_generate(const struct mpv_step *step, int max_texture, struct text *text);

@@ -17,6 +17,18 @@ static bool same_area(struct mpv_area a, struct mpv_area b)
            negligible;
 }
 
+bool mpv_is_computed(const struct mpv_step *step)
+{
+    if (step->kind != MPV_STEP_HOOK)
+        return false;
+    bool computed = step->hook.pass->block[0] > 0;
+    for (int i = 0; i < step->input_count; i++) {
+        const struct mpv_table *table = step->hook.bindings[i].table;
+        computed |= table && (table->is_buffer || table->is_storage);
+    }
+    return computed;
+}
+
 struct mpv_grid mpv_whole_grid(int width, int height)
 {
     return (struct mpv_grid){width, height, {0, 0, width, height}};

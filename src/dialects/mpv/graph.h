@@ -76,6 +76,10 @@ struct mpv_graph {
     int count;
 };
 
+/* Whether a step is a pass that runs as a compute shader: it says so, or binds a buffer or a
+ * STORAGE texture. */
+bool mpv_is_computed(const struct mpv_step *step);
+
 struct mpv_grid mpv_whole_grid(int width, int height);
 bool mpv_same_grid(struct mpv_grid a, struct mpv_grid b);
 

@@ -102,6 +102,22 @@ static void lower_hook(const struct lowering *lowering, const struct mpv_step *s
     mpv_lower_hook(lowering->op, lowering->plan->request, step, inputs, output);
 }
 
+/* GLES lets a compute shader write one channel or four. */
+static struct store *lower_computed(const struct lowering *lowering, const struct mpv_step *step)
+{
+    struct store *written =
+        op_scratch(lowering->op, (struct shape){step->grid.width, step->grid.height,
+                                                step->channels > 1 ? 4 : 1, FRAGMA_F32});
+    lower_hook(lowering, step, written);
+    if (step->channels == 1 || step->channels == 4)
+        return written;
+    struct mix mix = {.outputs = {{.store = new_texture(lowering, step)}}};
+    for (int i = 0; i < step->channels; i++)
+        mix.lanes[i] = (struct mix_lane){.store = written, .channel = i};
+    op_mix(lowering->op, &mix);
+    return mix.outputs[0].store;
+}
+
 /* Whether a step only turns a source into floats, which that source already is. */
 static bool is_needless(const struct lowering *lowering, const struct mpv_step *step)
 {
@@ -117,6 +133,8 @@ static struct store *lower_step(const struct lowering *lowering, const struct mp
         return lowering->sources[step->source.plane];
     if (is_needless(lowering, step))
         return made_by(lowering, step->inputs[0])->store;
+    if (mpv_is_computed(step))
+        return lower_computed(lowering, step);
     struct store *output = output_of(lowering, step);
     if (step->kind == MPV_STEP_MIX)
         lower_mix(lowering, step, output);

@@ -36,10 +36,12 @@ static struct shader *compile(struct op *op, struct file_snapshot *snapshot,
     text_format(&name, "%s:%d", place.path, place.line);
     if (op_check(op, mpv_generate(step, op->limits.max_texture, &text)))
         op_check(op, name.failed || text.failed ? FAIL_MEMORY() : FRAGMA_OK);
-    struct shader *shader = op_user_shader(op, &(struct source_desc){.path = name.data,
-                                                                     .text = text.data,
-                                                                     .snapshot = snapshot,
-                                                                     .constant_defaults = true});
+    struct shader *shader =
+        op_user_shader(op, &(struct source_desc){.path = name.data,
+                                                 .text = text.data,
+                                                 .snapshot = snapshot,
+                                                 .constant_defaults = true,
+                                                 .may_compute = mpv_is_computed(step)});
     free(name.data);
     free(text.data);
     return shader;
@@ -67,15 +69,17 @@ static struct pass_input table_input(struct op *op, const struct mpv_table *tabl
         .border = folded ? FRAGMA_BORDER_CLAMP : table->border};
 }
 
-/* Interpolation reads half a pixel beyond the reach. */
+/* Interpolation reads half a pixel beyond the reach, and a work group for all of its block. */
 static struct span span_within(enum follows follows, int reach, double start, double length,
-                               int outputs)
+                               int outputs, int block)
 {
-    return (struct span){follows, length / outputs, reach + 0.5 - start, reach + 0.5 + start};
+    const double margin = reach + 0.5 + block * length / outputs;
+    return (struct span){follows, length / outputs, margin - start, margin + start};
 }
 
 static struct pass_input texture_input(struct op *op, const struct mpv_step *step, int input,
-                                       struct store *store, int reach)
+                                       struct store *store, int reach,
+                                       const struct work_groups *groups)
 {
     const struct mpv_binding *binding = &step->hook.bindings[input];
     const struct mpv_grid grid = step->inputs[input]->grid;
@@ -83,8 +87,10 @@ static struct pass_input texture_input(struct op *op, const struct mpv_step *ste
         binding->shifted ? grid.picture : mpv_whole_grid(grid.width, grid.height).picture;
     struct pass_input result = {kept(op, MPV_SAMPLER, input), store, .linear = true};
     if (reach) {
-        result.footprint.x = span_within(FOLLOWS_X, reach, area.x, area.width, step->grid.width);
-        result.footprint.y = span_within(FOLLOWS_Y, reach, area.y, area.height, step->grid.height);
+        result.footprint.x = span_within(FOLLOWS_X, reach, area.x, area.width, step->grid.width,
+                                         groups->block_width);
+        result.footprint.y = span_within(FOLLOWS_Y, reach, area.y, area.height, step->grid.height,
+                                         groups->block_height);
     }
     return result;
 }
@@ -128,11 +134,42 @@ static double work_of(const struct mpv_pass *pass)
     return 1 + (double)strlen(pass->body) / 100;
 }
 
+/* All zeros for a pass that is drawn. */
+static struct work_groups groups_of(const struct mpv_step *step)
+{
+    struct work_groups groups = {0};
+    if (!mpv_is_computed(step))
+        return groups;
+    const int *block = step->hook.pass->block;
+    groups.block_width = block[0] ? block[0] : MPV_GROUP_SIDE;
+    groups.block_height = block[1] ? block[1] : MPV_GROUP_SIDE;
+    groups.counts[0] = divide_up(step->grid.width, groups.block_width);
+    groups.counts[1] = divide_up(step->grid.height, groups.block_height);
+    groups.counts[2] = 1;
+    for (int i = 0, count = 0; i < step->input_count && count < MAX_STORAGE; i++)
+        if (step->hook.bindings[i].table && step->hook.bindings[i].table->storage)
+            groups.storage[count++] = step->hook.bindings[i].table->storage;
+    return groups;
+}
+
+/* A body may declare blocks and images too, which nothing would back. */
+static fragma_status check_storage(const struct pass_desc *pass)
+{
+    const struct source *source = shader_source(pass->shader);
+    for (int i = 0; i < source->storage_count; i++)
+        if (!pass->groups->storage[i])
+            return FAIL(FRAGMA_ERROR_SHADER, "%s: %s must be declared by a BUFFER or TEXTURE block",
+                        shader_name(pass->shader), source->storage[i].name);
+    return FRAGMA_OK;
+}
+
 void mpv_lower_hook(struct op *op, const struct mpv_request *request, const struct mpv_step *step,
                     struct store *const *inputs, struct store *output)
 {
     const struct mpv_area view = step->hook.view;
     const struct mpv_param *clock = mpv_find_clock(step->hook.file);
+    const struct work_groups groups = groups_of(step);
+    const int reach = groups.storage[0] ? 0 : request->frame.reach;
     float shift[4] = {0, 0, 1, 1};
     float sizes[MPV_MAX_BINDS][2];
     struct pass_uniform size_uniforms[MPV_MAX_BINDS + 1] = {0};
@@ -148,14 +185,16 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
                      {"fg_mpv_shift", shift, 4},
                      UNIFORM_FLOATS("fg_mpv_time", clock ? (float)clock->value : 0)},
         .more_uniforms = size_uniforms,
-        .work = work_of(step->hook.pass)};
+        .groups = groups.counts[0] ? &groups : NULL,
+        .work = work_of(step->hook.pass) * MAX(groups.block_width * groups.block_height, 1)};
     for (int i = 0, count = 0; i < step->input_count; i++) {
         const struct mpv_binding *binding = &step->hook.bindings[i];
         if (binding->table) {
-            pass.inputs[i] = table_input(op, binding->table, i);
+            pass.inputs[i] = binding->table->storage ? (struct pass_input){.name = ""}
+                                                     : table_input(op, binding->table, i);
             continue;
         }
-        pass.inputs[i] = texture_input(op, step, i, inputs[i], request->frame.reach);
+        pass.inputs[i] = texture_input(op, step, i, inputs[i], reach, &groups);
         const struct mpv_grid grid = step->inputs[i]->grid;
         sizes[i][0] = (float)grid.width;
         sizes[i][1] = (float)grid.height;
@@ -167,7 +206,7 @@ void mpv_lower_hook(struct op *op, const struct mpv_request *request, const stru
             shift[3] = (float)(grid.picture.height / grid.height);
         }
     }
-    if (pass.shader && !op->status &&
-        op_check(op, check_room(op, step, &pass, request->frame.reach)))
+    if (pass.shader && !op->status && op_check(op, check_storage(&pass)) &&
+        op_check(op, check_room(op, step, &pass, reach)))
         op_pass(op, &pass);
 }

@@ -10,9 +10,9 @@ const char *const mpv_stage_names[MPV_STAGE_COUNT] = {
     "ALPHA_SCALED", "NATIVE",     "MAINPRESUB", "MAIN",      "LINEAR", "SIGMOID",
     "PREKERNEL",    "POSTKERNEL", "SCALED",     "PREOUTPUT", "OUTPUT"};
 
-enum { HOOK, BIND, SAVE, WIDTH, HEIGHT, WHEN, COMPONENTS, OFFSET, DESC, DIRECTIVE_COUNT };
+enum { HOOK, BIND, SAVE, WIDTH, HEIGHT, WHEN, COMPONENTS, OFFSET, COMPUTE, DESC, DIRECTIVE_COUNT };
 static const char *const directive_names[DIRECTIVE_COUNT] = {
-    "HOOK", "BIND", "SAVE", "WIDTH", "HEIGHT", "WHEN", "COMPONENTS", "OFFSET", "DESC"};
+    "HOOK", "BIND", "SAVE", "WIDTH", "HEIGHT", "WHEN", "COMPONENTS", "OFFSET", "COMPUTE", "DESC"};
 
 static fragma_status read_hook(const struct mpv_directive *directive, struct mpv_pass *pass)
 {
@@ -62,6 +62,28 @@ static fragma_status read_offset(const struct mpv_directive *directive, struct m
     return FRAGMA_OK;
 }
 
+static fragma_status read_compute(const struct mpv_directive *directive, struct mpv_pass *pass)
+{
+    enum { LARGEST = 4096 };
+    double sides[4];
+    int count = 0;
+    char *rest = directive->rest;
+    const char *word = mpv_next_word(&rest);
+    for (; word && count < 4 && mpv_read_number(word, &sides[count]); word = mpv_next_word(&rest)) {
+        if (sides[count] < 1 || sides[count] > LARGEST || sides[count] != floor(sides[count]))
+            break;
+        count++;
+    }
+    if (word || (count != 2 && count != 4))
+        return MPV_FAIL(directive->place, "COMPUTE takes two or four whole numbers from 1 to %d",
+                        LARGEST);
+    for (int i = 0; i < 2; i++) {
+        pass->block[i] = (int)sides[i];
+        pass->threads[i] = (int)sides[count - 2 + i];
+    }
+    return FRAGMA_OK;
+}
+
 static fragma_status read_directive(const struct mpv_directive *directive, struct mpv_pass *pass)
 {
     int index = 0;
@@ -83,6 +105,8 @@ static fragma_status read_directive(const struct mpv_directive *directive, struc
         return read_components(directive, pass);
     case OFFSET:
         return read_offset(directive, pass);
+    case COMPUTE:
+        return read_compute(directive, pass);
     default:
         pass->label = *directive->rest ? directive->rest : NULL;
         return FRAGMA_OK;

@@ -2,6 +2,7 @@
 
 #include "base/sized.h"
 #include "base/text.h"
+#include "engine/op.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,24 @@ static fragma_status read_shader(struct mpv_file *file, struct file_snapshot *sn
     return mpv_file_parse(file, shader->path, text->data, text->length);
 }
 
+static fragma_status make_storage(struct mpv_file *file)
+{
+    for (struct mpv_table *table = file->tables; table < file->tables + file->table_count;
+         table++) {
+        const struct mpv_texels *given = table->texels;
+        if (!table->is_buffer && !table->is_storage)
+            continue;
+        table->storage =
+            table->is_buffer
+                ? storage_create(given->bytes, (size_t)given->length)
+                : storage_create_image(given->length ? given->bytes : NULL, table->size,
+                                       table->shape.channels, table->shape.type);
+        if (!table->storage)
+            return FAIL_MEMORY();
+    }
+    return FRAGMA_OK;
+}
+
 static fragma_status fill(fragma_mpv *mpv, const fragma_mpv_desc *desc)
 {
     size_t count = 0;
@@ -29,6 +48,7 @@ static fragma_status fill(fragma_mpv *mpv, const fragma_mpv_desc *desc)
         return FAIL_MEMORY();
     for (size_t i = 0; i < count; i++) {
         TRY(read_shader(&mpv->files[mpv->file_count++], &mpv->snapshot, &desc->shaders[i]));
+        TRY(make_storage(&mpv->files[i]));
         mpv->pass_count += mpv->files[i].pass_count;
     }
     if (mpv->pass_count == 0)
@@ -66,8 +86,11 @@ void fragma_mpv_destroy(fragma_mpv *mpv)
 {
     if (!mpv)
         return;
-    for (int i = 0; i < mpv->file_count; i++)
+    for (int i = 0; i < mpv->file_count; i++) {
+        for (int t = 0; t < mpv->files[i].table_count; t++)
+            storage_release(mpv->files[i].tables[t].storage);
         mpv_file_free(&mpv->files[i]);
+    }
     free(mpv->files);
     free(mpv->logged);
     snapshot_free(&mpv->snapshot);

@@ -239,6 +239,7 @@ static void add_pass(const struct scope *scope, struct mpv_grid grid)
             continue;
         hooked_is_bound |= hooked;
         const struct mpv_table *table = find_table(scope, name);
+        step.uses |= table && table->is_storage; /* What it stores is a result too. */
         struct mpv_step *texture = table ? NULL : find_texture(scope, name);
         step.inputs[step.input_count] = texture ? mpv_as_floats(&plan->graph, texture) : NULL;
         step.hook.bindings[step.input_count++] = (struct mpv_binding){

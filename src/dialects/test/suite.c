@@ -4,6 +4,7 @@
 #include "base/sized.h"
 #include "base/status.h"
 #include "dialects/test/failure.h"
+#include "dialects/test/phases.h"
 #include "engine/api/kernel.h"
 #include "engine/programs/shader.h"
 
@@ -36,6 +37,7 @@ struct suite {
     char *message;
     fragma_kernel *kernel;
     fragma_input inputs[MAX_INPUTS + 1];
+    struct fixtures fixtures;
     fragma_array *report[PARTS];
 };
 
@@ -95,7 +97,7 @@ static fragma_status prepare(struct suite *suite)
         if (!suite->inputs[i].array)
             TRY(open_input(suite, &source->inputs[i], &suite->inputs[i].array));
     }
-    return FRAGMA_OK;
+    return fixtures_load(&suite->fixtures, source, &suite->desc);
 }
 
 static fragma_status prepare_once(struct suite *suite, int batch)
@@ -119,15 +121,28 @@ static void drop_report(struct suite *suite)
     }
 }
 
+static fragma_status compute_report(struct suite *suite, const int32_t choice[4])
+{
+    uint32_t report[PARTS][4];
+    TRY(phases_run(suite->kernel, suite->inputs, &suite->fixtures, choice, report));
+    for (int part = 0; part < PARTS; part++)
+        TRY(fragma_array_create(suite->context,
+                                FRAGMA_DESC(array, 1, 1, 4, FRAGMA_U32, .data = report[part]),
+                                &suite->report[part]));
+    return FRAGMA_OK;
+}
+
 static fragma_status draw_report(struct suite *suite, int test, int failure, int column, int row)
 {
     fragma_output outputs[PARTS + 1] = {{0}};
+    const int32_t choice[] = {test, failure, column, row};
     drop_report(suite);
+    if (suite->listing->source->is_compute)
+        return compute_report(suite, choice);
     for (int part = 0; part < PARTS; part++)
         outputs[part] =
             (fragma_output){suite->kernel->outputs[part].name, &suite->report[part], NULL};
-    TRY(fragma_kernel_set_ints(suite->kernel, "fg_test", 4,
-                               (int32_t[]){test, failure, column, row}));
+    TRY(fragma_kernel_set_ints(suite->kernel, "fg_test", 4, choice));
     return fragma_run(suite->kernel,
                       FRAGMA_DESC(run, .inputs = suite->inputs, .outputs = outputs,
                                   .width = tests_of(suite)->width,
@@ -284,6 +299,7 @@ fragma_status fragma_test(fragma_context *context, const fragma_test_desc *desc,
     TRY(READ_DESC(suite.desc, desc));
     const fragma_status status = run_suite(&suite, failed);
     drop_report(&suite);
+    fixtures_release(&suite.fixtures);
     for (int i = 0; i < MAX_INPUTS; i++)
         fragma_array_destroy(suite.inputs[i].array);
     fragma_kernel_destroy(suite.kernel);

@@ -13,11 +13,12 @@ static fragma_status check_submittable(fragma_job *job)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "a job that was stepped or waited for before any submission runs only once");
     for (const struct task *task = job->tasks; task < job->tasks + job->task_count; task++)
-        if (task->kind == TASK_HOST && task->use_count > task->input_count)
+        if ((task->kind == TASK_HOST && task->use_count > task->input_count) ||
+            task_has_storage(task))
             return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                         "%s needs the host in the middle of the job. Such a job cannot be "
                         "submitted: step it, or wait for it",
-                        task->host.name);
+                        task->kind == TASK_HOST ? task->host.name : task->pass.shader->name);
     /* Submissions point to their tasks, which must not move when a result is lent. */
     return RESERVE(job->tasks, job->task_capacity, job->task_count + job->store_count);
 }

@@ -57,7 +57,8 @@ static struct texture_spec spec_of(const fragma_context *context, const struct f
     }
     spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
                   MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
-    spec.immutable = context->device.can.es && context->pass_style == FRAGMA_PASS_STYLE_COMPUTE;
+    spec.immutable = context->device.can.es &&
+                     (form->computed || context->pass_style == FRAGMA_PASS_STYLE_COMPUTE);
     spec.mipmapped = form->mipmapped;
     return spec;
 }

@@ -16,6 +16,7 @@ struct form {
     int block_x, block_y;
     int fold_shift;
     bool buffer, mipmapped;
+    bool computed; /* A compute shader writes it, whatever the pass style. */
 };
 
 struct surface {

@@ -26,6 +26,7 @@ static const char *const supply_names[] = {
     [SUPPLY_TILE] = "fg_tile",
     [SUPPLY_RUN] = "fg_run",
     [SUPPLY_FAULT_FLAG] = "fg_fault_flag",
+    [SUPPLY_GROUP_BLOCK] = "fg_group_block",
     [SUPPLY_STORED] = "fg_stored_",
     [SUPPLY_STORED_PITCH] = "fg_stride_",
     [SUPPLY_WINDOW] = "fg_window_",
@@ -190,6 +191,10 @@ struct variant shader_plain_variant(const fragma_context *context, const struct 
     struct variant variant = {.guard_loops = context->device.can.may_cap_loops &&
                                              shader->from_user &&
                                              shader->source->iterations > MAX_FRAGMENT_ITERATIONS};
+    if (shader->source->is_compute) {
+        variant.style = STYLE_COMPUTE;
+        variant.outputs[0] = (struct output_form){FRAGMA_F32, 4, 1, 1};
+    }
     variant.driver_bounds = context->device.can.bounds_fetches;
     for (int i = 0; i < shader->source->input_count; i++) {
         const struct source_input *input = &shader->source->inputs[i];

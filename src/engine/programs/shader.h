@@ -24,6 +24,7 @@ enum supply {
     SUPPLY_TILE,
     SUPPLY_RUN,
     SUPPLY_FAULT_FLAG,
+    SUPPLY_GROUP_BLOCK,
     SUPPLY_STORED,
     SUPPLY_STORED_PITCH,
     SUPPLY_WINDOW, /* The rest are of an input. */

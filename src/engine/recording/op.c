@@ -285,7 +285,7 @@ static void undo(struct op *op)
     if (op->blocking)
         return;
     job_drop_arguments(job, op->mark.arguments);
-    job->task_count = op->mark.tasks;
+    job_drop_tasks(job, op->mark.tasks);
     while (job->store_count > op->mark.stores)
         store_release(&job->stores[--job->store_count]);
 }

@@ -186,6 +186,25 @@ static fragma_status add_outputs(const struct op *op, const struct pass_desc *de
     return FRAGMA_OK;
 }
 
+static void add_dispatch(struct op *op, const struct work_groups *groups, struct task *task)
+{
+    const double rows = (double)groups->counts[1] * groups->counts[2];
+    if (!op->status && MAX(groups->counts[0], rows) > MAX_WORK_GROUPS)
+        op_check(op,
+                 FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                      "%s: %dx%dx%d work groups are too many: at most %d go across, and as many "
+                      "in the other two directions together",
+                      task->pass.shader->name, groups->counts[0], groups->counts[1],
+                      groups->counts[2], MAX_WORK_GROUPS));
+    task->pass.dispatch = op_allocate(op, sizeof *task->pass.dispatch);
+    if (!task->pass.dispatch)
+        return;
+    task->pass.dispatch->groups = *groups;
+    for (int i = 0; i < MAX_STORAGE && groups->storage[i]; i++)
+        groups->storage[i]->references++;
+    task->weight = task->pass.work * groups->counts[0] * rows;
+}
+
 void record_pass(struct op *op, const struct pass_desc *desc)
 {
     const struct source *source = op->status ? NULL : desc->shader->source;
@@ -208,6 +227,8 @@ void record_pass(struct op *op, const struct pass_desc *desc)
     copy_uniforms(op, desc, task);
     reach_convert(op, task);
     task->weight = task->pass.work * task->pass.width * task->pass.height;
+    if (desc->groups)
+        add_dispatch(op, desc->groups, task);
 }
 
 struct store *record_for_download(struct op *op, struct store *store)

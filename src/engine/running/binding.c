@@ -92,6 +92,8 @@ static enum style choose_style(const fragma_context *context, const struct task 
     const struct shader *shader = task->pass.shader;
     if (outputs[0]->form.buffer)
         return STYLE_IN_PLACE;
+    if (task->pass.dispatch)
+        return STYLE_COMPUTE;
     bool computes = context->pass_style == FRAGMA_PASS_STYLE_COMPUTE &&
                     !shader->source->needs_fragments && !shader->only_draws;
     int images = 0;
@@ -162,6 +164,10 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     variant.target_windowed = !shader->from_user || pass->window.width < task->pass.width ||
                               pass->window.height < task->pass.height;
     variant.target_folded = !target->form.buffer && (pass->fold_shift || task->pass.any_storage);
+    if (task->pass.dispatch) { /* Its positions are not the output's. */
+        variant.guard_reach |= guard_reach && variant.target_windowed;
+        variant.target_windowed = false;
+    }
     return shader_find_variant(shader, &variant, &pass->compiled);
 }
 
@@ -192,7 +198,8 @@ bool pass_fall_back(const struct bound_pass *pass)
 {
     struct shader *shader = pass->task->pass.shader;
     /* A user's names may be keywords of the later version that compute shaders need. */
-    shader->only_draws |= shader->from_user && pass->compiled->variant.style == STYLE_COMPUTE;
+    shader->only_draws |= shader->from_user && !shader->source->is_compute &&
+                          pass->compiled->variant.style == STYLE_COMPUTE;
     return shader->only_draws && pass->compiled->variant.style == STYLE_COMPUTE;
 }
 

@@ -112,7 +112,7 @@ static void add_pass(struct chain *chain, const struct task *task, bool last)
         if (output && task->pass.in_place &&
             (chain->request.can_wait || task->pass.scatters || task->pass.elements))
             plan->grids[index].buffer = plan->grids[index].stored = true;
-        if (output ? has_derivatives || store_is_wrapped(use->store)
+        if (output ? has_derivatives || task->pass.dispatch || store_is_wrapped(use->store)
                    : source->inputs[use->input].use != INPUT_FETCHED)
             plan->grids[index].foldable = false;
         chain->slots[index].internal |= output && !last;
@@ -183,7 +183,8 @@ static bool choose_whole_grids(struct chain *chain, bool all)
             if (chain->slots[index].internal)
                 continue;
             const uint64_t cost = whole_cost(chain, index, output);
-            const bool needed = all || (output ? into_texture : reads_everything(&task->uses[i]));
+            const bool needed = all || task_has_storage(task) ||
+                                (output ? into_texture : reads_everything(&task->uses[i]));
             if (needed && cost == UINT64_MAX)
                 return false;
             plan->grids[index].whole =
@@ -248,7 +249,8 @@ static bool can_follow(const struct task *tasks, size_t count)
 {
     const struct task *before = &tasks[count - 1], *task = &tasks[count];
     if (task->kind != TASK_PASS || task->done || task->loop != before->loop ||
-        takes_slabs(before) || takes_slabs(task))
+        takes_slabs(before) || takes_slabs(task) || task_has_storage(before) ||
+        task_has_storage(task))
         return false;
     for (int i = before->input_count; i < before->use_count; i++)
         if (before->uses[i].store->kind != STORE_SCRATCH)

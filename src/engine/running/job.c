@@ -79,6 +79,16 @@ static void release_task(struct task *task)
         loop_release(task->loop);
     for (int i = 0; task->kind == TASK_HOST && i < task->use_count; i++)
         backing_release(&task->host.copies[i]);
+    for (int i = 0; i < MAX_STORAGE && task_has_storage(task); i++) {
+        storage_release(task->pass.dispatch->groups.storage[i]);
+        storage_release(task->pass.dispatch->before[i]);
+    }
+}
+
+void job_drop_tasks(fragma_job *job, size_t kept)
+{
+    while (job->task_count > kept)
+        release_task(&job->tasks[--job->task_count]);
 }
 
 static void release_stores(fragma_job *job, fragma_status status)
@@ -107,14 +117,13 @@ void job_end(fragma_job *job, fragma_status status)
     job->progress = status ? job->progress : 1;
     job_abandon_work(job);
     job_drop_arguments(job, NULL);
-    for (size_t i = 0; i < job->task_count; i++)
-        release_task(&job->tasks[i]);
+    job_drop_tasks(job, 0);
     release_stores(job, status);
     for (size_t i = 0; i < job->shader_count; i++)
         shader_release(job->shaders[i]);
     for (size_t i = 0; i < job->allocation_count; i++)
         free(job->allocations[i]);
-    job->current = job->task_count = job->store_count = 0;
+    job->current = job->store_count = 0;
     job->shader_count = job->allocation_count = 0;
     chain_free(&job->pager.chain);
     if (job->context->depth) {

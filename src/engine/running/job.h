@@ -69,6 +69,9 @@ bool job_is_issued(const fragma_job *job);
 /* Drops the chain, the transfer and the submissions that are under way. */
 void job_abandon_work(fragma_job *job);
 
+/* Forgets the tasks after the first `kept`. */
+void job_drop_tasks(fragma_job *job, size_t kept);
+
 /* Forgets the arguments that were recorded after `last`. */
 void job_drop_arguments(fragma_job *job, struct argument *last);
 

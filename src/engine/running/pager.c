@@ -40,6 +40,7 @@ void pager_abandon(struct pager *pager)
 {
     for (int i = 0; pager->phase != PAGER_IDLE && i < pager->chain.plan.grid_count; i++)
         surface_release(&pager->chain.slots[i].surface);
+    groups_release(&pager->tiler.buffers);
     pager->phase = PAGER_IDLE;
 }
 
@@ -165,6 +166,7 @@ static fragma_status acquire(struct pager *pager, int link, bool thin)
                         grid->block_x,      grid->block_y, 0,
                         grid->buffer};
     form.mipmapped = slot->store->mipmapped && grid->whole;
+    form.computed = task_of(pager, pager->pass)->pass.dispatch != NULL;
     const struct rect texels = form_texels(&form);
     if (grid->buffer)
         form.block_x = form.block_y = 1;

@@ -61,6 +61,8 @@ void style_bind(struct device *device, const struct bound_pass *pass, struct til
         values.tile = tile.points ? tile.texels : (struct rect){0};
     } else if (style_of(pass) == STYLE_COMPUTE) {
         dispatch_bind_images(device, program, &pass->bindings);
+        for (int i = 0; i < 3 && pass->task->pass.dispatch; i++)
+            values.run[i] = pass->task->pass.dispatch->groups.counts[i];
     } else {
         const struct runs runs = plan_runs(pass, tile);
         dispatch_bind_buffers(device, program, &pass->bindings);
@@ -107,6 +109,8 @@ void style_run(struct device *device, const struct bound_pass *pass, struct tile
         draw(device, pass, tile, submission);
     else if (style_of(pass) == STYLE_IN_PLACE)
         dispatch_in_place(device, plan_runs(pass, tile).fragments);
+    else if (pass->task->pass.dispatch)
+        dispatch_groups(device, MAX(tile.texels.width, 1), MAX(tile.texels.height, 1));
     else if (tile.points)
         dispatch_compute(device, tile.points, 1);
     else /* An empty dispatch would compile nothing. */

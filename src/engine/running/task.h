@@ -46,6 +46,14 @@ struct use {
     int holds;
 };
 
+/* A pass of a user's compute shader. Each piece of storage is a reference. */
+struct dispatch {
+    struct work_groups groups;
+    /* What the storage held before the pass wrote it back, for a pass that is done again after a
+     * reset. NULL until then. */
+    struct storage *before[MAX_STORAGE];
+};
+
 /* An exchange copies a wrapped buffer to its texture if that is its input, and otherwise back. */
 enum task_kind { TASK_PASS, TASK_HOST, TASK_READ, TASK_REPEAT, TASK_EXCHANGE };
 
@@ -67,6 +75,7 @@ struct task {
             int elements; /* That each position stands for if the pass is widened, or else 0. */
             int depth;    /* The slices of its outputs, if they are volumes. */
             double work;
+            struct dispatch *dispatch; /* Or NULL. */
             bool any_storage, scatters;
             bool in_place; /* It can run so. */
         } pass;
@@ -94,6 +103,11 @@ bool task_reads_mipmaps(const struct task *task);
 
 /* The input of a pass that is guarded against reading a mip level, or NULL. */
 const char *task_guarded_input(const struct task *task);
+
+static inline bool task_has_storage(const struct task *task)
+{
+    return task->kind == TASK_PASS && task->pass.dispatch && task->pass.dispatch->groups.storage[0];
+}
 
 /* Makes a task one that has not begun. */
 void task_restart(struct task *task);

@@ -15,9 +15,13 @@ enum { UNMEASURED_UNITS = 1 << 18 };
 void tiler_start(struct tiler *tiler, struct rect fragments)
 {
     const struct bound_pass *pass = &tiler->pass;
-    fragments.x -= pass->window.x;
-    fragments.y -= pass->window.y;
-    const struct rect region = pass->fold_shift ? pass->texels : fragments;
+    struct rect region = fragments;
+    region.x -= pass->window.x;
+    region.y -= pass->window.y;
+    if (pass->task->pass.dispatch)
+        region = groups_covering(&pass->task->pass.dispatch->groups, fragments);
+    else if (pass->fold_shift)
+        region = pass->texels;
     cutter_start(&tiler->cutter, region);
     tiler->area = rect_area(region);
     tiler->untouched = tiler->area == rect_area(pass->texels);
@@ -83,7 +87,8 @@ static int points_to_probe(const struct tiler *tiler, uint64_t area)
 {
     const struct shader *shader = tiler->pass.task->pass.shader;
     const struct loop *loop = tiler->pass.task->loop;
-    if (shader_cost(shader) != COST_UNEVEN || tiler->pass.task->pass.scatters)
+    if (shader_cost(shader) != COST_UNEVEN || tiler->pass.task->pass.scatters ||
+        tiler->pass.task->pass.dispatch)
         return 0;
     /* The step before has shown the cost of every place. */
     if (area <= tiler->cleared_area ||
@@ -107,6 +112,9 @@ static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct 
 {
     const struct bound_pass *pass = &tiler->pass;
     const struct variant *variant = &pass->compiled->variant;
+    if (task_has_storage(pass->task) && !tiler->buffers.context)
+        TRY(groups_upload(queue->context, pass, &tiler->buffers));
+    groups_bind(&tiler->buffers);
     TRY(queue_open(queue));
     struct draw *draw =
         queue_add_draw(queue, (struct draw){pass->task, pass->compiled, rect_area(tile.texels),
@@ -127,7 +135,12 @@ static struct outcome finish(struct tiler *tiler, struct queue *queue)
     /* llvmpipe's barrier waits for the draws, which the queue does within the call's budget. */
     if (tiler->pass.compiled->variant.style == STYLE_IN_PLACE && queue->mode <= RUN_STEP)
         COMPLETE(queue_drain(queue));
+    if (tiler->buffers.context)
+        COMPLETE(queue_drain(queue));
     style_finish(&queue->context->device, &tiler->pass);
+    if (tiler->buffers.context)
+        ENSURE(groups_download(&tiler->pass, &tiler->buffers));
+    groups_release(&tiler->buffers);
     return outcome_of(take_error(queue));
 }
 

@@ -3,10 +3,12 @@
 #define ENGINE_TILER_H
 
 #include "engine/running/binding.h"
+#include "engine/running/groups.h"
 #include "engine/running/queue.h"
 
 struct tiler {
     struct bound_pass pass;
+    struct group_buffers buffers;
     struct tile_cutter cutter;
     uint64_t area, drawn;
     bool untouched; /* All of the outputs are to be drawn, and none has been. */

@@ -91,6 +91,9 @@ static union vector of_engine(const struct bound_pass *pass, const struct draw_v
         return ints(values->run[0], values->run[1], values->run[2], values->points);
     case SUPPLY_FAULT_FLAG:
         return ints(values->fault_flag, 0, 0, 0);
+    case SUPPLY_GROUP_BLOCK:
+        return ints(pass->task->pass.dispatch->groups.block_width,
+                    pass->task->pass.dispatch->groups.block_height, 0, 0);
     case SUPPLY_STORED:
     case SUPPLY_STORED_PITCH:
         return of_input(pass->surfaces[pass->task->input_count + supplier.input],
