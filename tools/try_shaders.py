@@ -4,7 +4,7 @@
 mpv shaders choose their passes by the picture, so each is tried at several scales, on an image and
 on 4:2:0 video, until one case skips nothing. "Against plain" compares the result with a resize
 without the shader: near 10 dB the picture is ruined, and "same" means that the shader changed
-nothing. Being refused for COMPUTE or STORAGE is no failure.
+nothing.
 
 ISF shaders, gl-transitions and exports from Shadertoy run for a few frames with their defaults, and
 are compared with their input. A transition's message says where it is not its first picture at
@@ -76,8 +76,7 @@ def try_case(program: list[str], shader: Path, folder: Path, kind: str, scale: f
     seconds = f"{time.perf_counter() - start:.1f} s"
     message = process.stderr.partition("\n")[0].rpartition(f"{shader}:")[2]
     if process.returncode != 0:
-        refused = process.returncode == 2 and "fragment variant" in message
-        return Row("refused" if refused else "FAILED", message=message.partition(", as ")[0])
+        return Row("FAILED", message=message)
     if not plain.exists():
         subprocess.run([*command, str(plain)], check=True)
     against_plain = compare(result, plain)

@@ -35,6 +35,9 @@ typedef struct fragma_test_desc {
     /* Gives a new array for the file of a test_input pragma, which the call destroys. */
     fragma_status (*load)(void *user, const char *path, fragma_array **array);
     void *user;
+    /* Compares what a compute shader wrote with the file of a test_output pragma, before its test
+     * is reported. A failure that it returns fails that test. */
+    fragma_status (*check)(void *user, const char *path, fragma_array *array, double tolerance);
 } fragma_test_desc;
 
 /* Runs a shader's tests in their order. `failed`, which may be NULL, receives

@@ -89,6 +89,8 @@ struct storage {
     void *bytes;
 };
 
+enum { STORAGE_IMAGE_HEADER = 4 }; /* The words before an image's first. */
+
 /* With one reference and a copy of `bytes`, which may be NULL for zeros. NULL without memory. */
 struct storage *storage_create(const void *bytes, size_t size);
 

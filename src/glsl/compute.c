@@ -53,12 +53,14 @@ static struct source_storage *add_storage(struct reading *reading, struct token 
     storage->name = copy;
     for (struct pragma *at = reading->pragmas; at < reading->pragmas + reading->pragma_count;
          at++) {
-        if (!list_has("test_input test_size", at->verb) || at->is_applied ||
+        if (!list_has("test_input test_output test_size", at->verb) || at->is_applied ||
             (strcmp(at->input, copy) != 0 && !mentions(other_names, at->input)))
             continue;
         at->is_applied = true;
         if (at->size[0])
             memcpy(storage->test_size, at->size, sizeof at->size);
+        else if (!strcmp(at->verb, "test_output"))
+            compute_add_golden(reading, at);
         else if (!storage->test_file)
             storage->test_file = copy_name(reading->unit, at->value);
     }
@@ -124,31 +126,43 @@ static void open_block(struct reading *reading, struct tokens *result, struct to
     say(reading, result, place, "buffer");
 }
 
+static void describe_array(struct span members, struct source_storage *storage)
+{
+    const char *type = span_text(members, 0);
+    if (members.count != 5 || !span_is(members, 3, "]") ||
+        !list_has("float int uint vec2 ivec2 uvec2 vec4 ivec4 uvec4", type))
+        return;
+    storage->type = *type == 'i' ? FRAGMA_I32 : *type == 'u' ? FRAGMA_U32 : FRAGMA_F32;
+    storage->channels = strchr(type, '2') ? 2 : strchr(type, '4') ? 4 : 1;
+}
+
 static void read_block(struct reading *reading, const struct declaration *block,
                        struct tokens *result)
 {
     const struct span whole = block->whole, type = block->type;
     const struct span qualifiers = span_part(whole, 0, (size_t)(type.items - whole.items));
-    const struct source_storage *storage =
+    struct source_storage *storage =
         add_storage(reading, type.items[0], span_from(whole, qualifiers.count));
     if (!storage)
         return;
     if (span_is(block->declarators, 1, "["))
         unit_fail(reading->unit, type.items[0], "an array of blocks is not supported");
     const bool is_uniform = !strcmp(block->storage, "uniform");
-    open_block(reading, result, whole.items[0],
-               mentions(qualifiers, "std140") || (is_uniform && !mentions(qualifiers, "std430") &&
-                                                  !mentions(qualifiers, "push_constant")),
-               mentions(qualifiers, "row_major"));
+    const bool std140 =
+        mentions(qualifiers, "std140") ||
+        (is_uniform && !mentions(qualifiers, "std430") && !mentions(qualifiers, "push_constant"));
+    if (!storage->test_size[0] && !storage->test_file)
+        storage->test_size[0] = TEST_LENGTH;
+    if (!std140)
+        describe_array(span_part(type, 2, type.count - 1), storage);
+    open_block(reading, result, whole.items[0], std140, mentions(qualifiers, "row_major"));
     for (size_t i = qualifiers.count; i < whole.count; i++) {
         if (!list_has("readonly writeonly", span_text(whole, i)))
             tokens_push(reading->unit, result, whole.items[i]);
         if (span_is(whole, i, "[") && span_is(whole, i + 1, "]") && reading->desc->testing &&
             !storage->test_file)
             say(reading, result, whole.items[i],
-                word_format(reading->unit, "%d",
-                            storage->test_size[0] ? storage->test_size[0] : TEST_LENGTH)
-                    ->text);
+                word_format(reading->unit, "%d", storage->test_size[0])->text);
     }
     say(reading, result, whole.items[whole.count - 1], ";");
 }
@@ -213,6 +227,7 @@ static void read_images(struct reading *reading, const struct declaration *decla
         struct source_storage *storage = add_storage(reading, declarator.name, (struct span){0});
         if (!storage || !format)
             return;
+        storage->is_image = true;
         storage->type = format->type;
         storage->channels = channels;
         const int number = reading->source->storage_count;

@@ -12,6 +12,9 @@ void compute_recognise(struct reading *reading);
 bool compute_read_statement(struct reading *reading, struct span statement, struct tokens *result);
 void compute_finish(struct reading *reading);
 
+/* Gives the test that follows a test_output pragma a golden file of the latest storage. */
+void compute_add_golden(struct reading *reading, const struct pragma *pragma);
+
 /* Cuts the body of a test into phases, at each of its calls of fg_dispatch(). */
 void compute_split_tests(struct reading *reading);
 

@@ -1,7 +1,9 @@
 /* A test of a compute shader runs in phases: see shaders/prelude_test_compute.glsl. */
+#include "base/grow.h"
 #include "glsl/compute.h"
 #include "glsl/rewriter.h"
 #include "glsl/statements.h"
+#include "glsl/tests.h"
 
 static void open_phase(struct rewriter *rewriter, int phase)
 {
@@ -55,4 +57,24 @@ void compute_split_tests(struct reading *reading)
             check_calls(unit, at, is_test ? split_test(&rewriter, at->child) : 0);
         }
     rewriter_finish(&rewriter, &reading->tokens);
+}
+
+void compute_add_golden(struct reading *reading, const struct pragma *pragma)
+{
+    struct unit *unit = reading->unit;
+    struct source_tests *tests = reading->source->tests;
+    const struct source_mark *marks = tests->tests.items;
+    size_t test = 0;
+    while (test < tests->tests.count &&
+           (marks[test].line < pragma->place.line ||
+            strcmp(marks[test].file, unit->files[pragma->place.file].name) != 0))
+        test++;
+    if (test == tests->tests.count)
+        unit_fail(unit, pragma->place, "test_output goes before the test that it belongs to");
+    else if (RESERVE(tests->goldens, tests->golden_capacity, tests->golden_count + 1))
+        unit_fail_memory(unit);
+    else
+        tests->goldens[tests->golden_count++] =
+            (struct source_golden){(int)test, reading->source->storage_count - 1,
+                                   copy_name(unit, pragma->value), pragma->tolerance};
 }

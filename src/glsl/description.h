@@ -97,10 +97,12 @@ struct source_output {
 /* A buffer block or an image of a compute shader. Number n has the binding n + 1. */
 struct source_storage {
     char *name;
-    fragma_type type; /* Of an image's channels. 0 for a block. */
+    bool is_image;
+    /* Of an image's texels, or of a block that is one array of numbers without padding. Else 0. */
+    fragma_type type;
     int channels;
     char *test_file;  /* From its pragma, or NULL. */
-    int test_size[3]; /* From its pragma, or zeros. */
+    int test_size[3]; /* From its pragma. Without that or a file, an array's length, or zeros. */
 };
 
 struct source_uniform {

@@ -1,6 +1,7 @@
 /* #pragma fragma VERB(input, value). */
 #include "base/numbers.h"
 #include "glsl/files.h"
+#include "glsl/literal.h"
 #include "glsl/macros.h"
 #include "glsl/reading.h"
 
@@ -26,7 +27,8 @@ static const char *read_path(struct unit *unit, struct token place, const char *
 {
     const size_t length = strlen(spelling);
     if (length < 3 || spelling[0] != '"' || strchr(spelling + 1, '"') != spelling + length - 1) {
-        unit_fail(unit, place, "write this as #pragma fragma test_input(INPUT, \"FILE\")");
+        unit_fail(unit, place,
+                  "a file is written in double quotes, as in test_input(INPUT, \"FILE\")");
         return "";
     }
     return path_beside(unit, unit->files[place.file].name,
@@ -92,15 +94,28 @@ static void read_storage_size(struct unit *unit, struct span sides, struct pragm
         word_format(unit, "%dx%dx%d", pragma->size[0], pragma->size[1], pragma->size[2])->text;
 }
 
+static void read_output(struct unit *unit, struct span rest, struct pragma *pragma)
+{
+    const size_t comma = span_find(rest, 0, ",");
+    const char *end = "";
+    pragma->value = read_path(unit, pragma->place, span_spelling(unit, span_part(rest, 0, comma)));
+    if (comma < rest.count)
+        pragma->tolerance =
+            literal_read_decimal(span_spelling(unit, span_from(rest, comma + 1)), &end);
+    if (*end)
+        unit_fail(unit, pragma->place, "the tolerance of test_output is a number of 0 or more");
+}
+
 void read_pragma(struct reading *reading, struct token place, struct span line)
 {
     struct unit *unit = reading->unit;
     const char *verb =
-        one_of(unit, place, "pragma", "border reach filter mipmaps test_input test_size",
-               span_text(line, 0));
+        one_of(unit, place, "pragma",
+               "border reach filter mipmaps test_input test_output test_size", span_text(line, 0));
     const size_t close = span_closing(line, 1);
-    if (list_has("test_input test_size", verb) && !reading->desc->testing)
+    if (list_has("test_input test_output test_size", verb) && !reading->desc->testing)
         unit_fail(unit, place, "%s belongs in a *.test.glsl file, for `fragma test`", verb);
+    const bool is_output = strcmp(verb, "test_output") == 0;
     const bool is_size = strcmp(verb, "test_size") == 0;
     if (is_size && !span_is_name(line, 2)) {
         read_test_size(reading, place, span_part(line, 2, close));
@@ -112,9 +127,11 @@ void read_pragma(struct reading *reading, struct token place, struct span line)
     struct pragma pragma = {place, verb, span_text(line, 2)};
     if (is_size)
         read_storage_size(unit, span_part(line, 4, close), &pragma);
+    else if (is_output)
+        read_output(unit, span_part(line, 4, close), &pragma);
     else
         pragma.value = read_value(unit, place, verb, span_part(line, 4, close));
-    for (int i = 0; i < reading->pragma_count; i++) {
+    for (int i = 0; i < reading->pragma_count && !is_output; i++) {
         const struct pragma *old = &reading->pragmas[i];
         if (strcmp(old->verb, verb) != 0 || strcmp(old->input, pragma.input) != 0)
             continue;
@@ -183,12 +200,12 @@ void apply_pragmas(struct reading *reading)
         const struct pragma *pragma = &reading->pragmas[i];
         if (pragma->is_applied)
             continue;
-        if (pragma->size[0])
+        if (list_has("test_size test_output", pragma->verb))
             unit_fail(reading->unit, pragma->place,
-                      "test_size: '%s' is no number, and no buffer or image of a compute shader",
+                      "%s: '%s' is no buffer or image of a compute shader", pragma->verb,
                       pragma->input);
         const int index = find_input(reading->source, pragma->input);
-        if (index < 0 || pragma->size[0]) {
+        if (index < 0 || reading->unit->status) {
             fail_unknown_input(reading, pragma->place, pragma->verb, pragma->input);
             return;
         }

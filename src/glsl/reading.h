@@ -13,8 +13,9 @@ enum { MAX_PRAGMAS = 4 * MAX_INPUTS };
 struct pragma {
     struct token place;
     const char *verb, *input, *value;
-    int size[3];     /* Of test_size. */
-    bool is_applied; /* To a compute shader's storage. */
+    double tolerance; /* Of test_output. */
+    int size[3];      /* Of test_size. */
+    bool is_applied;  /* To a compute shader's storage. */
 };
 
 struct reading {

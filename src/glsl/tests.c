@@ -53,6 +53,9 @@ void tests_destroy(struct source_tests *tests)
         return;
     free_marks(&tests->tests);
     free_marks(&tests->expectations);
+    for (size_t i = 0; i < tests->golden_count; i++)
+        free(tests->goldens[i].file);
+    free(tests->goldens);
     free(tests);
 }
 

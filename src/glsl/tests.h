@@ -32,7 +32,16 @@ struct source_marks {
     size_t count, capacity;
 };
 
+/* After its test, a compute shader's buffer or image must equal a file. */
+struct source_golden {
+    int test, storage;
+    char *file;
+    double tolerance;
+};
+
 struct source_tests {
+    struct source_golden *goldens;
+    size_t golden_count, golden_capacity;
     struct source_marks tests, expectations;
     int width, height; /* Each test runs at all these positions. */
 };

@@ -16,7 +16,8 @@ shared float near[6][10];
 void hook() {
     ivec2 corner = ivec2(gl_WorkGroupID.xy * gl_WorkGroupSize.xy) - 1;
     for (int i = int(gl_LocalInvocationIndex); i < 60; i += 32)
-        near[i / 10][i % 10] = HOOKED_tex(HOOKED_pt * (vec2(corner + ivec2(i % 10, i / 10)) + 0.5)).x;
+        near[i / 10][i % 10] =
+            HOOKED_tex(HOOKED_pt * (vec2(corner + ivec2(i % 10, i / 10)) + 0.5)).x;
     barrier();
     ivec2 own = ivec2(gl_LocalInvocationID.xy), at = ivec2(gl_GlobalInvocationID.xy) * ivec2(2, 1);
     float sum = 0.0;
@@ -92,8 +93,8 @@ vec4 hook() {{
 }}
 """)
     frames = np.random.default_rng(5).integers(0, 256, (4, 9, 11), "u1")
-    result = fragma("resize", "-", "--raw", "11x9:gray", "--scale", 1, "--shader", "a.glsl", "--api",
-                    api, "-o", "-", input=frames.tobytes())
+    result = fragma("resize", "-", "--raw", "11x9:gray", "--scale", 1, "--shader", "a.glsl",
+                    "--api", api, "-o", "-", input=frames.tobytes())
     shown = np.frombuffer(result.stdout, "u1").reshape(frames.shape)
     assert not result.stderr
     assert list(shown[:, 0, 0]) == list(7 + np.cumsum((frames > 229.5).sum((1, 2))))
@@ -131,7 +132,8 @@ void main() {
 def run_tests(fragma, text, *options, status):
     Path("sum.comp").write_text(SHADER)
     Path("a.test.glsl").write_text('#include "sum.comp"\n' + text)
-    return {test["name"]: test for test in fragma.json("test", "a.test.glsl", *options, status=status)}
+    tests = fragma.json("test", "a.test.glsl", *options, status=status)
+    return {test["name"]: test for test in tests}
 
 
 @pytest.mark.parametrize("api", ["gl", "gles"])
@@ -171,10 +173,29 @@ void test_wrong() {
     assert "240, 16" in tests["test_wrong"]["message"]
 
 
+def test_what_a_dispatch_wrote_is_compared_with_golden_files(fragma):
+    given = np.random.default_rng(6).integers(0, 256, (2, 16, 4), "u1")
+    Image.fromarray(given).save("picture.png")
+    text = """#pragma fragma test_input(picture, "picture.png")
+#pragma fragma test_size(values, 3)
+void test_before() { fg_expect(gain == 2.0); }
+#pragma fragma test_output(picture, "inverse.png", 1)
+#pragma fragma test_output(values, "values.npy")
+void test_inverts() { values[1] = 2.5; fg_dispatch(2); }
+"""
+    assert run_tests(fragma, text, "--update", status=0)["test_inverts"]["updated"]
+    assert np.array_equal(Image.open("inverse.png"), 255 - given)
+    assert list(np.load("values.npy").ravel()) == [0, 2.5, 0]
+    for change, status in (1, 0), (2, 1):
+        Image.fromarray((255 - given) ^ change).save("inverse.png")
+        tests = run_tests(fragma, text, status=status)
+        assert [test["passed"] for test in tests.values()] == [True, not status]
+
+
 @pytest.mark.parametrize("text, words", [
     ("void test_a() { for (int i = 0; i < 2; i++) fg_dispatch(1); }", "outside loops"),
     ("void test_a() { main(); }", "fg_dispatch(GROUPS)"),
-    ("#pragma fragma test_size(valves, 4)\nvoid test_a() {}", "'valves' is no number"),
+    ("#pragma fragma test_size(valves, 4)\nvoid test_a() {}", "'valves' is no buffer"),
     ("void test_a() { fg_dispatch(70000); }", "70000x1x1 work groups")])
 def test_a_mistake_in_a_compute_test_is_named(fragma, text, words):
     Path("sum.comp").write_text(SHADER)

@@ -145,7 +145,8 @@ def test_the_tool_tells_results_apart(fragma, assets):
                              "--program", fragma.path], capture_output=True, text=True)
     rows = [line.strip("| ").split(" | ") for line in result.stdout.splitlines()[2:5]]
     assert [row[:3] for row in rows] == [
-        ["a.glsl", "ran", "image x1.5"], ["b.hook", "skipped", "image x2"], ["c.glsl", "FAILED", ""]]
+        ["a.glsl", "ran", "image x1.5"], ["b.hook", "skipped", "image x2"],
+        ["c.glsl", "FAILED", ""]]
     assert result.returncode == 1
 
 

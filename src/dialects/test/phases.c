@@ -68,7 +68,7 @@ static fragma_status load(const struct source_storage *declared, const fragma_te
     static const int square[3] = {DEFAULT_SIDE, DEFAULT_SIDE, 1};
     if (!declared->test_file) {
         *storage =
-            declared->type
+            declared->is_image
                 ? storage_create_image(NULL, declared->test_size[0] ? declared->test_size : square,
                                        declared->channels, declared->type)
                 : storage_create(NULL, 0);
@@ -80,7 +80,7 @@ static fragma_status load(const struct source_storage *declared, const fragma_te
     fragma_array *array;
     TRY(desc->load(desc->user, declared->test_file, &array));
     const fragma_status status =
-        (declared->type ? read_image : read_block)(array, declared, storage);
+        (declared->is_image ? read_image : read_block)(array, declared, storage);
     fragma_array_destroy(array);
     return status;
 }
@@ -140,7 +140,7 @@ static fragma_status run_phases(const fragma_kernel *kernel, const fragma_input 
 
 fragma_status phases_run(const fragma_kernel *kernel, const fragma_input *inputs,
                          const struct fixtures *fixtures, const int32_t choice[4],
-                         uint32_t report[2][4])
+                         uint32_t report[2][4], struct fixtures *after)
 {
     struct work_groups one = {.counts = {1, 1, 1}};
     struct progress progress = {0};
@@ -151,8 +151,58 @@ fragma_status phases_run(const fragma_kernel *kernel, const fragma_input *inputs
             status = FAIL_MEMORY();
     if (!status)
         status = run_phases(kernel, inputs, one, choice, &progress);
-    for (int i = 0; i < MAX_STORAGE; i++)
-        storage_release(one.storage[i]);
+    fixtures_release(after);
+    memcpy((void *)after->storage, (void *)one.storage, sizeof one.storage);
     memcpy(report, progress.report, sizeof progress.report);
+    return status;
+}
+
+/* An image's channels are narrowed in place from their words to its format's own type. */
+static fragma_array_desc describe_values(const struct source_storage *declared, size_t given,
+                                         struct storage *storage)
+{
+    fragma_array_desc desc = {sizeof desc,        declared->test_size[0], 1,
+                              declared->channels, declared->type,         .data = storage->bytes};
+    const size_t size = fragma_type_size(desc.type), texel = size * (size_t)desc.channels;
+    if (!declared->is_image) {
+        desc.width = declared->test_file ? (int32_t)(given / texel) : desc.width;
+        return desc;
+    }
+    const int32_t *words = storage->bytes;
+    desc.width = words[0];
+    desc.height = words[1] * words[2];
+    desc.alpha = desc.channels == 4 && size < 4 ? FRAGMA_ALPHA_STRAIGHT : FRAGMA_ALPHA_NONE;
+    for (size_t i = 0; i < (size_t)desc.width * (size_t)desc.height * (size_t)desc.channels; i++)
+        memmove((char *)storage->bytes + i * size, &words[STORAGE_IMAGE_HEADER + i], size);
+    return desc;
+}
+
+fragma_status fixtures_check(const fragma_kernel *kernel, const struct fixtures *before,
+                             const struct fixtures *after, const struct source_golden *golden,
+                             const fragma_test_desc *desc)
+{
+    const struct source_storage *declared =
+        &shader_source(kernel->shader)->storage[golden->storage];
+    const struct storage *left = after->storage[golden->storage];
+    if (!declared->type)
+        return FAIL(FRAGMA_ERROR_SHADER,
+                    "test_output: block %s must be one array without a size, of scalars or of "
+                    "vectors of 2 or 4, in std430",
+                    declared->name);
+    if (!desc->check)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "there is no `check` to compare %s", golden->file);
+    const size_t length = declared->is_image ? 0 : (size_t)declared->test_size[0];
+    struct storage *copy = storage_create(NULL, MAX(left->size, 16 * length));
+    if (!copy)
+        return FAIL_MEMORY();
+    memcpy(copy->bytes, left->bytes, left->size);
+    const fragma_array_desc values =
+        describe_values(declared, before->storage[golden->storage]->size, copy);
+    fragma_array *array = NULL;
+    fragma_status status = fragma_array_create(kernel->context, &values, &array);
+    if (!status)
+        status = desc->check(desc->user, golden->file, array, golden->tolerance);
+    fragma_array_destroy(array);
+    storage_release(copy);
     return status;
 }

@@ -3,10 +3,11 @@
 #define TEST_PHASES_H
 
 #include "engine/api/kernel.h"
+#include "glsl/tests.h"
 
 #include <fragma/test.h>
 
-/* What each of a shader's buffers and images holds when a test starts. Starts as {0}. */
+/* What each of a shader's buffers and images holds. Starts as {0}. */
 struct fixtures {
     struct storage *storage[MAX_STORAGE];
 };
@@ -15,9 +16,15 @@ fragma_status fixtures_load(struct fixtures *fixtures, const struct source *sour
                             const fragma_test_desc *desc);
 void fixtures_release(struct fixtures *fixtures);
 
-/* `choice` is the value of fg_test, and `report` receives fg_report: see glsl/tests.h. */
+/* `choice` is the value of fg_test, and `report` receives fg_report: see glsl/tests.h. `after`
+ * receives what the test leaves, in place of what it had. */
 fragma_status phases_run(const fragma_kernel *kernel, const fragma_input *inputs,
                          const struct fixtures *fixtures, const int32_t choice[4],
-                         uint32_t report[2][4]);
+                         uint32_t report[2][4], struct fixtures *after);
+
+/* Hands one of those to the descriptor's `check`. */
+fragma_status fixtures_check(const fragma_kernel *kernel, const struct fixtures *before,
+                             const struct fixtures *after, const struct source_golden *golden,
+                             const fragma_test_desc *desc);
 
 #endif

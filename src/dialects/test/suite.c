@@ -37,7 +37,7 @@ struct suite {
     char *message;
     fragma_kernel *kernel;
     fragma_input inputs[MAX_INPUTS + 1];
-    struct fixtures fixtures;
+    struct fixtures fixtures, results;
     fragma_array *report[PARTS];
 };
 
@@ -124,7 +124,8 @@ static void drop_report(struct suite *suite)
 static fragma_status compute_report(struct suite *suite, const int32_t choice[4])
 {
     uint32_t report[PARTS][4];
-    TRY(phases_run(suite->kernel, suite->inputs, &suite->fixtures, choice, report));
+    TRY(phases_run(suite->kernel, suite->inputs, &suite->fixtures, choice, report,
+                   &suite->results));
     for (int part = 0; part < PARTS; part++)
         TRY(fragma_array_create(suite->context,
                                 FRAGMA_DESC(array, 1, 1, 4, FRAGMA_U32, .data = report[part]),
@@ -233,6 +234,18 @@ static fragma_status explain(struct suite *suite, const struct attempt *attempt,
     return FRAGMA_OK;
 }
 
+static fragma_status check_goldens(struct suite *suite, int index, fragma_test_case *test)
+{
+    const struct source_tests *tests = tests_of(suite);
+    for (size_t i = 0; i < tests->golden_count; i++)
+        if (tests->goldens[i].test == index) {
+            test->expectations++;
+            TRY(fixtures_check(suite->kernel, &suite->fixtures, &suite->results, &tests->goldens[i],
+                               &suite->desc));
+        }
+    return FRAGMA_OK;
+}
+
 static fragma_status try_test(struct suite *suite, int index, fragma_test_case *test,
                               struct text *message)
 {
@@ -241,6 +254,8 @@ static fragma_status try_test(struct suite *suite, int index, fragma_test_case *
     fragma_status status = count_failures(suite, &attempt, test);
     if (!status)
         status = explain(suite, &attempt, test, message);
+    if (!status)
+        status = check_goldens(suite, index, test);
     if (status == FRAGMA_ERROR_LOOP_LIMIT)
         return FAIL(status,
                     "%s:%d: the driver cut the loops of %s short. Spread the work over several "
@@ -300,6 +315,7 @@ fragma_status fragma_test(fragma_context *context, const fragma_test_desc *desc,
     const fragma_status status = run_suite(&suite, failed);
     drop_report(&suite);
     fixtures_release(&suite.fixtures);
+    fixtures_release(&suite.results);
     for (int i = 0; i < MAX_INPUTS; i++)
         fragma_array_destroy(suite.inputs[i].array);
     fragma_kernel_destroy(suite.kernel);

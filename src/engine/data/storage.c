@@ -21,16 +21,16 @@ struct storage *storage_create(const void *bytes, size_t size)
 struct storage *storage_create_image(const void *values, const int size[3], int channels,
                                      fragma_type type)
 {
-    enum { HEADER = 4 };
     const size_t count = (size_t)size[0] * (size_t)size[1] * (size_t)size[2] * (size_t)channels;
     const size_t bytes = fragma_type_size(type);
-    struct storage *storage = storage_create(NULL, (HEADER + count) * sizeof(uint32_t));
+    struct storage *storage =
+        storage_create(NULL, (STORAGE_IMAGE_HEADER + count) * sizeof(uint32_t));
     if (!storage)
         return NULL;
     uint32_t *words = storage->bytes;
     memcpy(words, size, 3 * sizeof *size);
     for (size_t i = 0; values && i < count; i++)
-        memcpy(&words[HEADER + i], (const char *)values + i * bytes, bytes);
+        memcpy(&words[STORAGE_IMAGE_HEADER + i], (const char *)values + i * bytes, bytes);
     return storage;
 }
 
