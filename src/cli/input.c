@@ -5,13 +5,9 @@
 
 #include <fragma/convert.h>
 
-#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* With the decoder's margin of 1.5 each way, this leaves it 0.75 megapixels. */
-enum { LEAST_TARGET_PIXELS = 333333 };
 
 /* The reading thread may be blocked on a pipe when the input is closed, so nobody waits for it: it
  * uses nothing outside this struct, and whichever thread is last frees that. */
@@ -60,22 +56,13 @@ static void leave(struct input *input)
     free(input);
 }
 
-/* A reduced decode is slightly softer, and saves no time worth having once the decoded picture is
- * small. A size that is wrong leaves zeros here, and is reported by the resize itself. */
 static void choose_target(void *user, int32_t width, int32_t height, int32_t *target_width,
                           int32_t *target_height)
 {
-    const struct input_hints *hints = &((const struct input *)user)->hints;
-    double across = sqrt(LEAST_TARGET_PIXELS / ((double)width * height)), down = 0;
-    for (int i = 0; i < hints->photo_count; i++) {
-        fragma_photo_layout layout = {.size = sizeof layout};
-        if (!hints->reduces || fragma_photo_get_layout(width, height, &hints->photos[i], &layout))
-            return;
-        across = fmax(across, layout.scaled_width / layout.source_width);
-        down = fmax(down, layout.scaled_height / layout.source_height);
-    }
-    *target_width = (int32_t)round(width * fmin(across, 1));
-    *target_height = (int32_t)fmax(round(height * fmin(down, 1)), 1);
+    const struct extent target = reduction_target(&((const struct input *)user)->hints.reduction,
+                                                  (struct extent){width, height});
+    *target_width = target.width;
+    *target_height = target.height;
 }
 
 static fragma_status read_file(struct input *input)
@@ -84,7 +71,7 @@ static fragma_status read_file(struct input *input)
                                    .metadata = &input->metadata,
                                    .max_pixels = input->options.max_pixels,
                                    .max_memory = input->options.max_memory,
-                                   .target = input->hints.photo_count ? choose_target : NULL,
+                                   .target = input->hints.reduction.count ? choose_target : NULL,
                                    .log = console_log,
                                    .user = input,
                                    .decimal = (fragma_decimal)input->options.decimal,

@@ -3,6 +3,7 @@
 #define CLI_INPUT_H
 
 #include "cli/planes.h"
+#include "cli/reduction.h"
 #include "cli/session.h"
 
 /* Belongs to its input, and lasts until the next item or until the input is closed. */
@@ -19,14 +20,8 @@ struct item {
     const fragma_video_desc *video;  /* NULL unless it is a frame. */
 };
 
-enum { MOST_SIZES = 16 };
-
 struct input_hints {
-    /* What the picture is to become, which selects a TIFF's first page. With `reduces`, a JPEG may
-     * decode at a reduced scale that suits them all. */
-    fragma_photo_desc photos[MOST_SIZES];
-    int photo_count;
-    bool reduces;
+    struct reduction reduction; /* With any photos, only a TIFF's first page is read. */
     bool as_numpy, flatten, keep_inks; /* As in fragma_load_desc. */
     bool takes_stacks;                 /* A TIFF need not be a picture. */
     bool never_raw;                    /* The format is told from the content even under --raw. */

@@ -131,13 +131,19 @@ def test_sizes_come_from_one_decode_and_are_named_as_they_come_out(fragma):
         assert distance(path, Image.fromarray(PHOTO).resize(size, LANCZOS)) <= 1
 
 
-def test_a_crop_of_a_reduced_jpeg_stays_in_place(fragma, assets):
+def test_crops_and_smaller_sizes_of_a_reduced_jpeg_stay_in_place(fragma, assets):
     large = Image.open(assets / "sample.jpg").resize((2403, 1801))
     Path("a.jpg").write_bytes(saved(large, "JPEG", exif=exif(7), quality=95))
     fragma("resize", "a.jpg", "--crop", "1501x2001+203+101", "--cover", "200x200", "-o", "b.npy")
-    part = ImageOps.exif_transpose(Image.open("a.jpg")).crop((203, 101, 1704, 2102))
-    errors = np.abs(np.load("b.npy") - np.asarray(ImageOps.fit(part, (200, 200), LANCZOS), float))
-    assert errors.mean() < 0.4 and errors.max() <= 6
+    upright = ImageOps.exif_transpose(Image.open("a.jpg"))
+    wanted = {"b": ImageOps.fit(upright.crop((203, 101, 1704, 2102)), (200, 200), LANCZOS)}
+    for name, words in ("plain", []), ("steps", ["--to-profile", "srgb"]):
+        fragma("resize", "a.jpg", "--size", "200x,1000x", *words, "-o", name + "{width}.npy")
+        wanted[f"{name}200"] = upright.resize((200, 267), LANCZOS)
+        assert distance(f"{name}1000.npy", upright.resize((1000, 1334), LANCZOS)) <= 1
+    for name, image in wanted.items():
+        errors = np.abs(np.load(f"{name}.npy") - np.asarray(image, float))
+        assert errors.mean() < 0.4 and errors.max() <= 6, name
 
 
 def test_any_type_is_cropped_exactly(fragma):

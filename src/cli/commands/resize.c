@@ -58,9 +58,7 @@ static fragma_status load_overlay(void *user, fragma_context *context)
                        &task->resizer.overlay);
 }
 
-/* Fills in a descriptor for each size, and gives their number. */
-static fragma_status describe_photos(const struct settings *settings, fragma_photo_desc *photos,
-                                     int *count)
+static fragma_status describe_photos(const struct settings *settings, struct reduction *wanted)
 {
     static const struct sizes own = {.count = 1};
     const struct sizes *ways[] = {[FRAGMA_FIT_EXACT] = &settings->size,
@@ -82,11 +80,12 @@ static fragma_status describe_photos(const struct settings *settings, fragma_pho
                           given ? "only one" : "one");
     if (settings->gravity && fit < FRAGMA_FIT_COVER && !settings->overlay)
         print_notice("--gravity has no effect without --cover, --pad or --overlay");
-    for (*count = 0; *count < sizes->count; ++*count)
-        photos[*count] = *FRAGMA_DESC(
+    wanted->count = sizes->count;
+    for (int i = 0; i < sizes->count; i++)
+        wanted->photos[i] = *FRAGMA_DESC(
             photo, .crop_x = crop.x, .crop_y = crop.y, .crop_width = crop.width,
-            .crop_height = crop.height, .width = sizes->items[*count].width,
-            .height = sizes->items[*count].height, .scale = settings->scale, .fit = fit,
+            .crop_height = crop.height, .width = sizes->items[i].width,
+            .height = sizes->items[i].height, .scale = settings->scale, .fit = fit,
             .gravity = (fragma_gravity)settings->gravity, .no_enlarge = settings->no_enlarge,
             .filter = (fragma_filter)settings->filter, .linear = settings->linear,
             .sharpen = settings->sharpen);
@@ -104,21 +103,21 @@ static fragma_status run(struct session *session, const struct arguments *argume
                           .begin = resizer_begin,
                           .sizes = {.measure = resizer_measure, .visit = resizer_visit},
                           .user = &task};
-    TRY(describe_photos(settings, task.resizer.photos, &batch.sizes.count));
+    TRY(describe_photos(settings, &task.resizer.sizes));
     TRY(load_shaders(session, settings, &task.resizer.mpv));
     TRY(colors_open(session, &settings->colors, &task.resizer.colors));
-    for (; batch.hints.photo_count < batch.sizes.count; batch.hints.photo_count++)
-        batch.hints.photos[batch.hints.photo_count] = task.resizer.photos[batch.hints.photo_count];
     /* A reduced decode averages pixels, and does so before the curve is undone. */
-    batch.hints.reduces = !settings->full_decode && !task.resizer.mpv && !settings->linear &&
+    task.resizer.sizes.is_allowed = !settings->full_decode && !task.resizer.mpv && !settings->linear &&
                           settings->filter != FRAGMA_FILTER_NEAREST;
+    batch.hints.reduction = task.resizer.sizes;
+    batch.sizes.count = task.resizer.sizes.count;
     colors_list_sources(&settings->colors, &batch.sources);
     for (int i = 0; i < settings->shaders.count; i++)
         words_add(&batch.sources, settings->shaders.items[i]);
     if (settings->overlay)
         words_add(&batch.sources, settings->overlay);
     const fragma_status status = batch_run(session, &batch);
-    colors_end(task.resizer.colors);
+    resizer_end(&task.resizer);
     free((void *)batch.sources.items);
     return status;
 }

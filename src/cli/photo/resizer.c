@@ -7,21 +7,30 @@ static bool scales(const fragma_photo_desc *desc)
 
 static bool finishes(const struct resizer *resizer)
 {
-    return resizer->photos->fit == FRAGMA_FIT_PAD || resizer->photos->sharpen > 0 ||
+    return resizer->sizes.photos->fit == FRAGMA_FIT_PAD || resizer->sizes.photos->sharpen > 0 ||
            resizer->overlay;
 }
 
 /* Planes can be scaled from any part of them, but a filter would read across the edge of a crop. */
 static bool takes_frames_as_rgb(const struct resizer *resizer)
 {
-    return finishes(resizer) || (resizer->photos->crop_width && scales(resizer->photos));
+    return finishes(resizer) || (resizer->sizes.photos->crop_width && scales(resizer->sizes.photos));
+}
+
+void resizer_end(struct resizer *resizer)
+{
+    colors_end(resizer->colors);
+    fragma_array_destroy(resizer->original.scaled);
+    resizer->original = (struct original){0};
 }
 
 fragma_status resizer_begin(void *user, const struct item *item, struct output_options *options)
 {
-    const struct resizer *resizer = user;
-    const fragma_photo_desc *desc = resizer->photos;
+    struct resizer *resizer = user;
+    const fragma_photo_desc *desc = resizer->sizes.photos;
     const fragma_video_desc *video = item->video;
+    resizer_end(resizer);
+    resizer->original = (struct original){item->metadata, item->planes.arrays[0]};
     options->video.rescaled = !desc->crop_width && desc->fit <= FRAGMA_FIT_INSIDE;
     options->video.rgb = video && takes_frames_as_rgb(resizer);
     if (options->video.rgb && video->fields > FRAGMA_FIELDS_PROGRESSIVE)
@@ -39,7 +48,7 @@ static fragma_status describe(const struct resizer *resizer, const struct item *
                               fragma_photo_layout *layout)
 {
     fragma_metadata_info file = {.size = sizeof file};
-    *desc = resizer->photos[index];
+    *desc = resizer->sizes.photos[index];
     *layout = (fragma_photo_layout){.size = sizeof *layout};
     if (item && item->metadata)
         TRY(fragma_metadata_get_info(item->metadata, &file));
@@ -51,14 +60,6 @@ static fragma_status describe(const struct resizer *resizer, const struct item *
         desc->scale = 0;
         desc->fit = FRAGMA_FIT_EXACT;
         TRY(fragma_photo_get_layout(input.width, input.height, desc, layout));
-    }
-    if (item && (item->width != input.width || item->height != input.height)) {
-        desc->full_width = input.width;
-        desc->full_height = input.height;
-        desc->window_x = file.window_x;
-        desc->window_y = file.window_y;
-        desc->window_width = item->metadata ? file.window_width : item->width;
-        desc->window_height = item->metadata ? file.window_height : item->height;
     }
     return FRAGMA_OK;
 }
@@ -176,9 +177,23 @@ static fragma_status resize_through_shaders(const struct resizer *resizer, const
     return status;
 }
 
+/* `shown` is its size in the output's pixels. */
+static fragma_status join_frame(const struct item *item, struct extent shown, const struct output *output,
+                                fragma_photo_desc *desc, fragma_array **array)
+{
+    desc->type = format_is_stream(output_format(output)) ? FRAGMA_F32 : layout_of(item->video).type;
+    if (shown.width != item->width) {
+        desc->full_width = shown.width;
+        desc->full_height = shown.height;
+        desc->window_width = item->width;
+        desc->window_height = item->height;
+    }
+    return item_join(item, FRAGMA_CHANNELS_RGB, NULL, array);
+}
+
 fragma_status resizer_visit(void *user, const struct item *item, int index, struct output *output)
 {
-    const struct resizer *resizer = user;
+    struct resizer *resizer = user;
     struct extent input = item_full_extent(item);
     fragma_photo_desc desc;
     fragma_photo_layout layout;
@@ -189,11 +204,9 @@ fragma_status resizer_visit(void *user, const struct item *item, int index, stru
         return resize_planes(resizer, item,
                              describe_scaling(&desc, &layout, (double)item->width / input.width),
                              output);
+    const bool goes_on = finishes(resizer) || resizer->colors->settings->profile;
     fragma_array *array;
-    TRY(item_join(item, item->video ? FRAGMA_CHANNELS_RGB : FRAGMA_CHANNELS_NATIVE, NULL, &array));
-    if (item->video)
-        desc.type =
-            format_is_stream(output_format(output)) ? FRAGMA_F32 : layout_of(item->video).type;
+    TRY(item->video ? join_frame(item, input, output, &desc, &array) : reduction_choose(&resizer->sizes, index, goes_on, &resizer->original, &desc, &array));
     desc.color = resizer->colors->transform;
     desc.background = resizer->colors->background;
     desc.overlay = resizer->colors->overlay;

@@ -7,7 +7,8 @@
 #include <fragma/mpv.h>
 
 struct resizer {
-    fragma_photo_desc photos[MOST_SIZES]; /* What the options say, for each size. */
+    struct reduction sizes; /* What the options say. */
+    struct original original;
     struct colors *colors;
     const struct item *overlay; /* Or NULL. */
     fragma_mpv *mpv;            /* NULL without --shader. */
@@ -19,5 +20,8 @@ fragma_status resizer_begin(void *user, const struct item *item, struct output_o
 fragma_status resizer_measure(void *user, const struct item *item, struct extent input, int index,
                               struct extent *result);
 fragma_status resizer_visit(void *user, const struct item *item, int index, struct output *output);
+
+/* Frees what is kept for the present file, which has to go before its context. */
+void resizer_end(struct resizer *resizer);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLI_PHOTO_VALUES_H
 #define CLI_PHOTO_VALUES_H
 
-#include "cli/input.h"
+#include "cli/reduction.h"
 
 /* The largest first, since it takes longest to encode. */
 struct sizes {

@@ -33,13 +33,24 @@ static struct shape shape_of(const struct array_spec *spec)
 
 /* One axis of the full picture, and the same in the input. */
 struct window {
-    double start, scale;
-    int pixels;
+    double start, length;
+    int full, pixels;
 };
+
+/* Multiplying first keeps the ends exact. */
+static double input_length(struct window window, double length)
+{
+    return length * window.length / window.full;
+}
+
+static bool is_inside(struct window window)
+{
+    return window.start >= 0 && window.length > 0 && window.start + window.length <= window.pixels;
+}
 
 static void find_pixels(struct window window, int first, int count, int *start, int *length)
 {
-    const double from = window.start + first * window.scale, to = from + count * window.scale;
+    const double from = window.start + input_length(window, first), to = from + input_length(window, count);
     *start = (int)CLAMP(floor(from), 0, window.pixels - 1);
     *length = (int)CLAMP(ceil(to), *start + 1, window.pixels) - *start;
 }
@@ -53,14 +64,12 @@ static fragma_status plan_geometry(struct shape input, struct photo *photo)
     const int height = reduced ? desc->full_height : input.height;
     photo->layout.size = sizeof photo->layout;
     TRY(fragma_photo_get_layout(width, height, desc, &photo->layout));
-    struct window across = {0, 1, input.width}, down = {0, 1, input.height};
+    struct window across = {0, width, width, input.width}, down = {0, height, height, input.height};
     if (reduced) {
-        across = (struct window){desc->window_x, desc->window_width / width, input.width};
-        down = (struct window){desc->window_y, desc->window_height / height, input.height};
+        across = (struct window){desc->window_x, desc->window_width, width, input.width};
+        down = (struct window){desc->window_y, desc->window_height, height, input.height};
     }
-    if (!(across.scale > 0 && across.start >= 0 &&
-          across.start + desc->window_width <= input.width && down.scale > 0 && down.start >= 0 &&
-          down.start + desc->window_height <= input.height))
+    if (!is_inside(across) || !is_inside(down))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the window is not a part of the %dx%d input",
                     input.width, input.height);
     const struct rect crop = photo_crop(width, height, desc);
@@ -74,10 +83,10 @@ static fragma_status plan_geometry(struct shape input, struct photo *photo)
         .height = layout->scaled_height,
         .filter = desc->width || desc->height || desc->scale > 0 || reduced ? desc->filter
                                                                             : FRAGMA_FILTER_NEAREST,
-        .source_x = across.start + layout->source_x * across.scale - part->x,
-        .source_y = down.start + layout->source_y * down.scale - part->y,
-        .source_width = layout->source_width * across.scale,
-        .source_height = layout->source_height * down.scale};
+        .source_x = across.start + input_length(across, layout->source_x) - part->x,
+        .source_y = down.start + input_length(down, layout->source_y) - part->y,
+        .source_width = input_length(across, layout->source_width),
+        .source_height = input_length(down, layout->source_height)};
     photo->crops = part->width != input.width || part->height != input.height;
     photo->scales = resize->width != part->width || resize->height != part->height ||
                     resize->source_width != part->width || resize->source_height != part->height;
