@@ -185,8 +185,8 @@ static bool needs_rgb(const struct frame_output *frames, const fragma_array_desc
 static bool needs_square_pixels(const struct frame_output *frames, const fragma_array_desc *shape)
 {
     const fragma_video_desc *video = frames->like->video;
-    return shape->width == video->width && shape->height == video->height &&
-           video->aspect_numerator != video->aspect_denominator;
+    return !frames->options.square && shape->width == video->width &&
+           shape->height == video->height && video->aspect_numerator != video->aspect_denominator;
 }
 
 bool still_needs_converting(const struct frame_output *frames, const fragma_array_desc *shape)

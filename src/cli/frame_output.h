@@ -10,6 +10,7 @@
 struct frame_options {
     bool rescaled;    /* They show the whole input at another size: adjust the pixel aspect. */
     bool rgb;         /* They are RGB or grey, whatever the input stream's layout. */
+    bool square;      /* In a picture, they already have square pixels. */
     bool native;      /* They are the channels of the layout, also where that comes from --raw. */
     struct rate rate; /* Where neither that stream nor --fps gives one. */
 };

@@ -21,7 +21,7 @@ struct item {
 };
 
 struct input_hints {
-    struct reduction reduction; /* With any photos, only a TIFF's first page is read. */
+    struct reduction reduction;        /* With any photos, only a TIFF's first page is read. */
     bool as_numpy, flatten, keep_inks; /* As in fragma_load_desc. */
     bool takes_stacks;                 /* A TIFF need not be a picture. */
     bool never_raw;                    /* The format is told from the content even under --raw. */

@@ -166,6 +166,13 @@ def test_frames_take_the_same_steps(fragma):
         assert np.abs(got - np.asarray(wanted, float)).max() <= 1, words
 
 
+def test_wide_pixels_become_square_once(fragma):
+    Path("a.y4m").write_bytes(b"YUV4MPEG2 W8 H8 A2:1 Cmono XCOLORRANGE=FULL\nFRAME\n" + bytes(64))
+    fragma("resize", "a.y4m", "--pad", "8x8", "-o", "{width}.png")
+    assert distance("8.png", np.pad(np.zeros((4, 8, 3)), [(2, 2), (0, 0), (0, 0)],
+                                    constant_values=255)) == 0
+
+
 def test_shaders_scale_between_the_other_steps(fragma):
     Image.fromarray(PHOTO).save("a.png")
     Path("invert.glsl").write_text("//!HOOK MAIN\n//!BIND HOOKED\n"

@@ -107,8 +107,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     TRY(load_shaders(session, settings, &task.resizer.mpv));
     TRY(colors_open(session, &settings->colors, &task.resizer.colors));
     /* A reduced decode averages pixels, and does so before the curve is undone. */
-    task.resizer.sizes.is_allowed = !settings->full_decode && !task.resizer.mpv && !settings->linear &&
-                          settings->filter != FRAGMA_FILTER_NEAREST;
+    task.resizer.sizes.is_allowed = !settings->full_decode && !task.resizer.mpv &&
+                                    !settings->linear && settings->filter != FRAGMA_FILTER_NEAREST;
     batch.hints.reduction = task.resizer.sizes;
     batch.sizes.count = task.resizer.sizes.count;
     colors_list_sources(&settings->colors, &batch.sources);

@@ -14,7 +14,8 @@ static bool finishes(const struct resizer *resizer)
 /* Planes can be scaled from any part of them, but a filter would read across the edge of a crop. */
 static bool takes_frames_as_rgb(const struct resizer *resizer)
 {
-    return finishes(resizer) || (resizer->sizes.photos->crop_width && scales(resizer->sizes.photos));
+    return finishes(resizer) ||
+           (resizer->sizes.photos->crop_width && scales(resizer->sizes.photos));
 }
 
 void resizer_end(struct resizer *resizer)
@@ -32,6 +33,7 @@ fragma_status resizer_begin(void *user, const struct item *item, struct output_o
     resizer_end(resizer);
     resizer->original = (struct original){item->metadata, item->planes.arrays[0]};
     options->video.rescaled = !desc->crop_width && desc->fit <= FRAGMA_FIT_INSIDE;
+    options->video.square = true;
     options->video.rgb = video && takes_frames_as_rgb(resizer);
     if (options->video.rgb && video->fields > FRAGMA_FIELDS_PROGRESSIVE)
         return FAIL_USAGE("interlaced frames can be scaled or cropped, but the other steps would "
@@ -178,8 +180,9 @@ static fragma_status resize_through_shaders(const struct resizer *resizer, const
 }
 
 /* `shown` is its size in the output's pixels. */
-static fragma_status join_frame(const struct item *item, struct extent shown, const struct output *output,
-                                fragma_photo_desc *desc, fragma_array **array)
+static fragma_status join_frame(const struct item *item, struct extent shown,
+                                const struct output *output, fragma_photo_desc *desc,
+                                fragma_array **array)
 {
     desc->type = format_is_stream(output_format(output)) ? FRAGMA_F32 : layout_of(item->video).type;
     if (shown.width != item->width) {
@@ -206,7 +209,9 @@ fragma_status resizer_visit(void *user, const struct item *item, int index, stru
                              output);
     const bool goes_on = finishes(resizer) || resizer->colors->settings->profile;
     fragma_array *array;
-    TRY(item->video ? join_frame(item, input, output, &desc, &array) : reduction_choose(&resizer->sizes, index, goes_on, &resizer->original, &desc, &array));
+    TRY(item->video
+            ? join_frame(item, input, output, &desc, &array)
+            : reduction_choose(&resizer->sizes, index, goes_on, &resizer->original, &desc, &array));
     desc.color = resizer->colors->transform;
     desc.background = resizer->colors->background;
     desc.overlay = resizer->colors->overlay;

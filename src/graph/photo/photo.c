@@ -50,7 +50,8 @@ static bool is_inside(struct window window)
 
 static void find_pixels(struct window window, int first, int count, int *start, int *length)
 {
-    const double from = window.start + input_length(window, first), to = from + input_length(window, count);
+    const double from = window.start + input_length(window, first),
+                 to = from + input_length(window, count);
     *start = (int)CLAMP(floor(from), 0, window.pixels - 1);
     *length = (int)CLAMP(ceil(to), *start + 1, window.pixels) - *start;
 }
