@@ -1,4 +1,5 @@
 // Goes before a shader whose fragments call main() for groups of FG_ELEMENTS neighbours in a row.
+// Follows prelude_decode.glsl.
 
 int fg_first = 0;   // Where the group starts.
 int fg_element = 0; // Which of it is being computed.
@@ -31,30 +32,6 @@ uvec4 fg_take_bits(uvec4 low, uvec4 high, int start, int size, int channels)
     vec4 words = mix(mix(mix(a.xxxx, a.yyyy, odd), mix(a.zzzz, a.wwww, odd), upper),
                      mix(b.xxxx, b.yyyy, odd), beyond);
     return floatBitsToUint(words) >> (8 * (skipped & 3));
-}
-
-// Keeps the compiler from merging a conversion with the shader's own arithmetic, which would round
-// otherwise than a texture does.
-vec4 fg_sealed(vec4 value)
-{
-    return intBitsToFloat(floatBitsToInt(value) ^ fg_held_zero);
-}
-
-vec4 fg_decode_f32(uvec4 bits) { return uintBitsToFloat(bits); }
-ivec4 fg_decode_i32(uvec4 bits) { return ivec4(bits); }
-uvec4 fg_decode_u32(uvec4 bits) { return bits; }
-ivec4 fg_decode_i16(uvec4 bits) { return ivec4(bits << 16) >> 16; }
-ivec4 fg_decode_i8(uvec4 bits) { return ivec4(bits << 24) >> 24; }
-vec4 fg_decode_u16(uvec4 bits) { return fg_sealed(vec4(ivec4(bits & 0xffffu)) * (1.0 / 65535.0)); }
-vec4 fg_decode_u8(uvec4 bits) { return fg_sealed(vec4(ivec4(bits & 0xffu)) * (1.0 / 255.0)); }
-
-vec4 fg_decode_f16(uvec4 bits)
-{
-    uvec4 size = bits & 0x7fffu;
-    vec4 small = vec4(ivec4(size)) * (1.0 / 16777216.0);
-    uvec4 large = (size << 13) + 0x38000000u * (1u + uvec4(greaterThanEqual(size, uvec4(0x7c00u))));
-    vec4 value = mix(uintBitsToFloat(large), small, lessThan(size, uvec4(0x400u)));
-    return uintBitsToFloat(floatBitsToUint(value) | (bits & 0x8000u) << 16);
 }
 
 uvec4 fg_to_levels(vec4 value, float top)

@@ -43,6 +43,7 @@ Quad quotient(Quad sum)
 #elif COMBINER == DOUBLES
 
 uniform uvec4 wide_reciprocal; // Of the divisor and the gain, as a real.
+uniform uvec2 double_reciprocal; // The same as an f64.
 
 Quad repeated(Quad quad, int count)
 {
@@ -54,7 +55,11 @@ Quad repeated(Quad quad, int count)
 // Rounding must not carry a mean of finite numbers over to infinity.
 uvec2 mean_of(uvec2 sum)
 {
+#if NATIVE_DOUBLES
+    uvec2 mean = NATIVE(sum, *, double_reciprocal);
+#else
     uvec2 mean = f64_of_real(real_multiply(real_of_f64(sum), wide_reciprocal));
+#endif
     bvec2 finite = lessThan(ivec2(beyond_finite(sum, F64_TYPE), beyond_finite(mean, F64_TYPE)),
                             ivec2(0));
     return long_subtract(mean, uvec2(uint(finite.x != finite.y), 0u));

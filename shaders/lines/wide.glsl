@@ -9,18 +9,33 @@
 #define SET_LANES(quad, k, value)                                                                  \
     FG_UNROLL(k, QUAD_LANES, uvec2 words = value; quad.first[k] = words.x; quad.second[k] = words.y)
 
+// A CPU's own doubles are far faster. It flushes denormals, which the accuracy of a mean allows.
+#if defined(GAINS) && SOFTWARE && FG_ES == 0 && __VERSION__ >= 400
+#define NATIVE_DOUBLES 1
+#define NATIVE(a, operator, b) unpackDouble2x32(packDouble2x32(a) operator packDouble2x32(b))
+#define SUM_OF(a, b) NATIVE(a, +, b)
+#else
+#define NATIVE_DOUBLES 0
+#define SUM_OF(a, b) f64_add(a, b)
+#endif
+
 void add(inout Quad sum, Quad other)
 {
-    SET_LANES(sum, k, f64_add(LANE(sum, k), LANE(other, k)))
+    SET_LANES(sum, k, SUM_OF(LANE(sum, k), LANE(other, k)))
 }
 
 // Multiplies by the gain. Only a product that is a denormal loses bits.
 uvec2 gained(uvec2 value)
 {
+#if NATIVE_DOUBLES
+    // The bits pass through a zero, so that no compiler scales the sum instead of its terms.
+    return NATIVE(value, *, unpackDouble2x32(double(gain))) ^ uint(fg_held_zero);
+#else
     int shift = 127 - (floatBitsToInt(gain) >> 23), biased = int(value.y >> 20 & 0x7ffu);
     int taken = biased == 0x7ff ? 0 : clamp(biased - 1, 0, shift);
     uvec2 size = uvec2(value.x, (value.y & 0x7fffffffu) - uint(taken << 20));
     return long_right(size, biased == 0x7ff ? 0 : shift - taken) | uvec2(0u, value.y & 0x80000000u);
+#endif
 }
 
 Quad from_whole(int type, Quad quad)

@@ -117,8 +117,8 @@ static void write_head(struct text *text, const struct source *source,
     text_add(text, source->text->prelude);
     text_format(text, "#define FG_ELEMENTS %d\n", variant->elements);
     if (variant->elements)
-        text_format(text, "%s#line %d\n", embedded_text("prelude_widened.glsl"),
-                    source->text->first_line);
+        text_format(text, "%s%s#line %d\n", embedded_text("prelude_decode.glsl"),
+                    embedded_text("prelude_widened.glsl"), source->text->first_line);
 }
 
 char *assemble_fragment(const struct source *source, const struct variant *variant)

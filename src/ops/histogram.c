@@ -1,6 +1,7 @@
 /* A fragment cannot scatter, so a histogram is two gathers for each band of bins: one turns values
  * into bit planes of bin numbers, and one counts the set bits of each bin's pattern. From
- * there on the counts are the records of a reduction. */
+ * there on the counts are the records of a reduction. Where passes store in place, up to 256
+ * bins of a large array are tallied in one pass instead. */
 #include <fragma/histogram.h>
 
 #include "base/numbers.h"
@@ -16,7 +17,10 @@ enum {
     BATCH = 32,        /* Pixels in a word of a plane. */
     PLANE_CELLS = 3,   /* Cells that hold the planes of a batch. */
     MAX_BATCHES = 384, /* In the chunk that one fragment counts. */
-    MAX_TOTALLED = 64  /* Chunks that one fragment adds up. */
+    MAX_TOTALLED = 64, /* Chunks that one fragment adds up. */
+    GROUP = 16,        /* Pixels that a tally reads at once. */
+    FEWEST_TALLIED_PIXELS = 1 << 18,
+    MAX_TALLIED_GROUPS = 512 /* In a chunk. */
 };
 
 /* The u16 counts of one band, for each chunk of the array. See count.glsl. */
@@ -58,6 +62,18 @@ static struct store *locate(struct op *op, const struct bin_tables *tables, stru
     return located;
 }
 
+/* A shader that includes histogram/find.glsl. */
+static struct shader *finding_shader(struct op *op, const char *file,
+                                     const struct bin_tables *tables, struct shape shape,
+                                     enum layout layout)
+{
+    return op_shader(op, file,
+                     "#define TYPE %d\n#define CHANNELS %d\n#define CELLS %zu\n"
+                     "#define BY_VALUE %d\n#define READS_PIXELS %d\n#define SAMPLER %s\n",
+                     (int)shape.type, shape.channels, shape_pixel_bytes(shape), tables->by_value,
+                     layout == LAYOUT_PIXELS, layout_sampler(shape.type, layout));
+}
+
 static struct store *add_planes(struct op *op, const struct bin_tables *tables,
                                 struct store *source, int band)
 {
@@ -73,11 +89,7 @@ static struct store *add_planes(struct op *op, const struct bin_tables *tables,
     struct store *planes =
         op_scratch(op, (struct shape){fragments * PLANE_CELLS, shape.height, 4, FRAGMA_U32});
     const struct pass_desc pass = {
-        .shader = op_shader(op, "histogram/bins.glsl",
-                            "#define TYPE %d\n#define CHANNELS %d\n#define CELLS %d\n"
-                            "#define BY_VALUE %d\n#define READS_PIXELS %d\n#define SAMPLER %s\n",
-                            (int)shape.type, shape.channels, cells, tables->by_value,
-                            layout == LAYOUT_PIXELS, layout_sampler(shape.type, layout)),
+        .shader = finding_shader(op, "histogram/bins.glsl", tables, shape, layout),
         .inputs = {{"source", source, layout,
                     .footprint = {{FOLLOWS_X, each, slack, slack}, {FOLLOWS_Y, 1}}},
                    {"thresholds", tables->thresholds, LAYOUT_WORDS, .footprint = band_row},
@@ -89,38 +101,101 @@ static struct store *add_planes(struct op *op, const struct bin_tables *tables,
     return planes;
 }
 
-static struct chunk_counts add_counts(struct op *op, struct store *planes, int bins, int channels)
+/* A grid of items, cut into chunks. Along x, `slots` fragments share each chunk of the grid's short
+ * axis. Along y lie the chunks of its long one. */
+struct chunks {
+    int wide, tall; /* In items. */
+    int short_count, long_count;
+    bool long_is_x;
+    struct footprint footprint;
+};
+
+static struct chunks cut_chunks(const struct op *op, int across, int down, int item_cells,
+                                int most_items, int slots)
 {
-    const int batch_cells = channels * PLANE_CELLS;
-    const int across = store_shape(planes).width / batch_cells, down = store_shape(planes).height;
     /* A footprint that follows fragments in fractions spans up to three chunks. */
-    const int budget = CLAMP(op->limits.max_footprint / (3 * batch_cells), 1, MAX_BATCHES);
+    const int budget = CLAMP(op->limits.max_footprint / (3 * item_cells), 1, most_items);
     const int wide = divide_up(across, divide_up(across, budget)), tall = MIN(budget / wide, down);
     const int chunks_across = divide_up(across, wide), chunks_down = divide_up(down, tall);
     const bool long_is_x = chunks_across > chunks_down;
-    const int cells = op->limits.max_outputs >= 8 ? 8 : 4, groups = divide_up(bins, 8 * cells);
-    const int short_chunks = MIN(chunks_across, chunks_down);
-
-    const int slots = groups * channels;
-    const double long_cells = long_is_x ? wide * batch_cells : tall;
-    const double short_cells = long_is_x ? tall : wide * batch_cells;
+    const double long_cells = long_is_x ? wide * item_cells : tall;
+    const double short_cells = long_is_x ? tall : wide * item_cells;
     const struct span long_span = {FOLLOWS_Y, long_cells, 0, 0};
     const struct span short_span = {FOLLOWS_X, short_cells / slots, short_cells, short_cells};
-    struct store *counts =
-        op_scratch(op, (struct shape){short_chunks * slots * cells * 2,
-                                      MAX(chunks_across, chunks_down), 4, FRAGMA_U16});
+    return (struct chunks){
+        wide,
+        tall,
+        MIN(chunks_across, chunks_down),
+        MAX(chunks_across, chunks_down),
+        long_is_x,
+        {long_is_x ? long_span : short_span, long_is_x ? short_span : long_span}};
+}
+
+static struct chunk_counts counts_scratch(struct op *op, const struct chunks *chunks, int bins,
+                                          int padded_bins, int channels)
+{
+    const struct shape shape = {chunks->short_count * channels * padded_bins / 4,
+                                chunks->long_count, 4, FRAGMA_U16};
+    return (struct chunk_counts){op_scratch(op, shape), bins, channels, padded_bins,
+                                 chunks->short_count};
+}
+
+static struct chunk_counts add_counts(struct op *op, struct store *planes, int bins, int channels)
+{
+    if (op->status)
+        return (struct chunk_counts){0};
+    const int batch_cells = channels * PLANE_CELLS;
+    const int across = store_shape(planes).width / batch_cells, down = store_shape(planes).height;
+    const int cells = op->limits.max_outputs >= 8 ? 8 : 4, groups = divide_up(bins, 8 * cells);
+    const struct chunks chunks =
+        cut_chunks(op, across, down, batch_cells, MAX_BATCHES, groups * channels);
+    const struct chunk_counts counts =
+        counts_scratch(op, &chunks, bins, groups * cells * 8, channels);
     op_pass(op, &(struct pass_desc){
                     .shader = op_shader(op, "histogram/count.glsl", "#define CELLS %d\n", cells),
-                    .inputs = {{"planes", planes, LAYOUT_WORDS,
-                                .footprint = {long_is_x ? long_span : short_span,
-                                              long_is_x ? short_span : long_span}}},
-                    .outputs = {{counts, LAYOUT_WORDS, cells, 1}},
+                    .inputs = {{"planes", planes, LAYOUT_WORDS, chunks.footprint}},
+                    .outputs = {{counts.store, LAYOUT_WORDS, cells, 1}},
                     .uniforms = {UNIFORM_INTS("groups", groups), UNIFORM_INTS("channels", channels),
-                                 UNIFORM_INTS("chunk", wide, tall),
+                                 UNIFORM_INTS("chunk", chunks.wide, chunks.tall),
                                  UNIFORM_INTS("batches", across, down),
-                                 UNIFORM_INTS("long_is_x", long_is_x)},
-                    .work = 8.0 * wide * tall});
-    return (struct chunk_counts){counts, bins, channels, groups * cells * 8, short_chunks};
+                                 UNIFORM_INTS("long_is_x", chunks.long_is_x)},
+                    .work = 8.0 * chunks.wide * chunks.tall});
+    return counts;
+}
+
+static bool is_tallied(const struct op *op, const struct store *source, int bins)
+{
+    const struct shape shape = store_shape(source);
+    return op->limits.in_place && !op->status && bins <= MAX_TALLIED_BINS &&
+           (int64_t)shape.width * shape.height >= FEWEST_TALLIED_PIXELS &&
+           !op_prefers_pixels(op, source);
+}
+
+static struct chunk_counts add_tally(struct op *op, const struct bin_tables *tables,
+                                     struct store *source, int band, int bins)
+{
+    const struct shape shape = store_shape(source);
+    const int across = divide_up(shape.width, GROUP), cells = (int)shape_pixel_bytes(shape);
+    const int iterations = tables->by_value ? 1 : GROUP * (tables->search_rounds + 1) + 1;
+    const int most = MIN((MAX_FRAGMENT_ITERATIONS - 64) / iterations, MAX_TALLIED_GROUPS);
+    const struct chunks chunks = cut_chunks(op, across, shape.height, cells, most, shape.channels);
+    const struct chunk_counts counts =
+        counts_scratch(op, &chunks, bins, MAX_TALLIED_BINS, shape.channels);
+    const struct footprint band_row = {.y = {FOLLOWS_Y, 0, -band, band + 1}};
+    op_pass(op,
+            &(struct pass_desc){
+                .shader = finding_shader(op, "histogram/tally.glsl", tables, shape, LAYOUT_WORDS),
+                .inputs = {{"source", source, LAYOUT_WORDS, chunks.footprint},
+                           {"thresholds", tables->thresholds, LAYOUT_WORDS, band_row},
+                           {"bands", tables->bands, LAYOUT_WORDS, band_row}},
+                .outputs = {{counts.store, LAYOUT_WORDS, MAX_TALLIED_BINS / 8, 1}},
+                .uniforms = {UNIFORM_INTS("band", band), UNIFORM_INTS("width", shape.width),
+                             UNIFORM_INTS("chunk", chunks.wide, chunks.tall),
+                             UNIFORM_INTS("groups", across, shape.height),
+                             UNIFORM_INTS("long_is_x", chunks.long_is_x)},
+                .work = (double)chunks.wide * chunks.tall * (GROUP + cells),
+                .scatters = true});
+    return counts;
 }
 
 /* Two rows of records added, the second from its column `shift` on, and with zeros beyond both. */
@@ -190,13 +265,14 @@ static struct records count_bins(struct op *op, const struct bin_tables *tables,
         return splice(op, lower, upper, -half, bins);
     }
     const struct shape shape = store_shape(source);
-    struct store *planes = type_is_wide(shape.type)
-                               ? add_planes(op, tables, locate(op, tables, source, first, bins), 0)
-                               : add_planes(op, tables, source, first / size);
-    if (op->status)
-        return (struct records){0};
-    const struct chunk_counts counts = add_counts(op, planes, bins, shape.channels);
-    return add_totals(op, &counts);
+    const int band = type_is_wide(shape.type) ? 0 : first / size;
+    if (type_is_wide(shape.type))
+        source = locate(op, tables, source, first, bins);
+    const struct chunk_counts counts =
+        is_tallied(op, source, bins)
+            ? add_tally(op, tables, source, band, bins)
+            : add_counts(op, add_planes(op, tables, source, band), bins, shape.channels);
+    return op->status ? (struct records){0} : add_totals(op, &counts);
 }
 
 /* Order does not matter, and one long row leaves no batch part empty. */

@@ -57,6 +57,10 @@ static void plan_on_host(struct op *op, struct bin_tables *tables, struct bins b
     tables->thresholds =
         op_table(op, thresholds_shape(bins.count, size), fill_thresholds, &key, sizeof key);
     tables->bands = op_table(op, bands_shape(bins.count, size), fill_bands, &key, sizeof key);
+    uint32_t thresholds[MAX_BAND];
+    if (bins.count == size && size <= MAX_TALLIED_BINS)
+        tables->search_rounds =
+            1 + ilogb(MAX(bins_band(&bins, 0, size, thresholds).first_stride, 1));
 }
 
 static struct store *plan_pass(struct op *op, const struct bin_tables *tables, fragma_type type,
@@ -139,7 +143,8 @@ struct bin_tables bin_tables_create(struct op *op, struct store *source, struct 
 {
     const bool automatic = bins.low == 0 && bins.high == 0, wide = type_is_wide(bins.type);
     const int size = MIN(bins.count, MIN(MAX_BAND, op->limits.max_footprint / 2));
-    struct bin_tables tables = {.count = bins.count, .band_size = size};
+    struct bin_tables tables = {
+        .count = bins.count, .band_size = size, .search_rounds = 1 + ilogb(size)};
     tables.by_value = wide || (bins.type == FRAGMA_U8 && bins.count == 256 && size == 256 &&
                                bins.low == 0 && (bins.high == 255 || bins.high == 256));
     if (automatic || wide) {

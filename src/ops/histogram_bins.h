@@ -5,7 +5,10 @@
 #include "engine/op.h"
 #include "plan/bins.h"
 
-enum { MAX_BAND = 2048 }; /* Bins that eleven planes tell apart. */
+enum {
+    MAX_BAND = 2048,       /* Bins that eleven planes tell apart. */
+    MAX_TALLIED_BINS = 256 /* Those of shaders/histogram/tally.glsl. */
+};
 
 struct bin_tables {
     int count, band_size;
@@ -13,7 +16,8 @@ struct bin_tables {
     struct store *edges;
     /* For shaders/histogram/bins.glsl, which sees a 64-bit value as its bin within the band. */
     struct store *thresholds, *bands;
-    bool by_value; /* Each value that it sees is the number of its bin. */
+    int search_rounds; /* The most that settling a doubt about a bin takes. */
+    bool by_value;     /* Each value that it sees is the number of its bin. */
 };
 
 /* A range of 0 to 0 stands for that of the values. The job then fails if that is not finite, but

@@ -184,6 +184,39 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
     op_pass(op, &pass);
 }
 
+/* A first pass for the plain sums of a large array of f32 down its columns. Returns false, having
+ * added nothing, where it does not apply. */
+static bool sum_columns(struct op *op, struct store *source, struct records *records)
+{
+    enum {
+        CELLS = 4, /* As in the shader. */
+        SHORTEST = 128,
+        LONGEST = 1024,
+        ENOUGH_FRAGMENTS = 4096,
+        FEWEST_CELLS = 1 << 16
+    };
+    const struct shape shape = store_shape(source);
+    const struct rect grid = layout_grid(shape, LAYOUT_WORDS);
+    const int length = (int)CLAMP(rect_area(grid) / CELLS / ENOUGH_FRAGMENTS, SHORTEST, LONGEST);
+    if (!op->limits.in_place || op->limits.glsl->es || shape.type != FRAGMA_F32 ||
+        grid.width < CELLS || grid.height < SHORTEST || grid.height > INT32_MAX / 2 ||
+        rect_area(grid) < FEWEST_CELLS || op_prefers_pixels(op, source) ||
+        CELLS * length > op->limits.max_footprint)
+        return false;
+    records->grid =
+        (struct tree_grid){shape.width, divide_up(shape.height, length), shape.channels};
+    records->stores[RECORD_SUM] = records_scratch(op, records->grid);
+    op_pass(op, &(struct pass_desc){
+                    .shader = op_shader(op, "reduce/columns.glsl", "%s", ""),
+                    .inputs = {{"source", source, LAYOUT_WORDS, footprint_blocks(CELLS, length)}},
+                    .outputs = {{records->stores[RECORD_SUM], LAYOUT_WORDS, 4 * CELLS, 1}},
+                    .uniforms = {UNIFORM_INTS("grid", grid.width, grid.height),
+                                 UNIFORM_INTS("series_length", length)},
+                    .work = CELLS * length,
+                    .scatters = true});
+    return true;
+}
+
 struct records records_begin(struct op *op, struct store *source, uint32_t statistics,
                              bool skip_nan, fragma_collapse axis)
 {
@@ -198,6 +231,8 @@ struct records records_begin(struct op *op, struct store *source, uint32_t stati
     struct store *flat = axis == FRAGMA_COLLAPSE_ALL ? reduce_flat_view(op, source) : NULL;
     source = flat ? flat : source;
     unsigned kinds = kinds_for(statistics, floats, skip_nan);
+    if (axis == FRAGMA_COLLAPSE_Y && kinds == 1U << RECORD_SUM && sum_columns(op, source, &records))
+        return records;
     if (kinds == (1U << RECORD_KINDS) - 1 && op->limits.max_outputs < RECORD_KINDS) {
         first_pass(op, source, axis, 1U << RECORD_HIGHEST, &records);
         kinds &= ~(1U << RECORD_HIGHEST);

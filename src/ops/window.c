@@ -61,11 +61,13 @@ static struct shader *slide_shader(const struct sweep *sweep, const struct slide
     return line_shader(lines, pass, "lines/window.glsl",
                        "#define TOTALS %d\n#define GROUP %d\n#define GROUPS %d\n#define MIDDLE %d\n"
                        "#define SKEW %d\n#define HEAD_CELLS %d\n#define FETCHED_CELLS %d\n"
-                       "#define FETCHED_EIGHTS %d\n#define DIVIDES %d\n#define EXCESS %d\n",
+                       "#define FETCHED_EIGHTS %d\n#define DIVIDES %d\n#define EXCESS %d\n"
+                       "#define SOFTWARE %d\n",
                        pass->totals, group, pass->block / group, size - group, skew, head,
                        head + tail, lines->vertical ? 1 : divide_up(head + tail, 8),
                        slide->finishes && sweep->divisor,
-                       slide->finishes && (sweep->excess[0] || sweep->excess[1]));
+                       slide->finishes && (sweep->excess[0] || sweep->excess[1]),
+                       lines->op->limits.software && lines->combiner == COMBINE_DOUBLES);
 }
 
 /* The first 64 bits of 1 / divisor, from the highest that is set. */
@@ -86,6 +88,7 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
     const double halved = type_is_float(store_shape(pass->target).type) ? 0.5 : 1;
     const double scale = halved / (MAX(sweep->divisor, 1) * (double)sweep->gain);
     const uint64_t digits = reciprocal_digits(sweep->divisor);
+    const struct f64_bits inverse = f64_bits(scale / halved);
     struct pass_desc desc = {
         .shader = slide_shader(sweep, slide),
         .inputs = {line_input(lines, pass, "head", pass->source, block, slide->start,
@@ -107,6 +110,7 @@ static void add_pass(const struct sweep *sweep, const struct slide *slide)
                      /* The gain is the power of two that brings it between 1 and 2. */
                      UNIFORM_UINTS("wide_reciprocal", (uint32_t)digits, (uint32_t)(digits >> 32),
                                    (uint32_t)-63, 0),
+                     {"double_reciprocal", inverse.words, 2},
                      {"excess", sweep->excess, 2}},
         .work = 2.0 * (head_count(slide) + tail_count(slide)) + slide->coarse_count};
     if (pass->coarse)

@@ -51,6 +51,43 @@ static void elements_combine_in_row_order(void **state)
     close_context(small);
 }
 
+/* On a software device their first level reads whole cells. */
+static void large_arrays_keep_row_order(void **state)
+{
+    static uint32_t values[4999 * 53];
+    uint64_t seed = 2;
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = (uint32_t)random_bits(&seed);
+    check_hashes(*state, (struct shape){4999, 53, 1, FRAGMA_U32}, values, FRAGMA_COLLAPSE_ALL);
+    check_hashes(*state, (struct shape){4993, 53, 1, FRAGMA_U32}, values, FRAGMA_COLLAPSE_X);
+}
+
+static void large_pictures_give_their_levels(void **state)
+{
+    /* The second has loops that a fragment could not repeat for a long run of pixels. */
+    static const char *const sources[] = {
+        "ivec3 map(vec3 rgb, ivec2 p) { return ivec3(round(rgb * 255.0)) * (p.x % 5); }\n"
+        "ivec3 combine(ivec3 a, ivec3 b) { return a + b; }\n",
+        "ivec3 map(vec3 rgb, ivec2 p) { int n = 0; while (n < (p.y == 7 ? 900 : 0)) n++;\n"
+        "    return ivec3(round(rgb * 255.0)) * ((p.x + n) % 5); }\n"
+        "ivec3 combine(ivec3 a, ivec3 b) { return a + b; }\n"};
+    static uint8_t pixels[401][667][3];
+    int32_t wanted[3] = {0};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < sizeof pixels; i++) {
+        ((uint8_t *)pixels)[i] = (uint8_t)random_bits(&seed);
+        wanted[i % 3] += ((uint8_t *)pixels)[i] * (int)(i / 3 % 667 % 5);
+    }
+    fragma_array *array = make_array(*state, (struct shape){667, 401, 3, FRAGMA_U8}, pixels), *sum;
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        int32_t got[3];
+        assert_ok(
+            fragma_fold(array, FRAGMA_DESC(fold, .source = sources[i], .type = FRAGMA_I32), &sum));
+        assert_ok(fragma_array_read(sum, NULL, got));
+        assert_memory_equal(got, wanted, sizeof got);
+    }
+}
+
 static void terms_may_have_another_type(void **state)
 {
     const char *source = "int map(vec3 rgb, ivec2 position) { return int(rgb.g > 0.5); }\n"
@@ -82,6 +119,8 @@ static void mistakes_are_named(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(elements_combine_in_row_order),
+                                       cmocka_unit_test(large_arrays_keep_row_order),
+                                       cmocka_unit_test(large_pictures_give_their_levels),
                                        cmocka_unit_test(terms_may_have_another_type),
                                        cmocka_unit_test(mistakes_are_named)};
     return cmocka_run_group_tests(tests, setup_context, teardown_context);

@@ -125,6 +125,35 @@ static void integers_beside_edges_fall_on_the_right_side(void **state)
     sample_free(&sample);
 }
 
+/* Where passes store in place, a large array is tallied. Chunks end within rows and across them. */
+static void large_arrays_match_the_reference(void **state)
+{
+    const struct shape shapes[] = {{300007, 1, 1, FRAGMA_F32}, {521, 505, 3, FRAGMA_U8}};
+    fragma_context *context = ((struct contexts *)*state)->whole;
+    fragma_context *small = open_context(FRAGMA_DESC(context, .max_memory = 1 << 19));
+    uint64_t seed = 9;
+    struct shape shape;
+    for (size_t format = 0; next_format(shapes, COUNT_OF(shapes), format, &shape); format++) {
+        shape.width = shapes[format % 2].width;
+        shape.height = shapes[format % 2].height;
+        struct sample sample = sample_random(&seed, shape);
+        const bool levels = shape.type == FRAGMA_U8;
+        const double one = sample.values[0], other = sample.values[1];
+        const fragma_histogram_desc *desc = FRAGMA_DESC(histogram, .bins = levels ? 256 : 201,
+                                                        .low = levels ? 0 : fmin(one, other) - 1,
+                                                        .high = levels ? 256 : fmax(one, other));
+        double *edges = check(context, &sample, desc, false);
+        /* Values on the edges take the longest search, and one bin overflows any narrow count. */
+        for (size_t i = 0; i < sample.count; i++)
+            sample_set(&sample, i, edges[i < sample.count / 2 ? i % 201 : 77]);
+        sample_spoil(&seed, &sample);
+        free(check(format == 0 || is_exhaustive() ? small : context, &sample, desc, true));
+        free(edges);
+        sample_free(&sample);
+    }
+    close_context(small);
+}
+
 /* Counts come in chunks, of which this has several along both axes. */
 static void chunks_add_up(void **state)
 {
@@ -168,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_range_may_exceed_the_type),
         cmocka_unit_test(integers_beside_edges_fall_on_the_right_side),
         cmocka_unit_test(chunks_add_up),
+        cmocka_unit_test(large_arrays_match_the_reference),
         cmocka_unit_test(bytes_get_a_bin_each),
         cmocka_unit_test(bad_ranges_are_named),
     };

@@ -101,6 +101,25 @@ static void neighbouring_columns_share_fetches(void **state)
     }
 }
 
+/* Where passes store in place these have a pass of their own. One column holds only denormals. */
+static void columns_of_a_large_array_add_up(void **state)
+{
+    const struct shape shape = {103, 861, 3, FRAGMA_F32};
+    const enum flavour flavours[] = {ONE_MAGNITUDE, SOME_NAN, SOME_INF};
+    uint64_t seed = 12;
+    for (size_t i = 0; i < COUNT_OF(flavours); i++) {
+        struct sample sample = sample_flavoured(&seed, shape, flavours[i]);
+        for (size_t at = 100; at < sample.count; at += (size_t)shape.width * 3)
+            sample_set(&sample, at, ldexp(random_between(&seed, -99, 999), -149));
+        fragma_array *array = sample_array(*state, &sample, false);
+        check_axis(array, sample,
+                   FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_SUM, .axis = FRAGMA_COLLAPSE_Y,
+                               .type = FRAGMA_F64));
+        fragma_array_destroy(array);
+        sample_free(&sample);
+    }
+}
+
 static void limits_and_streaming_do_not_change_a_bit(void **state)
 {
     fragma_context *small = open_context(
@@ -319,6 +338,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_agrees_with_the_reference),
                                        cmocka_unit_test(axes_agree_with_the_reference),
                                        cmocka_unit_test(neighbouring_columns_share_fetches),
+                                       cmocka_unit_test(columns_of_a_large_array_add_up),
                                        cmocka_unit_test(limits_and_streaming_do_not_change_a_bit),
                                        cmocka_unit_test(long_rows_are_woven_without_loss),
                                        cmocka_unit_test(known_answers),
