@@ -15,6 +15,8 @@ cmake_dependent_option(FRAGMA_USE_GLFW "Give the program `view` and `--backend g
   ON FRAGMA_BUILD_PROGRAM OFF)
 cmake_dependent_option(FRAGMA_BUILD_TESTS "Build the tests and examples"
   ON "FRAGMA_BUILD_PROGRAM;FRAGMA_USE_GLFW OR CMAKE_CROSSCOMPILING" OFF)
+cmake_dependent_option(FRAGMA_BUILD_PYTHON "Build the Python module, as the tests do anyway"
+  OFF FRAGMA_BUILD_IO OFF)
 option(FRAGMA_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FRAGMA_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -88,6 +90,9 @@ if(FRAGMA_BUILD_IO)
 endif()
 if(FRAGMA_BUILD_PROGRAM)
   add_subdirectory(src/cli)
+endif()
+if(FRAGMA_BUILD_PYTHON OR (FRAGMA_BUILD_TESTS AND NOT WIN32))
+  add_subdirectory(python)
 endif()
 if(FRAGMA_BUILD_TESTS)
   enable_testing()

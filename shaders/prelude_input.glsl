@@ -23,6 +23,32 @@ FG_VALUE FG_BOUNDED(ivec2 fg_p)
 #endif
 }
 
+#if FG_PART_REACH >= 0
+// The input is one part, and from here on its accessors count within the whole.
+FG_VALUE FG_OF_WHOLE(ivec2 fg_p, bool fg_wanted)
+{
+    ivec2 fg_offset = fg_offset_to(fg_p, FG_PART_REACH, FG_BORDER == FG_BORDER_WRAP,
+                                   FG_BORDER == FG_BORDER_MIRROR);
+    fg_wanted = fg_wanted && (FG_BORDER != FG_BORDER_ZERO || fg_inside(fg_p, fg_size()));
+#if FG_GUARD_REACH
+    fg_faulty = fg_faulty || (fg_wanted && !fg_is_within(fg_offset, FG_PART_REACH) && !fg_discarded);
+#endif
+    bool fg_was_faulty = fg_faulty;
+    FG_VALUE fg_value = FG_BOUNDED(fg_position + fg_offset);
+    fg_faulty = fg_was_faulty || (fg_faulty && fg_wanted);
+    return fg_wanted ? fg_value : FG_VALUE(0);
+}
+
+#undef FG_BOUNDED
+#undef FG_LOAD
+#undef FG_HELD
+#undef FG_PLAIN
+#define FG_BOUNDED(p) FG_OF_WHOLE(p, true)
+#define FG_LOAD FG_OF_WHOLE
+#define FG_HELD fg_as_whole(FG_OWN)
+#define FG_PLAIN 0
+#endif
+
 FG_VALUE FG_AT(ivec2 fg_p)
 {
 #if FG_UNCHECKED

@@ -12,7 +12,10 @@ bool fg_start()
 void fg_run_at(int fg_x)
 {
     fg_position.x = fg_x;
-    fg_own_gl_FragCoord.x = float(fg_x) + 0.5;
+#if FG_IS_PART
+    fg_follow_position();
+#endif
+    fg_own_gl_FragCoord.x = float(fg_pos().x) + 0.5;
     // What lies past the end of a row must raise no fault.
     fg_discarded = FG_ELEMENTS > 1 && FG_GUARD_REACH == 1 && fg_x >= fg_held_size.x;
     fg_clear_variables();

@@ -16,7 +16,7 @@ vec4 fg_toy_iMouse, fg_toy_iDate, fg_toy_color = vec4(0.0);
 
 void fg_toy_start()
 {
-    fg_toy_iResolution = vec3(fg_held_size, 1.0);
+    fg_toy_iResolution = vec3(fg_size(), 1.0);
     fg_toy_iMouse = iMouse;
     fg_toy_iDate = iDate;
     fg_toy_iFrame = iFrame + fg_held_step;

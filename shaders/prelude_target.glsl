@@ -22,7 +22,13 @@ void fg_locate()
     texel.y = place.y;
 #endif
     fg_position = texel;
-    fg_own_gl_FragCoord = vec4(vec2(fg_position) + 0.5, 0.5, 1.0);
+#if FG_IS_PART
+    // Only some border rules need the uniform, and a kernel takes no value for one that seems unused.
+    fg_position.y += fg_part.w & fg_zero;
+    fg_held_part = fg_part + fg_zero;
+    fg_follow_position();
+#endif
+    fg_own_gl_FragCoord = vec4(vec2(fg_pos()) + 0.5, 0.5, 1.0);
     // Some drivers compile a shader again with the values of its uniforms, as lavapipe does.
     fg_held_zero = fg_zero + int(FG_UNFORESEEN_FALSE);
     fg_held_size = fg_target_size + fg_zero;

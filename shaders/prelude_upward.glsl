@@ -3,7 +3,7 @@
 
 void fg_up_start()
 {
-    fg_own_gl_FragCoord.y = float(fg_held_size.y - fg_position.y) - 0.5;
+    fg_own_gl_FragCoord.y = float(fg_size().y - fg_pos().y) - 0.5;
 }
 
 float fg_up_dFdy(float value) { return -dFdy(value); }

@@ -36,8 +36,20 @@ target_link_libraries(test_support PUBLIC fragma_io PkgConfig::test_libraries)
 #   packaging  installs, and builds other projects
 #   windows    is built for Windows, and runs under Wine
 #   compat     builds programs from the headers of earlier releases
+#   python     imports the package of this build, in a venv that tools/make-venv sets up
+if(TARGET fragma_python)
+  list(APPEND folders python)
+  add_test(NAME python/venv
+    COMMAND ${PROJECT_SOURCE_DIR}/tools/make-venv ${PROJECT_BINARY_DIR}/venv ${FRAGMA_PYTHON})
+  set_tests_properties(python/venv PROPERTIES LABELS python FIXTURES_SETUP venv TIMEOUT 600)
+endif()
 foreach(folder IN LISTS folders)
   set(launcher "")
+  set(python ${FRAGMA_PYTHON})
+  if(folder STREQUAL "python")
+    set(launcher ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    set(python ${PROJECT_BINARY_DIR}/venv/bin/python)
+  endif()
   if(folder STREQUAL window)
     set(launcher ${with_display})
   endif()
@@ -52,11 +64,14 @@ foreach(folder IN LISTS folders)
       continue()
     else()
       string(REGEX REPLACE "^test_" "" name ${name})
-      set(command ${FRAGMA_PYTHON} -m pytest -q --tb=short -p no:cacheprovider ${file})
+      set(command ${python} -m pytest -q --tb=short -p no:cacheprovider ${file})
     endif()
     add_test(NAME ${folder}/${name} COMMAND ${launcher} ${command})
     set_tests_properties(${folder}/${name} PROPERTIES LABELS ${folder} TIMEOUT 600 ENVIRONMENT
       "FRAGMA=${PROJECT_BINARY_DIR}/fragma;FRAGMA_BUILD=${PROJECT_BINARY_DIR};OPENBLAS_NUM_THREADS=1")
+    if(folder STREQUAL "python")
+      set_tests_properties(${folder}/${name} PROPERTIES FIXTURES_REQUIRED venv)
+    endif()
   endforeach()
 endforeach()
 

@@ -23,6 +23,14 @@ typedef enum fragma_role {
     FRAGMA_ROLE_FILE = 3 /* The kernel's file and those it includes. Only `name` is set. */
 } fragma_role;
 
+typedef enum fragma_border {
+    FRAGMA_BORDER_DEFAULT = 0, /* What the shader's pragma says, or else clamp. */
+    FRAGMA_BORDER_CLAMP = 1,
+    FRAGMA_BORDER_WRAP = 2,
+    FRAGMA_BORDER_MIRROR = 3, /* The edge repeats: c b a | a b c. */
+    FRAGMA_BORDER_ZERO = 4
+} fragma_border;
+
 /* Something that a kernel declares. The strings live as long as the kernel. */
 typedef struct fragma_variable {
     size_t size;
@@ -32,15 +40,9 @@ typedef struct fragma_variable {
     int32_t components;    /* Numbers in all, over rows, columns and array elements. */
     int32_t used;          /* 0 where the shader declares it and does not need it. */
     int32_t opaque;        /* An output that its dialect shows without alpha, as Shadertoy does. */
+    int32_t reach;         /* Of an input: how far from its position the shader reads, or -1. */
+    fragma_border border;  /* Of an input, as its pragma or fragma_kernel_set_sampling() says. */
 } fragma_variable;
-
-typedef enum fragma_border {
-    FRAGMA_BORDER_DEFAULT = 0, /* What the shader's pragma says, or else clamp. */
-    FRAGMA_BORDER_CLAMP = 1,
-    FRAGMA_BORDER_WRAP = 2,
-    FRAGMA_BORDER_MIRROR = 3, /* The edge repeats: c b a | a b c. */
-    FRAGMA_BORDER_ZERO = 4
-} fragma_border;
 
 typedef enum fragma_filtering {
     FRAGMA_FILTERING_DEFAULT = 0, /* What the shader's pragma or dialect says, or else nearest. */

@@ -54,13 +54,17 @@ static void write_input(struct text *text, const struct source *source, int inde
                         const struct input_form *form)
 {
     static const char *const names[][2] = {
-        {"FG_EXTENT", "fg_extent_"},   {"FG_WINDOW", "fg_window_"},   {"FG_PITCH", "fg_pitch_"},
-        {"FG_SHIFT", "fg_shift_"},     {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
-        {"FG_FETCH", "fg_fetch_"},     {"FG_MEASURE", "fg_measure_"}, {"FG_BOUNDED", "fg_bounded_"},
-        {"FG_SAMPLE", "fg_sample_"},   {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
-        {"FG_HELD", "fg_placement_"},  {"FG_HOLD", "fg_hold_"},       {"FG_ALPHA", "fg_alpha_"},
-        {"FG_LOD", "fg_lod_"},         {"FG_CELL", "fg_load_"},       {"FG_GRID", "fg_grid_"},
-        {"FG_EXTENT3", "fg_extent3_"}, {"FG_TURN", "fg_turn_"}};
+        {"FG_EXTENT", "fg_extent_"},   {"FG_WINDOW", "fg_window_"},
+        {"FG_PITCH", "fg_pitch_"},     {"FG_SHIFT", "fg_shift_"},
+        {"FG_LOAD", "fg_load_"},       {"FG_AT", "fg_at_"},
+        {"FG_FETCH", "fg_fetch_"},     {"FG_MEASURE", "fg_measure_"},
+        {"FG_BOUNDED", "fg_bounded_"}, {"FG_SAMPLE", "fg_sample_"},
+        {"FG_GATHER", "fg_gather_"},   {"FG_TEXTURE", "fg_texture_"},
+        {"FG_HELD", "fg_placement_"},  {"FG_HOLD", "fg_hold_"},
+        {"FG_ALPHA", "fg_alpha_"},     {"FG_LOD", "fg_lod_"},
+        {"FG_CELL", "fg_load_"},       {"FG_GRID", "fg_grid_"},
+        {"FG_EXTENT3", "fg_extent3_"}, {"FG_TURN", "fg_turn_"},
+        {"FG_OWN", "fg_placement_"},   {"FG_OF_WHOLE", "fg_of_whole_"}};
     const struct source_input *input = &source->inputs[index];
     const bool is_float = input->type == FRAGMA_F32;
     /* GLES has no border colour, and an integer texture would need one of its own kind. */
@@ -70,6 +74,7 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_DECLARED", input->use == INPUT_DIRECT},
         {"FG_SAMPLED", source->text->sampled[index]},
         {"FG_UNCHECKED", input->unchecked},
+        {"FG_PART_REACH", input->is_part ? input->reach : -1},
         {"FG_BORDER", form->border},
         {"FG_WINDOWED", form->windowed},
         {"FG_FOLDED", form->folded},
@@ -83,8 +88,8 @@ static void write_input(struct text *text, const struct source *source, int inde
         {"FG_BLOCK_X", MAX(form->block_x, 1)},
         {"FG_BLOCK_Y", MAX(form->block_y, 1)},
         {"FG_LINEAR", is_float && (form->linear || form->filter_by_hand)},
-        {"FG_BY_HAND",
-         form->windowed || form->folded || form->volume || form->filter_by_hand || lacks_border},
+        {"FG_BY_HAND", form->windowed || form->folded || form->volume || form->filter_by_hand ||
+                           lacks_border || input->is_part},
     };
     write_settings(text, settings, COUNT_OF(settings));
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -134,6 +139,7 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
         {"FG_TARGET_FOLDED", variant->target_folded},
         {"FG_GUARD_LOOPS", variant->guard_loops},
         {"FG_GUARD_REACH", variant->guard_reach},
+        {"FG_IS_PART", source->is_part},
         {"FG_SHADERTOY", source->is_shadertoy},
         {"FG_HAS_GATHER", source->text->language.has_gather},
     };

@@ -284,7 +284,7 @@ static void read_frag_coord(struct walker *walker, struct span whole)
     for (size_t at = 0; at < whole.count; at++)
         if (span_is(whole, at, "pixel_center_integer"))
             whole.items[whole.count - 1].word->rename =
-                word_of(walker->unit, "vec4(fg_position, fg_own_gl_FragCoord.zw)");
+                word_of(walker->unit, "vec4(fg_pos(), fg_own_gl_FragCoord.zw)");
 }
 
 /* Returns whether the declaration was dealt with. */

@@ -79,6 +79,7 @@ struct source_input {
     bool unchecked;       /* border(name, none): reads are promised to lie inside. */
     bool linear;          /* Its dialect or pragma asks for linear filtering. */
     int reach;            /* From its pragma, or -1. */
+    bool is_part;         /* It covers the same part of the whole as the output. */
     enum input_use use;
     fragma_mipmaps mipmaps; /* From its pragma. */
     bool names_levels;      /* A call may ask for a level other than 0. */
@@ -141,6 +142,7 @@ struct source {
     bool has_derivatives; /* dFdx and its kin, which rule out a folded output. */
     bool is_shadertoy;
     bool is_compute; /* It has work groups of its own, and writes its one output with fg_put(). */
+    bool is_part;    /* It computes one part of a larger whole. */
     struct source_tests *tests; /* NULL unless it is read for testing. */
     struct source_text *text;   /* Private to this layer. */
 };

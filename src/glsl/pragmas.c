@@ -193,6 +193,14 @@ static void apply_macros(struct reading *reading)
     free(name.items);
 }
 
+static void apply_part(struct reading *reading)
+{
+    struct tokens names = value_of(reading, "FG_PART");
+    if (word_of(reading->unit, "FG_PART")->macro)
+        adapt_to_part(reading, span_of(&names), word_of(reading->unit, "FG_PART_WRAPS")->macro);
+    free(names.items);
+}
+
 void apply_pragmas(struct reading *reading)
 {
     apply_macros(reading);
@@ -224,4 +232,5 @@ void apply_pragmas(struct reading *reading)
             unit_fail(reading->unit, pragma->place, "%s holds integers, which cannot be filtered",
                       input->name);
     }
+    apply_part(reading);
 }

@@ -39,6 +39,7 @@ struct reading {
     const char *entry;       /* The statements that run the user's code. */
     bool uses_old_functions; /* texture2D and its kin. */
     bool y_up;               /* Positions and texture coordinates count from the bottom. */
+    bool part_wraps;         /* Its part may run past the far edge of the whole. */
     bool sampled[MAX_INPUTS];
     bool has_global_initializers;
     bool prepares;    /* It defines fg_prepare(). */
@@ -97,6 +98,9 @@ void zero_variables(struct reading *reading);
 
 /* Also applies the macros FG_REACH and FG_OUTPUT, which do the same from outside the file. */
 void apply_pragmas(struct reading *reading);
+
+/* The end of apply_pragmas(), where FG_PART is defined as these names of inputs. */
+void adapt_to_part(struct reading *reading, struct span names, bool wraps);
 
 /* A part of write_text(): changes the tokens so that one fragment can call main() many times.
  * Returns whether each call then starts as the first did. */

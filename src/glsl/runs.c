@@ -115,7 +115,7 @@ static void shorten_positions(struct editor *editor, struct span code)
         if (!span_is(code, close, ")"))
             continue;
         rewriter_replace(&editor->rewriter, span_part(code, at + 2, close));
-        rewriter_say(&editor->rewriter, "fg_position . x ,");
+        rewriter_say(&editor->rewriter, "fg_pos ( ) . x ,");
         rewriter_add(&editor->rewriter, span_part(code, at + 2, at + 3));
         rewriter_say(&editor->rewriter, ". y");
     }

@@ -33,7 +33,7 @@ static void add_channel(struct reading *reading, int channel)
         text_add(&reading->starts, "vec3(0.0);\n");
         return;
     }
-    text_format(&reading->starts, "vec3(fg_extent_%s, 1.0);\n", name->text);
+    text_format(&reading->starts, "vec3(fg_measure_%s(0), 1.0);\n", name->text);
     add_input(reading, (struct token){.word = name}, FRAGMA_F32);
     if (unit->status)
         return;

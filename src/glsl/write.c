@@ -55,6 +55,9 @@ static void write_prelude(struct text *text, const struct reading *reading)
     language_write_extensions(text, &reading->language);
     text_append(text, reading->directives.data, reading->directives.length);
     text_add(text, embedded_text("prelude.glsl"));
+    if (source->is_part)
+        text_format(text, "#define FG_PART_WRAPS %d\n%s", reading->part_wraps,
+                    embedded_text("prelude_part.glsl"));
     bool samples = false;
     for (int i = 0; i < source->input_count; i++)
         samples |= reading->sampled[i];

@@ -233,8 +233,14 @@ static fragma_variable describe(const fragma_kernel *kernel, fragma_role role, i
     const struct source *source = kernel->shader->source;
     if (role == FRAGMA_ROLE_INPUT) {
         const struct source_input *input = &source->inputs[index];
-        return (fragma_variable){0,           input->name, sampler_name(input->type),
-                                 input->type, 4,           .used = input->use != INPUT_UNUSED};
+        const fragma_border border = kernel->samplings[index].border;
+        return (fragma_variable){.name = input->name,
+                                 .glsl_type = sampler_name(input->type),
+                                 .type = input->type,
+                                 .components = 4,
+                                 .used = input->use != INPUT_UNUSED,
+                                 .reach = input->reach,
+                                 .border = border ? border : input->border};
     }
     if (role == FRAGMA_ROLE_OUTPUT) {
         const struct source_output *output = kernel->outputs[index].declared;

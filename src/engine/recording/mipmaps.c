@@ -111,6 +111,8 @@ void mipmaps_provide(struct op *op, const struct pass_desc *pass, struct pass_in
     if ((input->border ? input->border : declared->border) == FRAGMA_BORDER_ZERO &&
         !op->context->device.can.clamps_to_border)
         obstacle = "this device has no border of zeros for them";
+    if (declared->is_part)
+        obstacle = "it is one part of a larger array";
     if (obstacle && can_guard) {
         input->levels = LEVELS_GUARDED;
         return;

@@ -135,9 +135,9 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
         variant.inputs[use->input] = describe_input(pass, &context->device.can, use, surfaces[i]);
         if (task->pass.elements && use->layout == LAYOUT_WORDS)
             describe_packed(task, surfaces[i]->form.shape, &variant.inputs[use->input]);
-        variant.guard_reach |=
-            (guard_reach && shader->from_user && variant.inputs[use->input].windowed) ||
-            use->levels == LEVELS_GUARDED;
+        variant.guard_reach |= (guard_reach && shader->from_user &&
+                                (variant.inputs[use->input].windowed || shader->source->is_part)) ||
+                               use->levels == LEVELS_GUARDED;
         surface_build_levels(surfaces[i]);
     }
     bind_outputs(pass, surfaces + task->input_count, task->use_count - task->input_count);

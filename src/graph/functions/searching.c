@@ -5,6 +5,7 @@
 #include "graph/keys.h"
 #include "graph/maps.h"
 #include "graph/masks.h"
+#include "graph/rules.h"
 #include "graph/table.h"
 #include "graph/types.h"
 #include "graph/views.h"
@@ -36,6 +37,37 @@ static fragma_node *search_sorted(struct call *call)
                         build_keys(builder, build_cast(builder, values, type), false), right);
 }
 
+static fragma_node *is_in(struct call *call)
+{
+    enum { ELEMENT, TEST_ELEMENTS, ASSUME_UNIQUE, INVERT };
+    struct builder *builder = call->builder;
+    fragma_node *both[] = {argument_operand(call, ELEMENT), argument_operand(call, TEST_ELEMENTS)};
+    const fragma_type common = rules_common_type(builder, both, 2);
+    for (int i = 0; i < 2; i++)
+        both[i] = both[i]->weak && type_is_float(common) ? build_cast(builder, both[i], common)
+                                                         : build_strong(builder, both[i]);
+    fragma_node *x = both[0], *set = build_flatten(builder, both[1]), *found;
+    const fragma_type own = set->spec.type;
+    if (node_count(set)) {
+        /* No float holds every integer, and wrapping keeps them apart. */
+        const bool whole = !type_is_float(x->spec.type) && !type_is_float(own);
+        const fragma_type promoted = type_promote(x->spec.type, own);
+        const fragma_type type = whole && type_is_float(promoted) ? FRAGMA_U64 : promoted;
+        set = build_function(builder, "sort", NODES(build_cast(builder, set, type)));
+        fragma_node *places =
+            build_function(builder, "searchsorted", NODES(set, build_cast(builder, x, type)));
+        places = build_function(builder, "minimum",
+                                NODES(places, build_integer(builder, node_count(set) - 1)));
+        fragma_node *nearest = build_gather_flat(builder, set, places);
+        found = build_comparison(builder, &map_equal,
+                                 build_cast(builder, x, whole ? x->spec.type : type),
+                                 build_cast(builder, nearest, whole ? own : type));
+    } else {
+        found = build_broadcast(builder, build_bits(builder, FRAGMA_BOOL, false), &x->spec.dims);
+    }
+    return argument_truth(call, INVERT) ? build_not(builder, found) : found;
+}
+
 static fragma_node *flat_nonzero(struct call *call)
 {
     return build_true_places(call->builder, argument_array(call, 0));
@@ -58,6 +90,8 @@ static fragma_node *nonzero(struct call *call)
 static const struct function functions[] = {
     {"searchsorted", "", "a, v, side='left', sorter=None",
      "Where each value would go into a sorted line.", search_sorted},
+    {"isin", "", "element, test_elements, assume_unique=False, invert=False",
+     "Whether each element is among the others.", is_in},
     {"nonzero", "", "a",
      "The indices of the values that are not zero, as a row for each axis. In a text they are a "
      "tuple.",

@@ -10,12 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KERNEL, INPUTS, STEPS, FEEDBACK, OUTPUT, SHAPE, VALUES };
+enum { KERNEL, INPUTS, STEPS, FEEDBACK, OUTPUT, SHAPE, FIRST_STEP, UNORM, VALUES };
 
 struct shader_run {
     fragma_kernel *kernel;
     fragma_array *witness; /* Held, to tell whether the context has destroyed the kernel. */
-    int32_t width, height, steps;
+    int32_t width, height, steps, first_step;
+    bool unorm;
     /* The names belong to the kernel. */
     const char *inputs[MAX_INPUTS], *feedback, *output;
     const char *narrowed; /* An input that has lost precision, or NULL. */
@@ -46,13 +47,13 @@ static void record_run(struct opaque_call *call)
     fragma_array *result = NULL;
     const fragma_output outputs[] = {{run->output, &result}, {0}};
     const fragma_feedback feedback[] = {{run->feedback, run->output}, {0}};
-    op_check(
-        call->op,
-        fragma_run(run->kernel,
-                   FRAGMA_DESC(run, .job = call->op->job, .inputs = inputs, .outputs = outputs,
-                               .feedback = run->feedback ? feedback : NULL, .width = run->width,
-                               .height = run->height, .steps = run->steps),
-                   NULL));
+    op_check(call->op,
+             fragma_run(run->kernel,
+                        FRAGMA_DESC(run, .job = call->op->job, .inputs = inputs, .outputs = outputs,
+                                    .feedback = run->feedback ? feedback : NULL,
+                                    .width = run->width, .height = run->height, .steps = run->steps,
+                                    .first_step = run->first_step),
+                        NULL));
     opaque_take(call, 0, result);
 }
 
@@ -105,7 +106,7 @@ static bool is_bound(const struct shader_run *run, const char *name)
     return false;
 }
 
-/* A sampler gets the values themselves, whatever their type. */
+/* A sampler gets the values themselves, whatever their type, unless `unorm` is set. */
 static void bind_input(struct call *call, int parameter, const fragma_argument *item,
                        fragma_variable input, struct shader_run *run, fragma_node **operands)
 {
@@ -126,7 +127,8 @@ static void bind_input(struct call *call, int parameter, const fragma_argument *
         return;
     if (node->precise && input.type == FRAGMA_F32 && builder->precision != FRAGMA_F32)
         run->narrowed = input.name;
-    operands[run->input_count] = build_checked_cast(builder, node, input.type);
+    const bool as_it_is = run->unorm && input.type == FRAGMA_F32 && type_unit(node->spec.type) > 1;
+    operands[run->input_count] = as_it_is ? node : build_checked_cast(builder, node, input.type);
     run->inputs[run->input_count++] = input.name;
 }
 
@@ -170,6 +172,7 @@ static bool bind_keyword(struct call *call, int parameter, const fragma_argument
 static void bind_arguments(struct call *call, struct shader_run *run, fragma_node **operands)
 {
     const fragma_argument inputs = call->parameters[INPUTS].value;
+    run->unorm = argument_truth(call, UNORM);
     for (int i = 0; i < inputs.count; i++) {
         call->parameters[INPUTS].given = INPUTS + i;
         bind_input(call, INPUTS, &inputs.as.items[i], variable_at(run, FRAGMA_ROLE_INPUT, i), run,
@@ -181,7 +184,7 @@ static void bind_arguments(struct call *call, struct shader_run *run, fragma_nod
     for (int i = 0; i < values.count; i++)
         bind_keyword(call, VALUES, &values.as.items[i], run, operands);
     /* The shader's own names come before the options. */
-    for (int option = STEPS; option < VALUES; option++) {
+    for (int option = STEPS; option < UNORM; option++) {
         fragma_argument *given = &call->parameters[option].value;
         if (given->name && bind_keyword(call, option, given, run, operands))
             *given = (fragma_argument)FRAGMA_NONE;
@@ -194,6 +197,11 @@ static void read_options(struct call *call, struct shader_run *run)
     if (steps < 1 || steps > INT32_MAX)
         call_fail(call, STEPS, "steps must be from 1 to %d", INT32_MAX);
     run->steps = (int32_t)CLAMP(steps, 1, INT32_MAX);
+    const int64_t first =
+        argument_is_none(call, FIRST_STEP) ? 0 : argument_integer(call, FIRST_STEP);
+    if (first < 0 || first > INT32_MAX - run->steps)
+        call_fail(call, FIRST_STEP, "first_step must be from 0 to %d", INT32_MAX - run->steps);
+    run->first_step = (int32_t)CLAMP(first, 0, INT32_MAX);
     if (!argument_is_none(call, FEEDBACK))
         run->feedback = argument_variable(call, FEEDBACK, run, FRAGMA_ROLE_INPUT).name;
     for (int i = 0; i < fragma_kernel_variable_count(run->kernel, FRAGMA_ROLE_INPUT); i++) {
@@ -255,9 +263,11 @@ static fragma_node *build_shader(struct call *call)
 }
 
 static const struct function functions[] = {
-    {"shader", "", "kernel, *inputs, steps=1, feedback=None, output=None, shape=None, **values",
+    {"shader", "",
+     "kernel, *inputs, steps=1, feedback=None, output=None, shape=None, first_step=0, "
+     "unorm=False, **values",
      "Runs a shader's file, or a kernel. Arrays go to its inputs in order or by name, in their own "
-     "units, and numbers to its uniforms",
+     "units, and numbers to its uniforms. With unorm=True, u8 and u16 read as 0 to 1",
      build_shader}};
 
 const struct family shaders_family = {"Shaders", functions, COUNT_OF(functions)};
