@@ -37,7 +37,8 @@ typedef enum fragma_meaning {
     FRAGMA_MEANING_AUDIO = 4, /* An input with a row of samples for each channel. */
     FRAGMA_MEANING_SPECTRUM = 5,
     FRAGMA_MEANING_BUILT_IN = 6, /* A parameter that is the dialect's own, such as the time. */
-    FRAGMA_MEANING_BUFFER = 7    /* An output besides the result, which may have its own size. */
+    FRAGMA_MEANING_BUFFER = 7,   /* An output besides the result, which may have its own size. */
+    FRAGMA_MEANING_MESH = 8      /* The input that holds a shader's `mesh`. */
 } fragma_meaning;
 
 typedef enum fragma_need {
@@ -109,11 +110,15 @@ typedef struct fragma_effect_shader_desc {
     const char *path, *source; /* These four are as in fragma_kernel_desc. */
     const char *const *defines;
     const char *const *include_dirs;
-    const char *vertex_path, *vertex_source; /* ISF's vertex shader, and its name; or NULL. */
+    const char *vertex_path, *vertex_source; /* The vertex shader of ISF or of a mesh, or NULL. */
     const char *description, *credit;
     const fragma_effect_variable_desc *const *inputs;
     const fragma_effect_variable_desc *const *parameters;
     const fragma_effect_pass_desc *const *passes; /* Default: one. The last gives the result. */
+    /* Triangles that the two shaders draw with a depth test, as docs/meshes.md describes; or NULL.
+     * The effect keeps the array alive. */
+    fragma_array *mesh;
+    const double *camera; /* Three numbers, for matrices that are not set; or NULL. */
     fragma_dialect dialect;
     int32_t reserved;
 } fragma_effect_shader_desc;
@@ -146,6 +151,20 @@ typedef struct fragma_effect_run_desc {
     int32_t is_last;       /* Keeps nothing for a next run, and resets the effect. */
     int32_t reserved;
 } fragma_effect_run_desc;
+
+/* A mesh is an F32 array of four channels, with three rows for each triangle. A row's columns are
+ * the position, normal, texture coordinate, colour and tangent of one vertex. */
+#define FRAGMA_MESH_COLUMNS 5
+
+typedef enum fragma_mesh_shape {
+    FRAGMA_MESH_QUAD = 0,  /* From -1 to 1 in x and y, facing +z. */
+    FRAGMA_MESH_CUBE = 1,  /* From -0.5 to 0.5. */
+    FRAGMA_MESH_SPHERE = 2 /* Of radius 1. */
+} fragma_mesh_shape;
+
+/* Creates a mesh that the context owns. Errors: only the common ones. One thread at a time. */
+fragma_status fragma_mesh_create(fragma_context *context, fragma_mesh_shape shape,
+                                 fragma_array **mesh);
 
 /* Creates an effect without shaders, for the caller to destroy. Errors: only the common ones. One
  * thread at a time. */

@@ -217,6 +217,11 @@ fragma_status fragma_image_to_array(fragma_image *image, fragma_context *context
  * FRAGMA_ERROR_UNSUPPORTED for a cube map or a volume. One thread at a time per context. */
 fragma_status fragma_effect_load(fragma_effect *effect, const fragma_kernel_desc *desc);
 
+/* Reads an OBJ file into a mesh that the context owns. Errors: FRAGMA_ERROR_FILE,
+ * FRAGMA_ERROR_FORMAT. One thread at a time in the whole process, since Assimp keeps one message.
+ */
+fragma_status fragma_mesh_load(fragma_context *context, const char *path, fragma_array **mesh);
+
 /* ---- Writing ---- */
 
 /* Told just before a temporary file is made (`exists` is 1), and after it has been renamed or

@@ -7,6 +7,7 @@
 static const struct remedy {
     const char *field, *option;
 } remedies[] = {{"as_numpy", "'fragma eval'"},
+                {"camera", "--camera"},
                 {"decimal", "--decimal"},
                 {"format", "--format"},
                 {"keep_inks", "--to-profile srgb"},
@@ -14,6 +15,7 @@ static const struct remedy {
                 {"max_memory", "--max-memory"},
                 {"max_pixels", "--max-pixels"},
                 {"max_texture", "--max-texture"},
+                {"mesh", "--mesh"},
                 {"precision", "--precision"},
                 {"reach", "--reach N"},
                 {"tile_ms", "--tile-ms"}};

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/sized.h"
 #include "effects/code.h"
+#include "effects/draw.h"
 #include "effects/sizes.h"
 #include "effects/variables.h"
 #include "glsl/lexer.h"
@@ -16,6 +17,7 @@ struct builder {
     fragma_effect_shader_desc desc;
     fragma_effect_pass_desc pass_descs[MAX_KERNELS];
     struct adapted_code code;
+    struct draw draw;
     struct file_snapshot snapshot;
     bool shows_last; /* The last pass has been added to show the one before it. */
 };
@@ -204,11 +206,21 @@ static fragma_status declare_all(struct builder *builder)
     TRY(variables_add_file(effect, builder->shader, desc->path));
     TRY(variables_add_file(effect, builder->shader, desc->vertex_path));
     TRY(variables_declare_built_in(effect, builder->shader));
+    if (desc->mesh)
+        TRY(variables_declare(effect, builder->shader, FRAGMA_ROLE_INPUT, &builder->draw.mesh));
     for (const fragma_effect_variable_desc *const *at = desc->inputs; at && *at; at++)
         TRY(variables_declare(effect, builder->shader, FRAGMA_ROLE_INPUT, *at));
     for (const fragma_effect_variable_desc *const *at = desc->parameters; at && *at; at++)
         TRY(variables_declare(effect, builder->shader, FRAGMA_ROLE_UNIFORM, *at));
     return FRAGMA_OK;
+}
+
+static fragma_status read_file(struct builder *builder, const char *path, const char **source)
+{
+    const struct text *text;
+    TRY(snapshot_read(&builder->snapshot, path, &text));
+    *source = text->data;
+    return text_check_plain(text, path);
 }
 
 static fragma_status read_source(struct builder *builder)
@@ -220,14 +232,13 @@ static fragma_status read_source(struct builder *builder)
         TRY(READ_DESC(local, *pass));
         is_needed |= !local.path && !local.source;
     }
+    if (!desc->vertex_source && desc->vertex_path && !desc->mesh)
+        TRY(read_file(builder, desc->vertex_path, &desc->vertex_source));
     if (desc->source || !is_needed)
         return FRAGMA_OK;
     if (!desc->path)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "a shader needs a path or a source");
-    const struct text *text;
-    TRY(snapshot_read(&builder->snapshot, desc->path, &text));
-    desc->source = text->data;
-    return text_check_plain(text, desc->path);
+    return read_file(builder, desc->path, &desc->source);
 }
 
 /* The dialects' scans know only of lines that end in a line feed. */
@@ -252,8 +263,10 @@ static fragma_status build(struct builder *builder)
     struct effect_shader *shader = builder->shader;
     if ((unsigned)desc->dialect > FRAGMA_DIALECT_TRANSITION)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "dialect %d is unknown", (int)desc->dialect);
-    if (desc->vertex_source && desc->dialect != FRAGMA_DIALECT_ISF)
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "only ISF has a vertex shader");
+    if (desc->mesh)
+        TRY(draw_describe(&builder->draw, &builder->desc, shader));
+    else if ((desc->vertex_source || desc->vertex_path) && desc->dialect != FRAGMA_DIALECT_ISF)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "a vertex shader needs a mesh, unless it is ISF's");
     TRY(read_source(builder));
     TRY(mend_line_ends(builder->effect, &builder->desc.source));
     TRY(mend_line_ends(builder->effect, &builder->desc.vertex_source));
@@ -268,6 +281,8 @@ static fragma_status build(struct builder *builder)
         TRY(code_compile(fragma_effect_context(builder->effect), desc, &builder->code,
                          &builder->pass_descs[i], index, &builder->passes[i].kernel));
         index += !builder->passes[i].has_own_code;
+        if (shader->draws && i == DRAW_VERTICES)
+            TRY(draw_link(builder->effect, builder->passes, &builder->pass_descs[DRAW_FRAGMENTS]));
     }
     return complete(builder);
 }

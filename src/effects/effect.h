@@ -42,6 +42,8 @@ struct effect_shader {
     fragma_effect_shader_info info;
     int number; /* From 1. */
     int first_pass;
+    bool draws; /* A mesh, as seen from `camera`. */
+    double camera[3];
     bool wired; /* Its passes have links. Otherwise it is one kernel, wired as in fragma_run(). */
 };
 

@@ -1,6 +1,7 @@
 /* Lowering an effect's next steps to a run of its kernels. */
 #include "base/numbers.h"
 #include "base/sized.h"
+#include "effects/draw.h"
 #include "effects/sizes.h"
 #include "engine/context.h"
 
@@ -73,7 +74,8 @@ static fragma_status list_inputs(struct lowering *lowering)
         const struct effect_loop *loop = find_loop(effect, input->shown.name);
         offer(lowering, input->shown.name, loop && loop->latest ? loop->latest : input->given);
         const fragma_array *array = find_array(lowering, input->shown.name);
-        if (array && !effect_is_audio(input) && fragma_array_context(array)) {
+        if (array && !effect_is_audio(input) && input->shown.meaning != FRAGMA_MEANING_MESH &&
+            fragma_array_context(array)) {
             lowering->is_deep |= array_shape(array).type != FRAGMA_U8;
             take_size(&lowering->desc, array);
         }
@@ -207,6 +209,16 @@ static double progress_of(const struct lowering *lowering)
     return progress < 1e-9 ? 0 : progress > 1 - 1e-9 ? 1 : progress;
 }
 
+/* Neither the caller nor an initializer has given it a value. */
+static bool is_unset_in_draw(const fragma_effect *effect, const struct effect_variable *parameter)
+{
+    const fragma_effect_variable_desc *shown = &parameter->shown;
+    for (int i = 0; shown->defaults && i < shown->components; i++)
+        if (shown->defaults[i] != 0)
+            return false;
+    return effect->shaders[shown->shader - 1].draws && !shown->is_set && !parameter->declared;
+}
+
 /* Sets what the host gives rather than the caller. */
 static fragma_status supply(const struct lowering *lowering, struct effect_variable *parameter)
 {
@@ -214,6 +226,7 @@ static fragma_status supply(const struct lowering *lowering, struct effect_varia
     const fragma_effect_run_desc *desc = &lowering->desc;
     const fragma_effect_variable_desc *shown = &parameter->shown;
     const fragma_effect_shader_info *info = &effect->shaders[shown->shader - 1].info;
+    double values[16];
     if (shown->meaning == FRAGMA_MEANING_EVENT) {
         const bool fires = parameter->current[0] != 0;
         TRY(effect_store(effect, parameter, 1, &(double){fires ? effect->steps + 1.0 : 0}));
@@ -222,6 +235,9 @@ static fragma_status supply(const struct lowering *lowering, struct effect_varia
         TRY(effect_store(effect, parameter, 1, &desc->step_seconds));
     } else if (info->from && desc->duration_seconds > 0 && strcmp(shown->name, "progress") == 0) {
         TRY(effect_store(effect, parameter, 1, &(double){progress_of(lowering)}));
+    } else if (is_unset_in_draw(effect, parameter) &&
+               draw_camera_value(effect, parameter, (double)desc->width / desc->height, values)) {
+        TRY(effect_store(effect, parameter, (size_t)shown->components, values));
     } else if (!shown->is_set && is_resolution(parameter)) {
         TRY(effect_store(effect, parameter, (size_t)shown->components,
                          (double[]){desc->width, desc->height, 1}));

@@ -9,11 +9,9 @@ static bool ends_line(const char *from, const char *to)
     for (const char *at = from; at < to; at++) {
         if (at[0] == '/' && at[1] == '*')
             at = strstr(at + 2, "*/") ? strstr(at + 2, "*/") + 1 : to;
-        else if (at[0] == '/' && at[1] == '/')
-            return true;
         else if (*at == '\\')
             at += 1 + (at[1] == '\r' && at[2] == '\n');
-        else if (*at == '\n' || *at == '\r')
+        else if (*at == '\n' || *at == '\r' || (at[0] == '/' && at[1] == '/'))
             return true;
     }
     return false;

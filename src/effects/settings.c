@@ -37,9 +37,9 @@ static fragma_status check_value(const char *path, const fragma_effect_variable_
     const bool is_float = shown->type == FRAGMA_F32, is_bool = shown->glsl_type[0] == 'b';
     const double low = shown->minimum ? shown->minimum[index] : -INFINITY;
     const double high = shown->maximum ? shown->maximum[index] : INFINITY;
-    if (is_float
-            ? !(fabs(value) < 0x1.ffffffp127)
-            : value != floor(value) || fabs(value) > INT32_MAX || (is_bool && value != !!value))
+    if (is_float ? !(fabs(value) < 0x1.ffffffp127)
+                 : value != floor(value) || fabs(value) > INT32_MAX ||
+                       (is_bool && value != 0 && value != 1))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: %s is of type %s, which cannot hold %.15g", path,
                     shown->name, shown->glsl_type, value);
     if (value == shown->defaults[index])

@@ -43,9 +43,9 @@ static fragma_status check_default(const char *path, const fragma_effect_variabl
     for (int i = 0; i < shown->components; i++) {
         const double value = shown->defaults[i];
         const bool is_bool = strcmp(shown->glsl_type, "bool") == 0;
-        if (shown->type == FRAGMA_F32
-                ? !(fabs(value) < 0x1.ffffffp127)
-                : value != floor(value) || fabs(value) > INT32_MAX || (is_bool && value != !!value))
+        if (shown->type == FRAGMA_F32 ? !(fabs(value) < 0x1.ffffffp127)
+                                      : value != floor(value) || fabs(value) > INT32_MAX ||
+                                            (is_bool && value != 0 && value != 1))
             return FAIL_AT(path, shown->line, "%s is of type %s, which cannot hold its default %g",
                            shown->name, shown->glsl_type, value);
     }
@@ -105,7 +105,7 @@ static fragma_status check_declaration(const fragma_effect *effect,
     if (effect_find(effect, shader->number, FRAGMA_ROLE_INPUT, desc->name) ||
         effect_find(effect, shader->number, FRAGMA_ROLE_UNIFORM, desc->name))
         return FAIL_AT(path, desc->line, "%s is declared already", desc->name);
-    if ((unsigned)desc->meaning > FRAGMA_MEANING_BUILT_IN ||
+    if ((unsigned)desc->meaning > FRAGMA_MEANING_MESH ||
         (unsigned)desc->need > FRAGMA_NEED_OPTIONAL)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: meaning %d or need %d is unknown", desc->name,
                     (int)desc->meaning, (int)desc->need);

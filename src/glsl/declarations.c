@@ -323,18 +323,6 @@ static bool read_declaration(struct walker *walker, struct span whole)
     return true;
 }
 
-/* The index of the semicolon or the function's closing brace that ends the statement at `start`. */
-static size_t statement_end(struct span all, size_t start)
-{
-    for (size_t i = start; i < all.count; i = span_closing(all, i) + 1) {
-        if (span_is(all, i, ";"))
-            return i;
-        if (span_is(all, i, "{") && span_is(all, i - 1, ")"))
-            return span_closing(all, i);
-    }
-    return all.count;
-}
-
 /* A driver would blame the generated code that follows the shader. */
 static void fail_unfinished(struct unit *unit, struct span statement)
 {
@@ -364,7 +352,7 @@ void read_declarations(struct reading *reading)
     struct walker walker = {.reading = reading, .unit = reading->unit};
     const struct span all = span_of(&reading->tokens);
     for (size_t at = 0; at < all.count && !walker.unit->status;) {
-        const size_t end = statement_end(all, at);
+        const size_t end = global_statement_end(all, at);
         if (end == all.count)
             fail_unfinished(walker.unit, span_from(all, at));
         else

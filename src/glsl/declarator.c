@@ -67,3 +67,14 @@ bool is_declaration(struct span whole)
            (span_is_name(declaration.declarators, 0) || declaration.type.items != whole.items ||
             span_is(declaration.type, 0, "struct"));
 }
+
+size_t global_statement_end(struct span all, size_t start)
+{
+    for (size_t i = start; i < all.count; i = span_closing(all, i) + 1) {
+        if (span_is(all, i, ";"))
+            return i;
+        if (span_is(all, i, "{") && span_is(all, i - 1, ")"))
+            return span_closing(all, i);
+    }
+    return all.count;
+}

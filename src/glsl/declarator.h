@@ -32,4 +32,7 @@ bool declaration_is_well_formed(const struct declaration *declaration);
 /* Whether a statement, without its semicolon, is a declaration rather than an expression. */
 bool is_declaration(struct span whole);
 
+/* The index of the semicolon or the function's closing brace that ends the statement at `start`. */
+size_t global_statement_end(struct span all, size_t start);
+
 #endif

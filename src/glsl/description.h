@@ -143,6 +143,9 @@ struct source {
     bool is_shadertoy;
     bool is_compute; /* It has work groups of its own, and writes its one output with fg_put(). */
     bool is_part;    /* It computes one part of a larger whole. */
+    /* Of a vertex shader that draws: the vectors of a vertex, and the value of FG_VARYINGS. */
+    int vertex_slots;
+    char *varyings;
     struct source_tests *tests; /* NULL unless it is read for testing. */
     struct source_text *text;   /* Private to this layer. */
 };

@@ -180,6 +180,7 @@ static void adapt_old_functions(struct reading *reading, struct span all)
 void adapt_dialect(struct reading *reading)
 {
     drop_precision(&reading->tokens);
+    adapt_vertex(reading);
     const struct span all = span_of(&reading->tokens);
     survey_words(all);
     const bool has_main = defines_function(all, "main");

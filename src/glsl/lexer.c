@@ -3,6 +3,7 @@
 
 #include "glsl/unit.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #define DIGITS "0123456789"
@@ -143,4 +144,16 @@ void lex_file(struct unit *unit, int file)
         at += length;
     }
     free(joined);
+}
+
+bool name_mentions(const char *name, const char *part)
+{
+    for (; *name; name++) {
+        size_t i = 0;
+        while (part[i] && tolower((unsigned char)name[i]) == part[i])
+            i++;
+        if (!part[i])
+            return true;
+    }
+    return false;
 }

@@ -18,6 +18,9 @@ struct lexeme lexeme_at(const char *text);
 /* The length of the identifier at the start of `text`, or 0. */
 size_t lex_name_length(const char *text);
 
+/* Whether a name holds `part`, which is in lower case, whatever its own case. */
+bool name_mentions(const char *name, const char *part);
+
 static inline struct lexeme lexeme_after(struct lexeme lexeme)
 {
     return lexeme_at(lexeme.start + lexeme.length);

@@ -67,6 +67,11 @@ void limit_inlining(struct reading *reading);
 /* Recognises older and foreign GLSL, and renames what the compiled version would refuse. */
 void adapt_dialect(struct reading *reading);
 
+/* A part of adapt_dialect(): makes a kernel of a vertex shader, or of the fragment shader of a
+ * mesh.
+ */
+void adapt_vertex(struct reading *reading);
+
 /* A part of adapt_dialect(): lists the tests, and turns expectations into reports. */
 void adapt_tests(struct reading *reading);
 

@@ -85,6 +85,7 @@ void source_destroy(struct source *source)
         free(source->uniforms[i].name);
     free(source->uniforms);
     tests_destroy(source->tests);
+    free(source->varyings);
     free(source->contents);
     free(source->files); /* Its strings are among the text's names. */
     if (source->text) {

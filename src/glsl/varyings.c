@@ -1,6 +1,6 @@
 #include "glsl/varyings.h"
 
-#include <ctype.h>
+#include "glsl/lexer.h"
 
 void varyings_add(struct reading *reading, struct varyings *varyings, struct token name,
                   const char *type, const char *variable)
@@ -13,17 +13,9 @@ void varyings_add(struct reading *reading, struct varyings *varyings, struct tok
         varyings->items[varyings->count++] = (struct varying){name, type, variable};
 }
 
-/* `part` is in lower case. */
 static bool mentions(const struct varying *varying, const char *part)
 {
-    for (const char *start = varying->name.word->text; *start; start++) {
-        size_t i = 0;
-        while (part[i] && tolower((unsigned char)start[i]) == part[i])
-            i++;
-        if (!part[i])
-            return true;
-    }
-    return false;
+    return name_mentions(varying->name.word->text, part);
 }
 
 static bool is_color(const struct varying *varying)

@@ -60,6 +60,7 @@ fragma_codec(AVIF FILES avif MODULES libavif>=0.11 LOADED avif)
 fragma_codec(EXR FILES exr MODULES OpenEXR)
 fragma_codec(STB FILES "stb|bmp|tga" HEADER stb/stb_image.h)
 fragma_codec(CSV FILES csv_read HEADER csv.h LINK -lcsv)
+fragma_codec(ASSIMP FILES obj MODULES assimp LOADED assimp)
 fragma_codec(LCMS FILES profile MODULES lcms2)
 
 # OpenEXR's C library has no .pc file of its own, and the C++ ones would slow every start.

@@ -108,6 +108,25 @@ static void media_and_sound_are_prepared_for_a_tab(void **state)
     fragma_effect_destroy(effect);
 }
 
+/* From the front, the cube's nearer face covers the middle half of the picture. */
+static void a_mesh_is_drawn_with_depth_and_derivatives(void **state)
+{
+    fragma_effect *effect;
+    fragma_array *cube;
+    assert_ok(fragma_effect_create(*state, &effect));
+    assert_ok(fragma_mesh_create(*state, FRAGMA_MESH_CUBE, &cube));
+    assert_ok(fragma_effect_add_shader(
+        effect,
+        FRAGMA_DESC(effect_shader, .mesh = cube,
+                    .vertex_source = "in vec4 position; in vec3 normal; out float v; void main() {"
+                                     "gl_Position = position; v = normal.z + 4.0 * position.y; }",
+                    .source = "in float v; out float o; void main() { o = v + 8.0 * dFdy(v); }")));
+    fragma_array_destroy(cube);
+    assert_gives(effect, FRAGMA_DESC(effect_run, .width = 4, .height = 4),
+                 (float[]){0, 0, 0, 0, 0, 16, 16, 0, 0, 14, 14, 0, 0, 0, 0, 0});
+    fragma_effect_destroy(effect);
+}
+
 static void an_effect_may_outlive_its_context(void **state)
 {
     (void)state;
@@ -129,6 +148,7 @@ int main(void)
         cmocka_unit_test(a_description_needs_no_file),
         cmocka_unit_test(a_vertex_shader_gives_varyings),
         cmocka_unit_test(media_and_sound_are_prepared_for_a_tab),
+        cmocka_unit_test(a_mesh_is_drawn_with_depth_and_derivatives),
         cmocka_unit_test(an_effect_may_outlive_its_context)};
     return cmocka_run_group_tests(tests, setup_context, teardown_context);
 }

@@ -17,7 +17,8 @@ def test_fetch_content(tmp_path):
     run(*git, "commit", "--no-gpg-sign", "--message", "Copy")
 
     names = ["host_c", "host_cpp", "host_c_static"]
-    without = [f"-DFRAGMA_WITH_{name}=OFF" for name in "JPEG TIFF WEBP AVIF EXR CSV LCMS".split()]
+    without = [f"-DFRAGMA_WITH_{name}=OFF" for name in
+               "JPEG TIFF WEBP AVIF EXR CSV LCMS ASSIMP".split()]
     hosts = build_hosts(tmp_path, f"-DFRAGMA_URL={origin.as_uri()}", "-DBUILD_SHARED_LIBS=ON",
                         *without, targets=names)
     for name in names:

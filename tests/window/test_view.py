@@ -135,6 +135,16 @@ def test_an_isf_buffer_lasts_until_a_restart(view):
     assert window.quit() == ""
 
 
+def test_a_mesh_is_drawn_anew_when_its_vertex_shader_changes(view):
+    vertex = "in vec4 pos; out vec3 c; void main() { gl_Position = pos; c = vec3(%s); }"
+    Path("a.vert").write_text(vertex % "1, 0, 1")
+    Path("a.frag").write_text("in vec3 c; out vec3 color; void main() { color = c; }")
+    window = view("a.vert", "a.frag", "--size", "2x1")
+    window.wait_for_pixels(solid(MAGENTA))
+    Path("a.vert").write_text(vertex % "0.0, 1, 1")
+    window.wait_for_pixels(solid(CYAN))
+
+
 def test_the_right_button_is_the_mouse_of_shadertoy(view):
     Path("toy.glsl").write_text("void mainImage(out vec4 c, vec2 p) { c = iMouse; }")
     window = view("toy.glsl", "--size", "32x16", "--paused")

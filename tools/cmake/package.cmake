@@ -27,5 +27,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps cannot see what is loaded at run time.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libegl-mesa0, libgl1-mesa-dri")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libavif15 | libavif16")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libavif15 | libavif16, libassimp5 | libassimp6")
 include(CPack)

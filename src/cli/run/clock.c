@@ -31,8 +31,9 @@ static fragma_status check_rates(const struct run_inputs *files)
 {
     for (const struct run_input *file = files->items; file < files->items + files->count; file++) {
         const fragma_video_desc *video = file->item->video;
-        if (video && (int64_t)video->rate_numerator * files->rate.denominator !=
-                         (int64_t)video->rate_denominator * files->rate.numerator)
+        if (video && files->like &&
+            (int64_t)video->rate_numerator * files->rate.denominator !=
+                (int64_t)video->rate_denominator * files->rate.numerator)
             return FAIL_USAGE("%s and %s differ in frame rate; convert one, or take both at one "
                               "rate with --fps",
                               files->like->path, file->path);

@@ -50,8 +50,8 @@ static void add_values(cJSON *object, const char *key, const fragma_effect_varia
 static void add_variable(cJSON *shader, fragma_role role,
                          const fragma_effect_variable_desc *variable)
 {
-    static const char *const meanings[] = {NULL,    "color",    "point",    "event",
-                                           "audio", "spectrum", "built-in", "buffer"};
+    static const char *const meanings[] = {NULL,       "color",    "point",  "event", "audio",
+                                           "spectrum", "built-in", "buffer", "mesh"};
     cJSON *object = cJSON_CreateObject();
     add_text(object, "name", variable->name);
     add_text(object, "type", *variable->glsl_type ? variable->glsl_type : "unused");

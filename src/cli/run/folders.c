@@ -85,6 +85,8 @@ static bool is_skipped(const struct session *session, const struct run_settings 
     struct words sources = {0};
     add_values(&sources, &settings->inputs);
     add_values(&sources, &shaders);
+    if (settings->mesh && os_exists(settings->mesh))
+        words_add(&sources, settings->mesh);
     bool skips = session_options(session)->update && sources.count;
     for (int i = 0; skips && i < targets->files.count; i++)
         skips =

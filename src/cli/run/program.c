@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/paths.h"
 #include "cli/run/expression.h"
+#include "cli/run/mesh.h"
 #include "os/files.h"
 #include "os/strings.h"
 
@@ -106,8 +107,9 @@ static fragma_status add_expression(const struct run_program *program, fragma_ke
     return status;
 }
 
-/* `word` is [OUTPUT=]SHADER, or NULL for the expression. */
-static fragma_status compile(const struct run_program *program, const char *word)
+/* `word` is [OUTPUT=]SHADER, or NULL for the expression. `vertex` is a path or NULL. */
+static fragma_status compile(const struct run_program *program, const char *vertex,
+                             const char *word)
 {
     const struct run_settings *settings = program->settings;
     const struct assignment shader = assignment_of(word ? word : "");
@@ -125,8 +127,9 @@ static fragma_status compile(const struct run_program *program, const char *word
     char *path = run_path(settings, shader.value);
     const fragma_kernel_desc desc = {
         .size = sizeof desc, .path = path, .defines = defines.items, .include_dirs = folders.items};
-    fragma_status status =
-        word ? fragma_effect_load(program->effect, &desc) : add_expression(program, desc);
+    fragma_status status = vertex ? run_add_mesh(program->effect, settings, vertex, &desc)
+                           : word ? fragma_effect_load(program->effect, &desc)
+                                  : add_expression(program, desc);
     if (word && status == FRAGMA_ERROR_SHADER)
         status = explain_misplaced(path, status);
     free(path);
@@ -239,9 +242,10 @@ static fragma_status set_sampling(const struct run_program *program)
     fragma_sampling_desc desc;
     TRY(choose_sampling(program, "", &desc));
     for (int32_t i = 0; i < fragma_effect_variable_count(program->effect, FRAGMA_ROLE_INPUT); i++) {
-        const char *name = run_variable_at(program, FRAGMA_ROLE_INPUT, i).name;
-        TRY(choose_sampling(program, name, &desc));
-        TRY(fragma_effect_set_sampling(program->effect, name, &desc));
+        const fragma_effect_variable_desc input = run_variable_at(program, FRAGMA_ROLE_INPUT, i);
+        TRY(choose_sampling(program, input.name, &desc));
+        if (input.meaning != FRAGMA_MEANING_MESH)
+            TRY(fragma_effect_set_sampling(program->effect, input.name, &desc));
     }
     return FRAGMA_OK;
 }
@@ -261,7 +265,8 @@ static const char *next_unbound(const struct run_program *program)
     for (int32_t i = 0; i < fragma_effect_variable_count(program->effect, FRAGMA_ROLE_INPUT); i++) {
         const fragma_effect_variable_desc input = run_variable_at(program, FRAGMA_ROLE_INPUT, i);
         const bool is_listed = run_shader_at(program, 1).dialect >= FRAGMA_DIALECT_ISF;
-        if (input.shader > 1 || is_bound(program, input.name))
+        if (input.shader > 1 || input.meaning == FRAGMA_MEANING_MESH ||
+            is_bound(program, input.name))
             continue;
         if ((input.used || is_listed || program->settings->expression) && !input.array &&
             input.need != FRAGMA_NEED_OPTIONAL)
@@ -329,8 +334,10 @@ static fragma_status suit_dialects(const struct run_program *program)
 static fragma_status build(struct run_program *program, struct words shaders)
 {
     TRY(fragma_effect_create(program->files->context, &program->effect));
+    const bool draws = shaders.count > program->count;
     for (int i = 0; i < program->count; i++)
-        TRY(compile(program, shaders.count ? shaders.items[i] : NULL));
+        TRY(compile(program, draws && !i ? shaders.items[0] : NULL,
+                    shaders.count ? shaders.items[i + draws] : NULL));
     TRY(set_uniforms(program));
     TRY(suit_dialects(program));
     TRY(set_sampling(program));
@@ -351,11 +358,15 @@ fragma_status run_program_create(const struct run_settings *settings, struct wor
     if (shaders.count && settings->expression)
         return FAIL_USAGE("give a shader file or -e EXPR, not both; an input is given as -i %s",
                           shaders.items[0]);
+    const bool draws = run_draws_mesh(settings, shaders);
+    if (draws ? shaders.count < 2 : settings->camera != NULL)
+        return FAIL_USAGE("--%s needs a vertex shader, and then a fragment shader",
+                          draws ? "mesh" : "camera");
     struct run_program *made = allocate(sizeof *made);
     *made =
         (struct run_program){.settings = settings,
                              .files = files,
-                             .count = shaders.count ? shaders.count : 1,
+                             .count = shaders.count ? shaders.count - draws : 1,
                              .names = allocate(((size_t)files->count + 1) * sizeof(const char *)),
                              .frames = allocate(((size_t)files->count + 1) * sizeof *made->frames)};
     const fragma_status status = build(made, shaders);

@@ -57,6 +57,11 @@ const struct option run_options[] = {
     {"duration", 0, "SECONDS",
      "How long a transition takes; by default 1, or all of --frames for pictures",
      OPTION_POSITIVE(struct run_settings, duration)},
+    {"mesh", 0, "quad|cube|sphere|FILE",
+     "Draw this shape or OBJ file, with the first two shaders as vertex and fragment shader",
+     OPTION_PATH(struct run_settings, mesh)},
+    {"camera", 0, "X,Y,Z", "From where the mesh's matrices look at the origin, unless they are set",
+     OPTION_TEXT(struct run_settings, camera)},
     {"check-finite", 0, NULL, "Fail at the first step that gives NaN or infinity, and say where",
      OPTION_FLAG(struct run_settings, check_finite)},
     {0}};

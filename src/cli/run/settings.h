@@ -17,7 +17,7 @@ struct run_settings {
     struct words inputs, uniforms, defines, include_dirs, feedback, filters, borders, mipmaps;
     struct extent size;
     int steps; /* 0 counts as 1. */
-    const char *reach;
+    const char *reach, *mesh, *camera;
     bool check_finite;
     double start, duration; /* Of a transition, in seconds. 0 where they are not given. */
     int color;              /* An enum run_color. */

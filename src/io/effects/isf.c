@@ -236,6 +236,7 @@ static fragma_status read_members(struct effect_reading *reading)
 fragma_status isf_read(struct effect_reading *reading)
 {
     const struct header header = find_header(reading->shader.path, reading->shader.source);
+    REQUIRE(header.end);
     TRY(reading_parse(reading, header.start, header.end));
     if (!cJSON_IsObject(reading->json) || !*header.end)
         return FAIL_VALUE(reading, reading->json,

@@ -79,7 +79,7 @@ static fragma_status read_choices(struct effect_reading *reading, const cJSON *e
         if (!read_number(value, choice) || *choice != floor(*choice) || fabs(*choice) > INT32_MAX)
             return FAIL_VALUE(reading, value, "VALUES of %s must be whole numbers",
                               parameter->name);
-        names[parameter->choice_count++] = cJSON_IsString(label) ? label->valuestring : NULL;
+        names[parameter->choice_count++] = cJSON_GetStringValue(label);
         label = label ? label->next : NULL;
     }
     parameter->choices = count ? choices : NULL;
