@@ -150,6 +150,11 @@ typedef struct fragma_effect_run_desc {
     int32_t check_finite;  /* Fail at the first step that gives NaN or infinity. */
     int32_t is_last;       /* Keeps nothing for a next run, and resets the effect. */
     int32_t reserved;
+    /* These three are as in fragma_run_desc. Persistent buffers count as fed back, and the next
+     * run's step number is `steps` further on, however many were taken. */
+    const double *until;
+    fragma_run_report *report;
+    int64_t depth;
 } fragma_effect_run_desc;
 
 /* A mesh is an F32 array of four channels, with three rows for each triangle. A row's columns are

@@ -160,6 +160,9 @@ typedef struct fragma_load_desc {
     /* Otherwise, nonzero takes one that is neither a picture nor empty as rows of one channel, in
      * C order, and likewise a TIFF, which by default has its own shape. The metadata has that. */
     int32_t flatten;
+    /* Otherwise, nonzero gives a .npy that is neither a picture nor empty its own shape. */
+    int32_t volumes;
+    int32_t reserved;
 } fragma_load_desc;
 
 /* Reads a file into a new array that the context owns, upright, telling the format from the

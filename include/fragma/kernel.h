@@ -112,8 +112,18 @@ typedef struct fragma_kernel_expression_desc {
     /* The size of the result. Default: that of the first array. An input of another size must be
      * one element, or be read through fg_at() or its kin. */
     int32_t width, height;
+    int64_t depth; /* As in fragma_run_desc. */
 } fragma_kernel_expression_desc;
 
+/* How a run ended. */
+typedef struct fragma_run_report {
+    size_t size;
+    int32_t steps;   /* Those that were taken. */
+    int32_t settled; /* The last of them met `until`. */
+} fragma_run_report;
+
+/* Arrays are pictures, or volumes of the shape (depth, height, width) or (depth, height, width, 1
+ * to 4). A shape that could be either is a picture. */
 typedef struct fragma_run_desc {
     size_t size;
     fragma_job *job;
@@ -130,6 +140,13 @@ typedef struct fragma_run_desc {
     int32_t first_step;    /* What fg_step() starts from. */
     int32_t check_finite;  /* Fail at the first step that gives NaN or infinity. */
     int32_t reserved;
+    /* Unless NULL, ends the steps after the first that changes no fed-back value by more than this.
+     * NaN counts as a change. The job waits after each step, so it cannot be submitted. */
+    const double *until;
+    fragma_run_report *report; /* Filled in when the work is done. May be NULL. */
+    /* Makes the outputs volumes of so many slices. Default: that of an `into` array; or else,
+     * unless `width` is given, that of the first input that is a volume. */
+    int64_t depth;
 } fragma_run_desc;
 
 /* Compiles a kernel that the context owns. Errors: FRAGMA_ERROR_FILE, FRAGMA_ERROR_SHADER with

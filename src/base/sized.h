@@ -16,7 +16,7 @@
              RESERVED_IN(effect_pass), RESERVED_IN(effect_run), RESERVED_IN(effect_shader),        \
              RESERVED_IN(eval), RESERVED_IN(fold), RESERVED_IN(color_transform),                   \
              RESERVED_IN(mpv_frame), RESERVED_IN(run), RESERVED_IN(profile), RESERVED_IN(scan),    \
-             RESERVED_IN(sampling), RESERVED_IN(video), default : 0)
+             RESERVED_IN(sampling), RESERVED_IN(load), RESERVED_IN(video), default : 0)
 
 /* Copies a caller's descriptor, or NULL, into a local one. Fields that the caller does not know
  * become zero; fields that the library does not know must be zero. */

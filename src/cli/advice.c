@@ -18,7 +18,8 @@ static const struct remedy {
                 {"mesh", "--mesh"},
                 {"precision", "--precision"},
                 {"reach", "--reach N"},
-                {"tile_ms", "--tile-ms"}};
+                {"tile_ms", "--tile-ms"},
+                {"until", "--until"}};
 
 /* Appends the option for the field that `quote` opens, and gives what follows it; or NULL. */
 static const char *append_option(char **text, const char *quote)

@@ -77,6 +77,7 @@ static fragma_status read_file(struct input *input)
                                    .decimal = (fragma_decimal)input->options.decimal,
                                    .as_numpy = input->hints.as_numpy,
                                    .flatten = input->hints.flatten,
+                                   .volumes = input->hints.volumes,
                                    .keep_inks = input->hints.keep_inks};
     input->decoding = true;
     const fragma_status status = fragma_image_decode(input->source, &desc, &input->image);
@@ -199,7 +200,8 @@ static fragma_status take_file(struct input *input)
     TRY(fragma_image_to_array(image, item->context, &input->whole));
     fragma_array_info info = {.size = sizeof info};
     TRY(fragma_array_get_info(input->whole, &info));
-    if (!info.is_picture && !input->hints.as_numpy && !input->hints.takes_stacks)
+    if (!info.is_picture && input->format != FRAGMA_FORMAT_NPY && !input->hints.as_numpy &&
+        !input->hints.takes_stacks)
         return FAIL_USAGE(
             "%s: this takes a picture, and the file has several pages or over 4 bands; "
             "'fragma eval' takes any shape",

@@ -21,10 +21,10 @@ struct item {
 };
 
 struct input_hints {
-    struct reduction reduction;        /* With any photos, only a TIFF's first page is read. */
-    bool as_numpy, flatten, keep_inks; /* As in fragma_load_desc. */
-    bool takes_stacks;                 /* A TIFF need not be a picture. */
-    bool never_raw;                    /* The format is told from the content even under --raw. */
+    struct reduction reduction; /* With any photos, only a TIFF's first page is read. */
+    bool as_numpy, flatten, keep_inks, volumes; /* As in fragma_load_desc. */
+    bool takes_stacks;                          /* A TIFF need not be a picture. */
+    bool never_raw; /* The format is told from the content even under --raw. */
 };
 
 /* Starts to read a path, which must outlast the input, and leaves failures to input_next(). `hints`

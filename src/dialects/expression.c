@@ -5,7 +5,9 @@
 #include "engine/api/kernel.h"
 #include "engine/data/array.h"
 #include "glsl/lexer.h"
+#include "ops/volumes.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define TYPE_MARKER "fg_is_"
@@ -13,6 +15,7 @@
 struct builder {
     fragma_context *context;
     fragma_kernel_expression_desc desc;
+    bool is_sized; /* The caller gave the size. */
     struct text globals, locals;
     struct text types; /* For messages. */
     struct file_snapshot snapshot;
@@ -53,19 +56,26 @@ static fragma_status declare_input(struct builder *builder, const fragma_input *
     fragma_kernel_expression_desc *desc = &builder->desc;
     const char *name = input->name;
     TRY(check_name("input", name));
-    if (input->array && !desc->width) {
-        desc->width = array_shape(input->array).width;
-        desc->height = array_shape(input->array).height;
+    struct volume volume = {{desc->width, desc->height, 1, FRAGMA_F32}};
+    if (input->array)
+        TRY(volume_of_array(input->array, name, &volume));
+    const struct shape shape = volume.slice;
+    if (!desc->width) {
+        desc->width = shape.width;
+        desc->height = shape.height;
     }
-    const struct shape shape = input->array
-                                   ? array_shape(input->array)
-                                   : (struct shape){desc->width, desc->height, 1, FRAGMA_F32};
+    if (!desc->depth && !builder->is_sized)
+        desc->depth = volume.depth;
     /* The border repeats a single element at every position. */
-    const bool is_single = input->array && shape.width == 1 && shape.height == 1;
+    const bool is_single =
+        input->array && shape.width == 1 && shape.height == 1 && volume.depth <= 1;
     const bool is_aligned = !is_single && !is_indexed(desc->expression, name);
     if (is_aligned && (shape.width != desc->width || shape.height != desc->height))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s is %dx%d, but the result is %dx%d", name,
                     shape.width, shape.height, desc->width, desc->height);
+    if (is_aligned && volume.depth && volume.depth != desc->depth)
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "%s has %d slices, but the result has %" PRId64, name,
+                    volume.depth, MAX(desc->depth, 1));
     const char *type = vector_name(shape.type, shape.channels);
     text_format(&builder->globals, "uniform %s %s;\n", sampler_name(shape.type), name);
     if (is_aligned)
@@ -182,6 +192,7 @@ fragma_status fragma_kernel_create_from_expression(fragma_context *context,
     struct builder builder = {.context = context};
     TRY(READ_DESC(builder.desc, desc));
     builder.desc.label = builder.desc.label ? builder.desc.label : "expression";
+    builder.is_sized = builder.desc.width != 0;
     builder.desc.height = builder.desc.height ? builder.desc.height : 1;
     const fragma_status status = build(&builder, kernel);
     if (status) {

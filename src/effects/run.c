@@ -16,6 +16,7 @@ struct lowering {
     fragma_effect_run_desc desc;
     fragma_input *inputs; /* Ends with {0}. */
     int input_count;
+    struct run_size size;
     bool is_deep; /* A picture has more than 8 bits. */
     fragma_kernel *kernels[MAX_KERNELS + 1];
     fragma_feedback feedback[MAX_KERNELS + 1];
@@ -47,14 +48,6 @@ static const struct effect_loop *find_loop(const fragma_effect *effect, const ch
     return NULL;
 }
 
-static void take_size(fragma_effect_run_desc *desc, const fragma_array *array)
-{
-    if (!array)
-        return;
-    desc->width = desc->width ? desc->width : array_shape(array).width;
-    desc->height = desc->height ? desc->height : array_shape(array).height;
-}
-
 /* The caller's arrays come first, since results take their alpha from the first of all. */
 static fragma_status list_inputs(struct lowering *lowering)
 {
@@ -77,7 +70,7 @@ static fragma_status list_inputs(struct lowering *lowering)
         if (array && !effect_is_audio(input) && input->shown.meaning != FRAGMA_MEANING_MESH &&
             fragma_array_context(array)) {
             lowering->is_deep |= array_shape(array).type != FRAGMA_U8;
-            take_size(&lowering->desc, array);
+            TRY(run_take_size(array, input->shown.name, &lowering->size));
         }
     }
     FOR_EACH_VARIABLE (input, effect)
@@ -163,8 +156,10 @@ static fragma_status plan_pass(struct lowering *lowering, const struct effect_sh
                       : NULL;
     const fragma_array *array = model ? find_array(lowering, listed_name(lowering, model)) : NULL;
     if (model && !model->producer && (array || !is_produced(effect, model))) {
-        plan->width = array ? array_shape(array).width : 1;
-        plan->height = array ? array_shape(array).height : 1;
+        struct run_size size = {0};
+        TRY(run_take_size(array, model->shown.name, &size));
+        plan->width = MAX(size.width, 1);
+        plan->height = MAX(size.height, 1);
     }
     if (pass->persistent && !lowering->desc.is_last)
         plan->kept[0] = &lowering->kept[index][0];
@@ -280,14 +275,18 @@ static fragma_status lower(struct lowering *lowering, fragma_array **result)
 {
     fragma_effect *effect = lowering->effect;
     fragma_effect_run_desc *desc = &lowering->desc;
-    take_size(desc, desc->into);
+    struct run_size *size = &lowering->size;
+    *size = (struct run_size){desc->width, desc->height, desc->depth};
+    TRY(run_take_size(desc->into, "the result", size));
     for (const fragma_output *at = desc->outputs; at && (at->name || at->result || at->into); at++)
-        take_size(desc, at->name ? NULL : at->into);
+        TRY(run_take_size(at->name ? NULL : at->into, "the result", size));
+    size->has_depth = size->width != 0;
     TRY(list_inputs(lowering));
+    desc->width = size->width;
     if (!desc->width)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "the run needs a size: it has no picture to take one from");
-    desc->height = desc->height ? desc->height : 1;
+    desc->height = size->height ? size->height : 1;
     for (const struct effect_shader *shader = effect->shaders;
          shader < effect->shaders + effect->shader_count; shader++)
         for (int i = 0; i < shader->info.pass_count; i++)
@@ -302,7 +301,8 @@ static fragma_status lower(struct lowering *lowering, fragma_array **result)
                                 .feedback = effect->loop_count ? lowering->feedback : NULL,
                                 .then = lowering->kernels + 1, .width = desc->width,
                                 .height = desc->height, .steps = desc->steps,
-                                .first_step = effect->steps, .check_finite = desc->check_finite),
+                                .first_step = effect->steps, .check_finite = desc->check_finite,
+                                .until = desc->until, .report = desc->report, .depth = size->depth),
                     lowering->plans, result));
     mark_alpha(effect, result ? *result : NULL);
     move_on(lowering);

@@ -308,7 +308,20 @@ void op_host(struct op *op, const struct host_desc *desc);
 void op_begin_loop(struct op *op, int first_step, int steps);
 void op_end_loop(struct op *op);
 
-/* Inside a loop: what the step before wrote to `output`, in LAYOUT_PIXELS unless widened. */
+/* Inside a loop: it ends early after a step in which each store given here holds 0, as one u32. The
+ * job then waits after each step, and cannot be submitted. */
+void op_loop_while(struct op *op, struct store *flag);
+
+/* How a loop has ended, for host tasks that follow it. */
+struct loop_end {
+    int steps;
+    bool settled; /* Its flags were 0, be it at the last step. */
+};
+
+/* Inside a loop. The result lasts as long as the job. */
+const struct loop_end *op_loop_end(const struct op *op);
+
+/* Inside a loop: what the step before wrote to `output`, in the layout that it was written in. */
 struct carry *op_carry(struct op *op, struct store *output);
 
 /* The store, or a twin of it, that passes read in this layout without converting it each time. */

@@ -289,7 +289,8 @@ static fragma_status choose_form(struct decoding *decoding, const struct npy_lay
     const bool is_picture = dims_are_picture(&layout->dims), as_numpy = decoding->options.as_numpy;
     if (!as_numpy && !dims_count(&layout->dims))
         return FAIL_FORMAT("the array is empty");
-    if (!as_numpy && !is_picture && !decoding->options.flatten)
+    const bool flattens = decoding->options.flatten;
+    if (!as_numpy && !is_picture && !flattens && !decoding->options.volumes)
         return FAIL_FORMAT(
             "the array has %d dimensions and the shape %s, but this needs (N,), (H, W) "
             "or (H, W, C) with 1 to 4 channels; `as_numpy` takes any shape",
@@ -300,7 +301,7 @@ static fragma_status choose_form(struct decoding *decoding, const struct npy_lay
     decoding->metadata->lends_rank = is_picture && !as_numpy;
     decoding->metadata->is_mask = layout->is_mask && !as_numpy;
     const fragma_type type = as_numpy && layout->is_mask ? FRAGMA_BOOL : layout->shape.type;
-    if (as_numpy)
+    if (as_numpy || (!is_picture && !flattens))
         decoding->image->form = (struct image_form){layout->dims, type};
     return FRAGMA_OK;
 }

@@ -14,6 +14,7 @@ struct finding {
 
 struct check {
     size_t count;
+    uint32_t slice_rows; /* 0 for a picture. */
     char name[LONGEST_NAME];
 };
 
@@ -27,12 +28,19 @@ static fragma_status report_first(const struct host_call *call)
     if (!first)
         return FRAGMA_OK;
     const char *infinity = first->bits >> 31 ? "-infinity" : "infinity";
-    return FAIL(FRAGMA_ERROR_NOT_FINITE, "%s is %s at [%u, %u], channel %u, in step %d",
-                check->name, first->bits << 9 ? "NaN" : infinity, first->x, first->y,
-                first->channel, call->step);
+    char place[32];
+    if (check->slice_rows)
+        (void)snprintf(place, sizeof place, "%u, %u", first->y % check->slice_rows,
+                       first->y / check->slice_rows);
+    else
+        (void)snprintf(place, sizeof place, "%u", first->y);
+    return FAIL(FRAGMA_ERROR_NOT_FINITE, "%s is %s at [%u, %s], channel %u, in step %d",
+                check->name, first->bits << 9 ? "NaN" : infinity, first->x, place, first->channel,
+                call->step);
 }
 
-void op_require_finite(struct op *op, struct store *store, const char *shader, const char *output)
+void op_require_finite(struct op *op, struct store *store, int depth, const char *shader,
+                       const char *output)
 {
     const struct shape shape = store_shape(store);
     struct check *check = type_is_float(shape.type) ? op_allocate(op, sizeof *check) : NULL;
@@ -44,6 +52,7 @@ void op_require_finite(struct op *op, struct store *store, const char *shader, c
                                  FRAGMA_U32};
     struct store *findings = op_scratch(op, blocks);
     check->count = (size_t)blocks.width * (size_t)blocks.height;
+    check->slice_rows = depth ? (uint32_t)(shape.height / depth) : 0;
     (void)snprintf(check->name, sizeof check->name, "%s: output %s", shader, output);
     op_pass(op, &(struct pass_desc){
                     .shader = op_shader(op, "finite.glsl", "%s", ""),

@@ -5,7 +5,8 @@
 #include "engine/op.h"
 
 /* Makes the job fail with FRAGMA_ERROR_NOT_FINITE, and say where, if the store has one. The names
- * are for the message. */
-void op_require_finite(struct op *op, struct store *store, const char *shader, const char *output);
+ * are for the message, and so is `depth`, which is as in a pass. */
+void op_require_finite(struct op *op, struct store *store, int depth, const char *shader,
+                       const char *output);
 
 #endif

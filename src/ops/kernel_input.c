@@ -5,6 +5,21 @@
 
 #include <fragma/convert.h>
 
+/* A volume is converted as the picture that its store is. */
+static fragma_status convert(fragma_array *array, const fragma_convert_desc *desc,
+                             fragma_array **result)
+{
+    if (dims_are_picture(&array->spec.dims) || !array->store)
+        return fragma_convert(array, desc, result);
+    const struct array_spec spec = array_spec_of_picture(array_shape(array), FRAGMA_ALPHA_NONE);
+    fragma_array *rows = array_create(array->store, &spec);
+    const fragma_status status = rows ? fragma_convert(rows, desc, result) : FAIL_MEMORY();
+    fragma_array_destroy(rows);
+    if (!status)
+        (*result)->spec.dims = array->spec.dims;
+    return status;
+}
+
 fragma_status fragma_kernel_convert_input(const fragma_kernel *kernel, const char *input,
                                           fragma_array *array, fragma_array **result)
 {
@@ -25,7 +40,7 @@ fragma_status fragma_kernel_convert_input(const fragma_kernel *kernel, const cha
                     "%s: input %s is a sampler2D, which narrows %s data to f32",
                     shader_name(kernel->shader), input, fragma_type_name(from));
     fragma_convert_report report = {.size = sizeof report};
-    TRY(fragma_convert(array, FRAGMA_DESC(convert, .type = to, .report = &report), result));
+    TRY(convert(array, FRAGMA_DESC(convert, .type = to, .report = &report), result));
     if (!report.clipped)
         return FRAGMA_OK;
     fragma_array_destroy(*result);

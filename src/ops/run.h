@@ -3,23 +3,16 @@
 #define OPS_RUN_H
 
 #include "engine/api/kernel.h"
+#include "ops/run_plan.h"
 
-enum { MAX_KERNELS = 64 };
-
-/* What an input of a kernel reads. It is zeros where nothing else is found. */
-struct run_link {
-    const char *name; /* Stands for the sampler's own. Not NULL. */
-    /* A kernel, counted from 1, or 0. The first output of an earlier one goes before `name`. */
-    int producer;
-    bool carried;  /* From the second step on it reads what `producer` wrote in the step before. */
-    bool measured; /* Zeros must have the size of that output. */
+struct run_size {
+    int32_t width, height;
+    int64_t depth;
+    bool has_depth; /* Also a depth of 0 stays. */
 };
 
-struct run_plan {
-    int width, height;            /* Default: the run's. */
-    const struct run_link *links; /* One for each input, or NULL to wire them as fragma_run(). */
-    fragma_array **kept[MAX_OUTPUTS]; /* Each receives the last step's output, unless NULL. */
-};
+/* Fills what is still 0 from an array, which may be NULL. Refuses one that no shader takes. */
+fragma_status run_take_size(const fragma_array *array, const char *name, struct run_size *size);
 
 /* `plans` has one entry for each kernel, or is NULL. With plans, the caller checks the names of the
  * inputs. */

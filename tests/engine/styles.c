@@ -281,6 +281,48 @@ static void a_submitted_job_reads_results_of_either_style(void **state)
     }
 }
 
+static void a_volume_settles_at_the_same_step_in_every_style(void **state)
+{
+    static const int64_t sides[] = {23, 30, 65};
+    const struct styles *styles = *state;
+    const double tolerance = 0;
+    for (int i = 0; i < styles->count; i++) {
+        /* The slices are reached one after the other. */
+        fragma_kernel *kernel = make_kernel(
+            styles->contexts[i],
+            "uniform usampler2D state;\n#pragma fragma reach(state, 1)\nout uint next;\n"
+            "void main() { next = fg_pos3().z == 0 ? 7u : fg_at(state, fg_pos3() - 1).x; }");
+        fragma_run_report report = {.size = sizeof report};
+        fragma_run_desc desc = {sizeof desc,
+                                .feedback = FEEDBACK({"state", NULL}),
+                                .width = (int)sides[2],
+                                .height = (int)sides[1],
+                                .depth = sides[0],
+                                .steps = 99,
+                                .first_step = 5,
+                                .until = &tolerance,
+                                .report = &report};
+        fragma_array *result;
+        assert_ok(fragma_job_create(styles->contexts[i], &desc.job));
+        assert_ok(fragma_run(kernel, &desc, &result));
+        assert_fails(fragma_job_submit(desc.job), FRAGMA_ERROR_UNSUPPORTED, "until");
+        for (int done = 0; !done;)
+            assert_ok(fragma_job_step(desc.job, 1, &done));
+        fragma_job_destroy(desc.job);
+        assert_int_equal(report.steps, sides[0] + 1);
+        assert_true(report.settled);
+        fragma_array_info info = {.size = sizeof info};
+        assert_ok(fragma_array_get_info(result, &info));
+        assert_int_equal(info.rank, 3);
+        assert_memory_equal(info.shape, sides, sizeof sides);
+        uint32_t *values = read_bytes(result);
+        for (size_t at = 0; at < info.bytes / sizeof *values; at++)
+            assert_int_equal(values[at], 7);
+        free(values);
+        fragma_array_destroy(result);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -290,6 +332,7 @@ int main(void)
         cmocka_unit_test(runs_of_long_loops_keep_under_the_loop_cap),
         cmocka_unit_test(a_read_beyond_the_reach_fails_in_every_style),
         cmocka_unit_test(a_submitted_job_reads_results_of_either_style),
+        cmocka_unit_test(a_volume_settles_at_the_same_step_in_every_style),
     };
     return cmocka_run_group_tests(tests, open_styles, close_styles);
 }

@@ -21,11 +21,28 @@ static fragma_status run(struct session *session, const struct arguments *argume
     if (!settings->targets.files.count)
         return FAIL_USAGE("-o (--output) is missing\nusage: fragma run %s",
                           arguments->command->usage);
-    return run_folders(session, &settings->run, arguments->operands, &settings->targets);
+    if (settings->run.until.is_given && !settings->run.steps)
+        return FAIL_USAGE("--until ends --steps early, so give the most steps with --steps N");
+    struct run_settings taken = settings->run;
+    taken.volumes = true;
+    return run_folders(session, &taken, arguments->operands, &settings->targets);
+}
+
+static fragma_status parse_tolerance(const char *word, void *field)
+{
+    struct run_tolerance *until = field;
+    until->is_given = true;
+    TRY(parse_number(word, &until->value));
+    return until->value >= 0 ? FRAGMA_OK : FAIL_USAGE("a tolerance is 0 or more, not '%s'", word);
 }
 
 static const struct option options[] = {
     RUN_TARGET_OPTIONS(struct settings, false),
+    {"until", 0, "TOLERANCE", "End --steps early once no fed-back value changes by more in a step",
+     OPTION_CUSTOM(struct settings, run.until, parse_tolerance)},
+    {"depth", 0, "N",
+     "Make the outputs volumes of N slices; by default, without --size, as the first volume is",
+     OPTION_INTEGER(struct settings, run.depth, 1, INT32_MAX)},
     {"describe", 0, NULL, "List the shaders' inputs, parameters and outputs, and run nothing",
      OPTION_FLAG(struct settings, describe)},
     {0}};
@@ -36,6 +53,8 @@ static const struct example examples[] = {
     {"Filter every picture in a folder", "fragma run sharpen.glsl -r -i photos -o sharp"},
     {"Iterate a simulation",
      "fragma run heat.glsl -i state=start.npy --feedback state --steps 1000 -o end.npy"},
+    {"Iterate until it settles",
+     "fragma run heat.glsl -i start.npy --feedback state --steps 9000 --until 1e-5 -o end.npy"},
     {"Render a Shadertoy shader", "fragma run toy.glsl --size 1280x720 -u iTime=3 -o toy.png"},
     {"List an ISF shader's parameters", "fragma run Bloom.fs --describe"},
     {"Join two videos with a transition",

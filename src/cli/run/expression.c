@@ -81,7 +81,7 @@ fragma_status run_expression_compile(const struct run_settings *settings,
             FRAGMA_DESC(kernel_expression, .expression = settings->expression, .label = "-e",
                         .inputs = inputs, .uniforms = uniforms, .defines = desc.defines,
                         .include_dirs = desc.include_dirs, .width = settings->size.width,
-                        .height = settings->size.height),
+                        .height = settings->size.height, .depth = settings->depth),
             kernel);
     if (status == FRAGMA_ERROR_ARGUMENT)
         status = name_file(files, inputs);

@@ -1,5 +1,6 @@
 #include "cli/run/frames.h"
 
+#include "cli/console.h"
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "cli/progress.h"
@@ -35,7 +36,9 @@ struct runner {
     fragma_array_info given; /* Of the array that the shaders get from `like`. */
     struct run_clock clock;
     struct extent extent;
-    bool has_frames;
+    int64_t depth;
+    fragma_run_report report;
+    bool has_frames, told_unsettled;
     char **first_nan;
     struct result *results;
     fragma_output *outputs; /* One for each result. */
@@ -160,7 +163,7 @@ static fragma_status open_target(struct runner *runner, struct target *target, c
     if (result->users == 1 && !runner->first_nan && !target->is_made_opaque &&
         result->variable.meaning != FRAGMA_MEANING_BUFFER)
         target->direct = result->variable.type;
-    if (target->direct && options.type && may_round_early(runner, format))
+    if (target->direct && options.type && (runner->depth || may_round_early(runner, format)))
         target->direct = options.type;
     return output_open(runner->session, path, runner->like, &options, &target->output);
 }
@@ -174,6 +177,24 @@ static fragma_status open_targets(struct runner *runner, const struct run_target
         TRY(open_target(runner, &runner->targets[i], assignment_of(targets->files.items[i]).value,
                         (fragma_type)targets->type));
     return FRAGMA_OK;
+}
+
+static fragma_status create_direct(const struct runner *runner, const struct target *target,
+                                   fragma_array **array)
+{
+    const fragma_effect_variable_desc *variable = &target->result->variable;
+    const struct extent extent = runner->extent;
+    const int64_t sides[] = {runner->depth, extent.height, extent.width, variable->components};
+    if (runner->depth)
+        return output_create_array(target->output,
+                                   FRAGMA_DESC(array, .type = target->direct, .shape = sides,
+                                               .rank = variable->components > 1 ? 4 : 3),
+                                   array);
+    return output_create_array(target->output,
+                               FRAGMA_DESC(array, .width = extent.width, .height = extent.height,
+                                           .channels = variable->components, .type = target->direct,
+                                           .alpha = run_alpha_of(variable, &runner->given)),
+                               array);
 }
 
 static fragma_status list_outputs(struct runner *runner)
@@ -190,12 +211,7 @@ static fragma_status list_outputs(struct runner *runner)
         if (!target->direct)
             continue;
         output->result = NULL;
-        TRY(output_create_array(
-            target->output,
-            FRAGMA_DESC(array, .width = runner->extent.width, .height = runner->extent.height,
-                        .channels = target->result->variable.components, .type = target->direct,
-                        .alpha = run_alpha_of(&target->result->variable, &runner->given)),
-            &output->into));
+        TRY(create_direct(runner, target, &output->into));
     }
     return FRAGMA_OK;
 }
@@ -228,7 +244,7 @@ static fragma_status prepare_target(const struct runner *runner, struct target *
     const struct result *result = target->result;
     if (target->is_made_opaque)
         TRY(run_make_picture(&result->variable, result->array, job, &target->shown));
-    if (!target->direct && !result->variable.opaque)
+    if (!target->direct && !result->variable.opaque && !runner->depth)
         TRY(fragma_array_set_alpha(result->array, run_alpha_of(&result->variable, &runner->given)));
     return output_prepare(target->output, array_of(runner, target), job);
 }
@@ -255,10 +271,28 @@ static fragma_status record_frame(struct runner *runner, int64_t frame, fragma_j
     desc.is_last = !runner->has_frames;
     run_clock_describe(&runner->clock, &desc);
     desc.outputs = runner->outputs;
+    desc.report = desc.until ? &runner->report : NULL;
     TRY(fragma_effect_run(runner->program->effect, &desc, NULL));
     for (int i = 0; i < runner->target_count; i++)
         TRY(prepare_target(runner, &runner->targets[i], job));
     return FRAGMA_OK;
+}
+
+/* Of many frames, only the first that did not settle is told of. */
+static void tell_of_settling(struct runner *runner, int64_t frame)
+{
+    const int steps = runner->report.steps;
+    const char *plural = steps == 1 ? "" : "s";
+    if (!steps || runner->told_unsettled)
+        return;
+    runner->told_unsettled = !runner->report.settled;
+    if (runner->report.settled && !runner->has_frames)
+        print_notice("settled after %d step%s", steps, plural);
+    else if (!runner->report.settled && !runner->has_frames)
+        print_notice("not settled after %d step%s; --steps allows more", steps, plural);
+    else if (!runner->report.settled)
+        print_notice("frame %" PRId64 " has not settled after %d step%s; --steps allows more",
+                     frame, steps, plural);
 }
 
 static fragma_status run_frame(struct runner *runner, int64_t frame)
@@ -269,6 +303,8 @@ static fragma_status run_frame(struct runner *runner, int64_t frame)
     if (!status)
         status = fragma_job_wait(job);
     fragma_job_destroy(job);
+    if (!status)
+        tell_of_settling(runner, frame);
     for (int i = 0; i < runner->target_count && !status; i++)
         status = put_target(runner, &runner->targets[i]);
     return status;
@@ -340,6 +376,8 @@ fragma_status run_frames(struct session *session, struct run_program *program,
                             .like = inputs->like,
                             .given = info_of_like(inputs),
                             .extent = run_program_extent(program),
+                            .depth = run_program_depth(program),
+                            .report = {.size = sizeof runner.report},
                             .first_nan = targets->first_nan,
                             .results = allocate(most * sizeof *runner.results),
                             .outputs = allocate(most * sizeof *runner.outputs),

@@ -147,6 +147,7 @@ fragma_status run_inputs_start(struct session *session, const struct run_setting
         /* A picture or a table may stand beside --raw frames. */
         const fragma_format format = fragma_format_from_path(input->path);
         const struct input_hints hints = {.as_numpy = settings->as_numpy,
+                                          .volumes = settings->volumes,
                                           .never_raw = format && format != FRAGMA_FORMAT_RAW};
         input->input = input_open(session, input->path, &hints);
     }

@@ -398,11 +398,33 @@ const struct run_input *run_program_first_picture(const struct run_program *prog
     return NULL;
 }
 
+/* Zeros for a picture. */
+static fragma_array_info info_of_volume(const struct run_input *file)
+{
+    fragma_array_info info = {.size = sizeof info};
+    if (file->item->video || fragma_array_get_info(file->array, &info) || info.is_picture)
+        return (fragma_array_info){0};
+    return info;
+}
+
+int64_t run_program_depth(const struct run_program *program)
+{
+    int64_t depth = program->settings->depth;
+    for (int i = 0; i < program->files->count && !depth && !program->settings->size.width; i++)
+        depth = info_of_volume(&program->files->items[i]).shape[0];
+    return depth;
+}
+
 struct extent run_program_extent(const struct run_program *program)
 {
     const struct run_input *first = run_program_first_picture(program);
     if (program->settings->size.width || !first)
         return program->settings->size;
+    const fragma_array_info volume = info_of_volume(first);
+    if (volume.rank && (volume.shape[1] > INT32_MAX || volume.shape[2] > INT32_MAX))
+        return (struct extent){1, 1}; /* The run refuses such an input. */
+    if (volume.rank)
+        return (struct extent){(int32_t)volume.shape[2], (int32_t)volume.shape[1]};
     return (struct extent){first->item->width, first->item->height};
 }
 
@@ -417,12 +439,15 @@ fragma_status run_program_describe(struct run_program *program, struct extent ex
         if (program->files->items[i].item->video)
             program->frames[count++] =
                 (fragma_input){program->names[i], program->files->items[i].array};
-    *desc = (fragma_effect_run_desc){.size = sizeof *desc,
-                                     .inputs = program->frames,
-                                     .width = extent.width,
-                                     .height = extent.height,
-                                     .steps = settings->steps ? settings->steps : 1,
-                                     .check_finite = settings->check_finite};
+    *desc =
+        (fragma_effect_run_desc){.size = sizeof *desc,
+                                 .inputs = program->frames,
+                                 .width = extent.width,
+                                 .height = extent.height,
+                                 .steps = settings->steps ? settings->steps : 1,
+                                 .check_finite = settings->check_finite,
+                                 .until = settings->until.is_given ? &settings->until.value : NULL,
+                                 .depth = run_program_depth(program)};
     return FRAGMA_OK;
 }
 

@@ -45,6 +45,9 @@ const struct run_input *run_program_first_picture(const struct run_program *prog
 /* The size that --size or that file gives, or zeros. */
 struct extent run_program_extent(const struct run_program *program);
 
+/* The slices that --depth or, without --size, the first volume gives; or 0 for pictures. */
+int64_t run_program_depth(const struct run_program *program);
+
 /* Describes a run at this size, on the streams' present frames; outputs and times are left to the
  * caller. Fails for a size of zeros. */
 fragma_status run_program_describe(struct run_program *program, struct extent extent,

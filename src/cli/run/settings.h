@@ -25,7 +25,13 @@ struct run_settings {
      * #include, which start at the current one. */
     const char *folder;
     struct words more_include_dirs;
-    bool as_numpy; /* No option either. As in fragma_load_desc. */
+    bool as_numpy, volumes; /* No options either. As in fragma_load_desc. */
+    /* Options of `run` alone. */
+    struct run_tolerance {
+        bool is_given;
+        double value;
+    } until;
+    int depth;
 };
 
 /* For a command whose settings start with a struct run_settings. */

@@ -7,18 +7,27 @@
 #include "engine/recording/record.h"
 #include "engine/running/scheduler.h"
 
+/* NULL unless the task makes its job wait for the device. */
+static const char *name_if_waiting(const struct task *task)
+{
+    if (task->kind == TASK_HOST && task->use_count > task->input_count)
+        return task->host.name;
+    if (task->kind == TASK_REPEAT && task->loop->has_flags)
+        return "a run with `until`";
+    return task_has_storage(task) ? task->pass.shader->name : NULL;
+}
+
 static fragma_status check_submittable(fragma_job *job)
 {
     if (job->state == JOB_RUNNING || job->state == JOB_ENDED)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "a job that was stepped or waited for before any submission runs only once");
     for (const struct task *task = job->tasks; task < job->tasks + job->task_count; task++)
-        if ((task->kind == TASK_HOST && task->use_count > task->input_count) ||
-            task_has_storage(task))
+        if (name_if_waiting(task))
             return FAIL(FRAGMA_ERROR_UNSUPPORTED,
                         "%s needs the host in the middle of the job. Such a job cannot be "
                         "submitted: step it, or wait for it",
-                        task->kind == TASK_HOST ? task->host.name : task->pass.shader->name);
+                        name_if_waiting(task));
     /* Submissions point to their tasks, which must not move when a result is lent. */
     return RESERVE(job->tasks, job->task_capacity, job->task_count + job->store_count);
 }

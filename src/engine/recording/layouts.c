@@ -128,9 +128,33 @@ static bool needs_own_pass(const struct pass_desc *desc, const struct pass_outpu
            (desc->outputs[1].store && store_texture(output->store)->host.srgb == SRGB_STORED);
 }
 
+/* The slices of a volume share one texture, which GLSL's own functions would read across. */
+static fragma_status check_volumes(const struct pass_desc *pass)
+{
+    const struct source *source = pass->shader->source;
+    if (pass->depth && source->has_derivatives)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED, "%s: derivatives do not work in a volume",
+                    pass->shader->name);
+    for (const struct pass_input *input = pass->inputs;
+         input < pass->inputs + MAX_INPUTS && input->name; input++) {
+        const bool is_volume = input->depth || (input->carry && pass->depth);
+        if (is_volume && shader_input_use(pass->shader, input->name) == INPUT_DIRECT)
+            return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                        "%s: input %s is a volume, so use it only in fg_at, texelFetch or texture, "
+                        "never as an argument of another function",
+                        pass->shader->name, input->name);
+        if ((is_volume || pass->depth) && mipmaps_are_wanted(source, input))
+            return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                        "%s: input %s can have no mipmaps in a run on volumes. If level 0 will do, "
+                        "say so: #pragma fragma mipmaps(%s, off)",
+                        pass->shader->name, input->name, input->name);
+    }
+    return FRAGMA_OK;
+}
+
 void op_pass(struct op *op, const struct pass_desc *desc)
 {
-    if (op->status)
+    if (op->status || !op_check(op, check_volumes(desc)))
         return;
     struct pass_desc plain = *desc;
     if (desc->widens)

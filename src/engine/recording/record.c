@@ -131,10 +131,10 @@ static fragma_status add_input(const struct pass_desc *desc, int index, struct t
     if (input == end || !input->name || !input->store)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: input %s is not bound", desc->shader->name,
                     declared->name);
-    TRY(check_input_type(desc->shader, declared, input->store,
-                         desc->widens ? LAYOUT_PIXELS : input->layout));
+    const enum layout seen = desc->widens ? LAYOUT_PIXELS : input->layout;
+    TRY(check_input_type(desc->shader, declared, input->store, seen));
     if (input->carry)
-        TRY(check_input_type(desc->shader, declared, input->carry->output, LAYOUT_PIXELS));
+        TRY(check_input_type(desc->shader, declared, input->carry->output, seen));
     static const struct footprint everything;
     const fragma_border border = input->border ? input->border : declared->border;
     task->uses[task->use_count++] = (struct use){
@@ -292,6 +292,27 @@ struct carry *op_carry(struct op *op, struct store *output)
         output->carried = true;
     }
     return carry;
+}
+
+static fragma_status note_flag(const struct host_call *call)
+{
+    struct loop *loop = call->data;
+    if (*(const uint32_t *)call->inputs[0])
+        loop->flagged_steps = call->step - loop->first_step + 1;
+    return FRAGMA_OK;
+}
+
+void op_loop_while(struct op *op, struct store *flag)
+{
+    if (op->status)
+        return;
+    op->loop->has_flags = true;
+    op_host(op, &(struct host_desc){note_flag, op->loop, .inputs = {flag}});
+}
+
+const struct loop_end *op_loop_end(const struct op *op)
+{
+    return op->status ? NULL : &op->loop->end;
 }
 
 void op_end_loop(struct op *op)

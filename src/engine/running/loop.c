@@ -69,8 +69,13 @@ struct outcome loop_advance(struct task *task, struct transfer *transfer, struct
     struct loop *loop = task->loop;
     /* By its second step a loop has met every variant. */
     const bool prepared = queue->mode == RUN_PREPARE && loop->step;
-    *repeats = loop->advanced || (loop->step + 1 < loop->steps && !prepared);
+    const bool judged = loop->has_flags && !loop->advanced && queue->mode != RUN_PREPARE;
+    if (judged)
+        COMPLETE(queue_drain(queue));
+    const bool settled = judged && loop->flagged_steps != loop->step + 1;
+    *repeats = loop->advanced || (loop->step + 1 < loop->steps && !prepared && !settled);
     if (!*repeats) {
+        loop->end = (struct loop_end){loop->step + 1, settled};
         for (struct carry *carry = loop->carries; carry; carry = carry->next)
             drop_previous(carry);
         return DONE;
@@ -100,6 +105,7 @@ void loop_restore(struct loop *loop)
         carry->previous = carry->saved ? store_retain(carry->saved) : NULL;
     }
     loop->step = loop->saved_step;
+    loop->flagged_steps = 0;
     loop->advanced = false;
     loop->saving_since_ms = 0;
 }

@@ -23,6 +23,9 @@ struct loop {
     bool advanced;                 /* The step has ended, and only its checkpoint is left. */
     double saved_ms, save_cost_ms; /* When the checkpoint was made, and how long that took. */
     double saving_since_ms;
+    bool has_flags;    /* See op_loop_while(). */
+    int flagged_steps; /* Up to the latest that raised a flag. */
+    struct loop_end end;
 };
 
 /* A store that a task reads or writes. */

@@ -1,10 +1,11 @@
-/* A ping-pong loop over RGBA32F textures with nothing but GL, and a context for fragma to adopt. */
+/* A ping-pong loop over float textures with nothing but GL, and a context for fragma to adopt. */
 #include "context.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
 static GLuint program, vertex_array, textures[2], framebuffers[2];
+static GLenum format;
 
 int bare_enter(int device)
 {
@@ -32,8 +33,9 @@ static void attach(GLenum stage, const char *source)
 
 /* These want the context entered, and return 0 on a GL error. */
 
-int bare_prepare(const char *fragment, int side, const float *values)
+int bare_prepare(const char *fragment, int side, int channels, const float *values)
 {
+    format = channels == 1 ? GL_RED : GL_RGBA;
     glDeleteProgram(program);
     glDeleteVertexArrays(1, &vertex_array);
     glDeleteFramebuffers(2, framebuffers);
@@ -53,7 +55,8 @@ int bare_prepare(const char *fragment, int side, const float *values)
         glBindTexture(GL_TEXTURE_2D, textures[i]);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, side, side, 0, GL_RGBA, GL_FLOAT, values);
+        glTexImage2D(GL_TEXTURE_2D, 0, channels == 1 ? GL_R32F : GL_RGBA32F, side, side, 0, format,
+                     GL_FLOAT, values);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[i]);
         glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, textures[i], 0);
     }
@@ -74,6 +77,6 @@ int bare_run(int steps)
 /* What the last step wrote. */
 int bare_read(int side, float *values)
 {
-    glReadPixels(0, 0, side, side, GL_RGBA, GL_FLOAT, values);
+    glReadPixels(0, 0, side, side, format, GL_FLOAT, values);
     return glGetError() == GL_NO_ERROR;
 }
