@@ -1,7 +1,7 @@
 // One array that a pass stores into in place. Goes after the shader, once for each, with the macros
 // that src/glsl/outputs.c sets.
 
-layout(std430, binding = FG_BINDING) restrict buffer FG_OUTPUT_NAME(fg_buffer_)
+layout(std430, binding = FG_BINDING) buffer FG_OUTPUT_NAME(fg_buffer_)
 {
     // llvmpipe stores lane by lane and component by component, so two are faster than four. Words
     // that pass through a double also keep their last operations out of that loop.

@@ -16,7 +16,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp"}
-GL_ONLY = {"f64.glsl", "strip.glsl"}  # GLES has no doubles, and never stores in place.
+# GLES has no doubles, and never stores in place.
+GL_ONLY = {"f64.glsl", "strip.glsl", "fold_cells.glsl", "prelude_decode.glsl",
+           "prelude_output.glsl", "prelude_packed.glsl", "prelude_widened.glsl"}
 BATCH = 100  # Starting glslang costs far more than one shader does.
 
 
