@@ -9,13 +9,10 @@
 #define SET_LANES(quad, k, value)                                                                  \
     FG_UNROLL(k, QUAD_LANES, uvec2 words = value; quad.first[k] = words.x; quad.second[k] = words.y)
 
-// A CPU's own doubles are far faster. It flushes denormals, which the accuracy of a mean allows.
-#if defined(GAINS) && SOFTWARE && FG_ES == 0 && __VERSION__ >= 400
-#define NATIVE_DOUBLES 1
+#if NATIVE_DOUBLES
 #define NATIVE(a, operator, b) unpackDouble2x32(packDouble2x32(a) operator packDouble2x32(b))
 #define SUM_OF(a, b) NATIVE(a, +, b)
 #else
-#define NATIVE_DOUBLES 0
 #define SUM_OF(a, b) f64_add(a, b)
 #endif
 

@@ -10,6 +10,11 @@ struct table_key {
     int64_t count, type, band_size;
 };
 
+struct found_range {
+    struct table_key key; /* Without its range. */
+    int channels;
+};
+
 static struct bins bins_of(const struct table_key *key)
 {
     return (struct bins){(int)key->count, key->low, key->high, (fragma_type)key->type};
@@ -82,33 +87,54 @@ static struct store *plan_pass(struct op *op, const struct bin_tables *tables, f
     return target;
 }
 
-static fragma_status check_found_range(const struct host_call *call)
+static fragma_status read_range(const struct host_call *call, double *low, double *high)
 {
-    const struct shape *shape = call->data;
+    const struct found_range *found = call->data;
     const uint32_t *lowest = call->inputs[0], *highest = call->inputs[1];
-    double low = INFINITY, high = -INFINITY;
-    for (size_t channel = 0; channel < (size_t)shape->channels; channel++) {
-        low = fmin(low, record_extreme(lowest + 4 * channel, shape->type));
-        high = fmax(high, record_extreme(highest + 4 * channel, shape->type));
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t channel = 0; channel < (size_t)found->channels; channel++) {
+        *low = fmin(*low, record_extreme(lowest + 4 * channel, (fragma_type)found->key.type));
+        *high = fmax(*high, record_extreme(highest + 4 * channel, (fragma_type)found->key.type));
     }
-    if (low > high)
+    if (*low > *high)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "every value is NaN, so the range must be given");
-    if (!isfinite(high - low))
-        return FAIL(FRAGMA_ERROR_ARGUMENT, "the values span %g:%g, so the range must be given", low,
-                    high);
+    if (!isfinite(*high - *low))
+        return FAIL(FRAGMA_ERROR_ARGUMENT, "the values span %g:%g, so the range must be given",
+                    *low, *high);
     return FRAGMA_OK;
 }
 
-static struct records find_range(struct op *op, struct store *source)
+/* Checks the range, and fills whichever there are of the thresholds, the bands and the edges. */
+static fragma_status use_found_range(const struct host_call *call)
+{
+    struct table_key key = ((const struct found_range *)call->data)->key;
+    TRY(read_range(call, &key.low, &key.high));
+    if (key.low == key.high) {
+        key.low -= 0.5;
+        key.high += 0.5;
+    }
+    void (*const fills[])(const void *, void *) = {fill_thresholds, fill_bands, fill_edges};
+    for (size_t i = 0; i < COUNT_OF(fills) && call->outputs[i]; i++)
+        fills[i](&key, call->outputs[i]);
+    return FRAGMA_OK;
+}
+
+/* `task` may have the outputs of use_found_range(). */
+static struct records find_range(struct op *op, struct store *source, struct table_key key,
+                                 struct host_desc task)
 {
     const struct records records =
         records_gather(op, source, FRAGMA_STAT_MIN | FRAGMA_STAT_MAX, true, FRAGMA_COLLAPSE_ALL);
-    struct shape *shape = type_is_float(records.type) ? op_allocate(op, sizeof *shape) : NULL;
-    if (shape) {
-        *shape = store_shape(source);
-        op_host(op, &(struct host_desc){
-                        check_found_range, shape,
-                        .inputs = {records.stores[RECORD_LOWEST], records.stores[RECORD_HIGHEST]}});
+    struct found_range *found =
+        type_is_float(records.type) || task.outputs[0] ? op_allocate(op, sizeof *found) : NULL;
+    if (found) {
+        *found = (struct found_range){key, store_shape(source).channels};
+        task.function = use_found_range;
+        task.data = found;
+        task.inputs[0] = records.stores[RECORD_LOWEST];
+        task.inputs[1] = records.stores[RECORD_HIGHEST];
+        op_host(op, &task);
     }
     return records;
 }
@@ -116,7 +142,10 @@ static struct records find_range(struct op *op, struct store *source)
 static struct records add_edges(struct op *op, struct store *source, struct bins bins,
                                 bool automatic)
 {
-    const struct records range = automatic ? find_range(op, source) : (struct records){0};
+    const struct records range =
+        automatic
+            ? find_range(op, source, (struct table_key){.type = bins.type}, (struct host_desc){0})
+            : (struct records){0};
     const struct f64_bits low = f64_bits(bins.low), high = f64_bits(bins.high);
     struct records edges = {.grid = {bins.count + 1, 1, 1}, .type = FRAGMA_F64};
     edges.stores[RECORD_SUM] = records_scratch(op, edges.grid);
@@ -147,6 +176,14 @@ struct bin_tables bin_tables_create(struct op *op, struct store *source, struct 
         .count = bins.count, .band_size = size, .search_rounds = 1 + ilogb(size)};
     tables.by_value = wide || (bins.type == FRAGMA_U8 && bins.count == 256 && size == 256 &&
                                bins.low == 0 && (bins.high == 255 || bins.high == 256));
+    /* Where the device is the host, waiting for it costs less than loading four more shaders. */
+    if (automatic && !wide && op->limits.in_place && op->blocking && !store_is_texture(source)) {
+        tables.thresholds = op_scratch(op, thresholds_shape(bins.count, size));
+        tables.bands = op_scratch(op, bands_shape(bins.count, size));
+        find_range(op, source, (struct table_key){0, 0, bins.count, bins.type, size},
+                   (struct host_desc){.outputs = {tables.thresholds, tables.bands, edges}});
+        return tables;
+    }
     if (automatic || wide) {
         const struct records reals = add_edges(op, source, bins, automatic);
         tables.edges = reals.stores[RECORD_SUM];

@@ -37,7 +37,7 @@ int line_block(const struct lines *lines, struct store *target, int max_cells)
     const struct line_pass pass = {.target = target};
     const int stride = line_stride(lines, &pass, target);
     int block = MAX_BLOCK;
-    if (lines->combiner == COMBINE_DOUBLES)
+    if (lines->combiner == COMBINE_DOUBLES && !lines->native_doubles)
         max_cells = MIN(max_cells, MAX(MAX_DOUBLE_CELLS, stride / 8));
     while (block * stride > max_cells * 16)
         block /= 2;
@@ -132,9 +132,10 @@ struct shader *line_shader(const struct lines *lines, const struct line_pass *pa
         lines->op, file,
         "#define VERTICAL %d\n#define COMBINER %d\n#define LANES %d\n"
         "#define QUADS %d\n#define QUAD_LANES %d\n"
-        "#define BLOCK %d\n%s%s%s%s",
+        "#define NATIVE_DOUBLES %d\n#define BLOCK %d\n%s%s%s%s",
         lines->vertical, (int)lines->combiner, lanes, divide_up(lanes, 4), MIN(lanes, 4),
-        pass->block, define_input("SOURCE", pass->source, source_stride).text,
+        lines->native_doubles, pass->block,
+        define_input("SOURCE", pass->source, source_stride).text,
         define_input("COARSE", pass->coarse, line_stride(lines, pass, pass->coarse)).text,
         define_store("TARGET", pass->target, line_stride(lines, pass, pass->target),
                      output.block_x * output.block_y)

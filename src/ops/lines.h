@@ -23,6 +23,8 @@ struct lines {
     enum combiner combiner;
     int channels;    /* Of the array itself. A row of totals may have more, as padding. */
     bool short_sums; /* Those of COMBINE_INTS down a column fit a u16. */
+    /* COMBINE_DOUBLES uses the device's own, which are far faster but may flush denormals. */
+    bool native_doubles;
 };
 
 struct line_pass {

@@ -61,13 +61,11 @@ static struct shader *slide_shader(const struct sweep *sweep, const struct slide
     return line_shader(lines, pass, "lines/window.glsl",
                        "#define TOTALS %d\n#define GROUP %d\n#define GROUPS %d\n#define MIDDLE %d\n"
                        "#define SKEW %d\n#define HEAD_CELLS %d\n#define FETCHED_CELLS %d\n"
-                       "#define FETCHED_EIGHTS %d\n#define DIVIDES %d\n#define EXCESS %d\n"
-                       "#define SOFTWARE %d\n",
+                       "#define FETCHED_EIGHTS %d\n#define DIVIDES %d\n#define EXCESS %d\n",
                        pass->totals, group, pass->block / group, size - group, skew, head,
                        head + tail, lines->vertical ? 1 : divide_up(head + tail, 8),
                        slide->finishes && sweep->divisor,
-                       slide->finishes && (sweep->excess[0] || sweep->excess[1]),
-                       lines->op->limits.software && lines->combiner == COMBINE_DOUBLES);
+                       slide->finishes && (sweep->excess[0] || sweep->excess[1]));
 }
 
 /* The first 64 bits of 1 / divisor, from the highest that is set. */
@@ -221,6 +219,9 @@ static void add_window(struct op *op, struct store *source, struct store *target
         {op, true, combiner, .channels = shape.channels}, height, .divisor = mean ? height : 0};
     struct sweep across = {
         {op, false, combiner, .channels = shape.channels}, width, .divisor = mean ? width : 0};
+    const struct glsl_target *glsl = op->limits.glsl;
+    down.lines.native_doubles = across.lines.native_doubles =
+        combiner == COMBINE_DOUBLES && op->limits.software && !glsl->es && glsl->version >= 400;
     down.lines.short_sums = has_short_sums(shape.type, height);
 
     if (width == 1 && height == 1) {
