@@ -159,13 +159,8 @@ static struct value constant(struct program *program, const fragma_node *node)
 
 static void use_doubles(struct program *program, const char *function)
 {
-    struct op *op = program->op;
     program->double_math = true;
-    if (!op->status && !device_has_doubles(op))
-        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
-                          "%s needs f64 arithmetic here, and the device has no doubles; "
-                          "`precision=f32` narrows the work",
-                          function));
+    require_doubles(program->op, function);
 }
 
 static struct value map(struct lowering *lowering, const struct vertex *vertex,

@@ -23,11 +23,6 @@ void program_end(struct program *program)
         free(program->bindings[i].reads);
 }
 
-bool device_has_doubles(const struct op *op)
-{
-    return !op->limits.glsl->es && op->limits.glsl->version >= 400;
-}
-
 const char *holder_name(enum holder holder)
 {
     static const char *const names[] = {"bool", "int", "Long", "Ulong", "float", "Double", "Real"};

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "fuse/windows.h"
+#include "ops/doubles.h"
 
 enum { MAX_WORDS = 768 };
 
@@ -61,7 +62,6 @@ struct program {
 void program_begin(struct program *program, struct op *op, const int64_t counts[4]);
 void program_end(struct program *program);
 
-bool device_has_doubles(const struct op *op);
 const char *holder_name(enum holder holder);
 
 /* A new value from GLSL in which $0 to $9 stand for the operands. */

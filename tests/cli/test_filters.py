@@ -10,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 MODES = ("reflect", "constant", "nearest", "mirror", "wrap")
-NAMES = {**vars(ndimage), **vars(np)}
+NAMES = {**vars(np), **vars(ndimage), "mean": np.mean, "sum": np.sum}
 WARP_MODES = (*MODES, "grid-constant", "grid-wrap")
 TYPES = ("f4", "u1", "i2", "u2", "f8", "i8", "u4", "i1", "i4", "u8", "?", "f2")
 PAGED = ("--max-texture", 16, "--max-memory", "1M")
@@ -18,7 +18,7 @@ GLES = ("--api", "gles", "--precision", "f32")
 SETTINGS = {"paged": PAGED, "gles": GLES, "whole": (), "paged-gles": (*PAGED, *GLES)}
 SHAPES = ((45, 67), (1301,), (23, 31, 3), (7, 9, 37), (3, 4, 5, 6))
 EXHAUSTIVE = bool(os.environ.get("FRAGMA_TEST_EXHAUSTIVE"))
-# Each type takes one setting, unless all are asked for.
+# Each type takes one setting and some of the filters, unless all are asked for.
 CASES = [(dtype, list(SETTINGS)[(i + turn) % 4], i + 13 * turn)
          for turn in range(1 + 3 * EXHAUSTIVE) for i, dtype in enumerate(TYPES)]
 
@@ -126,11 +126,17 @@ def warp_text(choose, shape, mode, order, kind):
 def test_random_filters_agree_with_scipy(fragma, dtype, setting, seed):
     choose, shape, options = random.Random(seed), SHAPES[seed % 5], SETTINGS[setting]
     a, mode, order = noise(shape, dtype, seed), MODES[(seed + seed // 5) % 5], (1, 0, 3)[seed % 3]
+    exact = [order_text(choose, a.ndim, mode, seed // 2)]
+    close = [linear_text(choose, a.ndim, mode, seed)]
     warp = warp_text(choose, shape, WARP_MODES[seed % 7], order, seed // 3)
-    check_exactly(fragma, [order_text(choose, a.ndim, mode, seed // 2), *[warp] * (not order)],
-                  *options, a=a)
-    check(fragma, [linear_text(choose, a.ndim, mode, seed), *[warp] * (order > 0)], *options,
-          a=a >> 12 if a.dtype.kind in "iu" and a.itemsize == 8 else a)
+    if not EXHAUSTIVE:  # Compiling is what takes the time.
+        exact, close = exact * (seed % 2), close * (seed % 2 == 0 or seed < 6)
+    if EXHAUSTIVE or seed < 7:
+        (close if order else exact).append(warp)
+    if exact:
+        check_exactly(fragma, exact, *options, a=a)
+    if close:
+        check(fragma, close, *options, a=a >> 12 if dtype in ("i8", "u8") else a)
 
 
 def test_gaussians_wider_than_the_array(fragma):
@@ -140,7 +146,7 @@ def test_gaussians_wider_than_the_array(fragma):
 
 
 def test_windows_longer_than_the_array(fragma):
-    check(fragma, [text for mode in MODES[:2 + 3 * EXHAUSTIVE] for text in (
+    check(fragma, [text for mode in (MODES if EXHAUSTIVE else ["constant"]) for text in (
         f"uniform_filter1d(a, 1003, 0, None, '{mode}', 0.25, -200)",
         f"maximum_filter1d(a, 45, 0, None, '{mode}', 0.25, 21)")], a=noise((3, 9), "f4"))
 
@@ -173,8 +179,8 @@ def test_large_pictures_have_shaders_of_their_own(fragma, options):
 def test_large_planes_with_long_and_separable_kernels(fragma):
     outer = np.outer([1, 4, 6, 4, 1, 2, 3], [1, -2, 3, 2, -1, 5, 1]).tolist()
     texts = [f"convolve(a, {outer}, mode='constant', cval=2)", "gaussian_filter1d(a, 11, 0)",
-             f"correlate(a, {noise((3, 4), 'f8').tolist()}, mode='mirror')",
-             "rotate(a, 30, order=1)"]
+             "rotate(a, 30, order=1)",
+             f"correlate(a, {noise((3, 4), 'f8').tolist()}, mode='mirror')"]
     check(fragma, texts, a=noise((613, 701), "f4"))
     steps = fragma("eval", texts[0], "a.npy", "--explain", "--pass-style", "fragment").stdout
     assert b"in 2 passes" in steps

@@ -8,6 +8,7 @@
 #include "graph/maps.h"
 #include "graph/types.h"
 #include "graph/views.h"
+#include "ops/doubles.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -166,7 +166,7 @@ static double weight_or_zero(double weight)
 static double common_divisor(const struct pattern *line)
 {
     double divisor = 0;
-    for (int64_t i = 0; i < dims_count(&line->dims); i++) {
+    for (int64_t i = 0; line->weights && i < dims_count(&line->dims); i++) {
         double rest = fabs(weight_or_zero(line->weights[i]));
         if (rest != floor(rest))
             return 0;
@@ -219,8 +219,8 @@ int pattern_separate(struct builder *builder, const struct pattern *pattern, dou
     double taken = 1;
     for (int j = 0; j < count && !builder->status; j++) {
         const double whole = common_divisor(&lines[j]);
-        const double divisor = j == count - 1 ? taken : whole ? whole : pattern->weights[pivot];
-        for (int64_t i = 0; i < dims->sides[axes[j]]; i++)
+        const double divisor = j == count - 1 ? taken : whole > 0 ? whole : pattern->weights[pivot];
+        for (int64_t i = 0; lines[j].weights && i < dims->sides[axes[j]]; i++)
             lines[j].weights[i] /= divisor;
         taken *= pattern->weights[pivot] / divisor;
     }

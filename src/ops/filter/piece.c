@@ -137,7 +137,7 @@ static int select_rank(struct writer *writer, int result)
 
 static void need(struct writer *writer, int variable)
 {
-    if (variable >= 0)
+    if (variable >= 0 && writer->steps)
         writer->steps[variable].needed = true;
 }
 

@@ -4,7 +4,6 @@
 #include "ops/filter/stencil.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 #include "ops/filter/pass.h"
 
 #include <string.h>
@@ -17,15 +16,6 @@ enum {
     SMALLEST_FOOTPRINT = 256, /* That any device can page. */
     MOST_PIECES = 1024        /* In one fragment, over all its rounds. */
 };
-
-void require_doubles(struct op *op, const char *work)
-{
-    if (!op->status && (op->limits.glsl->es || op->limits.glsl->version < 400))
-        op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
-                          "this %s needs f64 arithmetic, and the device has no doubles; "
-                          "`precision=f32` narrows the work",
-                          work));
-}
 
 static bool can_be_spelled(const struct stencil *stencil, fragma_type type, double most_cells)
 {

@@ -8,9 +8,6 @@
 #include "engine/op.h"
 #include "ops/filter/taps.h"
 
-/* Fails on a device without doubles. */
-void require_doubles(struct op *op, const char *work);
-
 /* Whether a rank comes from a sorting network, at any limits. Otherwise its source needs a type of
  * 32 bits or more. */
 bool stencil_sorts_narrow_type(const struct stencil *stencil, fragma_type type);

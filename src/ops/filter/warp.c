@@ -4,7 +4,8 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "ops/filter/stencil.h"
+#include "ops/doubles.h"
+#include "ops/filter/taps.h"
 #include "ops/order/order.h"
 
 #include <math.h>
