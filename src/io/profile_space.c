@@ -144,7 +144,7 @@ fragma_status space_straighten(const struct space *space)
 {
     cmsToneCurve *straight = cmsBuildGamma(space->context, 1);
     bool written = straight;
-    for (int channel = 0; written && channel < space->channels; channel++)
+    for (int channel = 0; written && channel < 3; channel++)
         written = cmsWriteTag(space->profile, curve_tag(space, channel), straight);
     cmsFreeToneCurve(straight);
     return written ? FRAGMA_OK : space_fail_damaged(space);
