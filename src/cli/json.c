@@ -96,3 +96,9 @@ fragma_status print_json(cJSON *value)
     cJSON_Delete(value);
     return status;
 }
+
+cJSON *json_list_named(cJSON *object, const char *name)
+{
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(object, name);
+    return list ? list : cJSON_AddArrayToObject(object, name);
+}

@@ -25,4 +25,7 @@ cJSON *json_text(const char *bytes);
 /* Prints a value as one line, and frees it. Errors: FRAGMA_ERROR_FILE. */
 fragma_status print_json(cJSON *value);
 
+/* The object's list of this name, which is added if it has none. */
+cJSON *json_list_named(cJSON *object, const char *name);
+
 #endif

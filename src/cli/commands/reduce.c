@@ -2,22 +2,27 @@
 #include "cli/batch/batch.h"
 #include "cli/command.h"
 #include "cli/paths.h"
+#include "cli/percentiles.h"
 #include "cli/testing/files.h"
 #include "cli/volume.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* Beside the statistics that one pass gives. */
+enum { STAT_MEDIAN = 1 << 30 };
+
 struct settings {
     int statistics, axis, type, channels;
     bool skip_nan;
     const char *output, *shader, *map, *combine;
-    struct words defines, include_dirs;
+    struct words percentiles, defines, include_dirs;
 };
 
 struct task {
     const struct settings *settings;
     bool json, several;
+    struct percentiles percentiles;
     char *fold_source; /* Made of --map and --combine, or read from a pipe. */
 };
 
@@ -25,7 +30,7 @@ static const struct choice statistics[] = {
     {"sum", FRAGMA_STAT_SUM},       {"mean", FRAGMA_STAT_MEAN},     {"min", FRAGMA_STAT_MIN},
     {"max", FRAGMA_STAT_MAX},       {"var", FRAGMA_STAT_VAR},       {"std", FRAGMA_STAT_STD},
     {"argmin", FRAGMA_STAT_ARGMIN}, {"argmax", FRAGMA_STAT_ARGMAX}, {"count", FRAGMA_STAT_COUNT},
-    {"nans", FRAGMA_STAT_NANS},     {"infs", FRAGMA_STAT_INFS},     {0}};
+    {"nans", FRAGMA_STAT_NANS},     {"infs", FRAGMA_STAT_INFS}, {"median", STAT_MEDIAN}, {0}};
 
 static cJSON *json_int128(fragma_int128 value)
 {
@@ -88,28 +93,24 @@ static fragma_type type_of(const fragma_array *array)
     return fragma_array_get_info(array, &info) ? FRAGMA_TYPE_DEFAULT : info.type;
 }
 
-static cJSON *list_named(cJSON *line, const char *name)
-{
-    cJSON *list = cJSON_GetObjectItemCaseSensitive(line, name);
-    return list ? list : cJSON_AddArrayToObject(line, name);
-}
-
 static fragma_status add_statistics(const struct task *task, const struct item *item,
                                     fragma_array *array, cJSON *line)
 {
+    const struct settings *settings = task->settings;
+    const uint32_t in_one_pass = (uint32_t)(settings->statistics & ~STAT_MEDIAN);
+    const bool ranks = task->percentiles.count;
     fragma_stats stats = {.size = sizeof stats};
-    TRY(fragma_reduce(array,
-                      FRAGMA_DESC(reduce, .statistics = (uint32_t)task->settings->statistics,
-                                  .skip_nan = task->settings->skip_nan),
-                      &stats));
+    if (in_one_pass || !ranks)
+        TRY(fragma_reduce(array, FRAGMA_DESC(reduce, .statistics = in_one_pass, .skip_nan = settings->skip_nan),
+                          &stats));
     const fragma_type type = type_of(array);
     const bool exact = type != FRAGMA_F16 && type != FRAGMA_F32 && type != FRAGMA_F64;
     for (const struct choice *choice = statistics; choice->name; choice++)
         if (stats.statistics & (uint32_t)choice->value)
             for (int channel = 0; channel < stats.channels; channel++)
-                cJSON_AddItemToArray(list_named(line, choice->name),
+                cJSON_AddItemToArray(json_list_named(line, choice->name),
                                      json_statistic(item, &stats, choice->value, channel, exact));
-    return FRAGMA_OK;
+    return ranks ? percentiles_add(&task->percentiles, array, settings->skip_nan, line) : FRAGMA_OK;
 }
 
 static bool folds(const struct settings *settings)
@@ -145,7 +146,7 @@ static fragma_status add_fold(const struct task *task, fragma_array *array, cJSO
     fragma_array_destroy(result);
     TRY(status);
     for (int i = 0; i < info.channels; i++)
-        cJSON_AddItemToArray(list_named(line, "result"),
+        cJSON_AddItemToArray(json_list_named(line, "result"),
                              info.type == FRAGMA_F32   ? json_number(values.floats[i])
                              : info.type == FRAGMA_I32 ? json_integer(values.ints[i])
                                                        : json_unsigned(values.uints[i]));
@@ -239,15 +240,13 @@ static fragma_status write_item(const struct task *task, const struct item *item
         return FAIL_USAGE("--axis is for pictures; 'fragma eval' reduces any axis of this array, "
                           "as in sum(a, axis=0)");
     TRY(item_array(item, &array));
-    if (folds(settings))
-        TRY(fold(task, array, &result));
-    else
-        TRY(fragma_reduce_to_array(
-            array,
-            FRAGMA_DESC(reduce, .statistics = (uint32_t)settings->statistics,
-                        .skip_nan = settings->skip_nan, .axis = (fragma_collapse)settings->axis,
-                        .type = result_type(task, array, output_format(output))),
-            &result));
+    const fragma_reduce_desc *desc =
+        FRAGMA_DESC(reduce, .statistics = (uint32_t)settings->statistics,
+                    .skip_nan = settings->skip_nan, .axis = (fragma_collapse)settings->axis,
+                    .type = result_type(task, array, output_format(output)));
+    TRY(folds(settings) ? fold(task, array, &result)
+        : task->percentiles.count ? percentile_to_array(array, task->percentiles.values[0], desc, &result)
+                        : fragma_reduce_to_array(array, desc, &result));
     const fragma_status status = output_put(output, result);
     fragma_array_destroy(result);
     return status;
@@ -265,7 +264,7 @@ static enum result_kind kind_of_results(const struct settings *settings)
     return is_levels || (selects && !settings->type) ? RESULT_SAMPLES : RESULT_NUMBERS;
 }
 
-static fragma_status check_settings(const struct settings *settings, bool json)
+static fragma_status check_settings(const struct settings *settings, int percentiles, bool json)
 {
     const int chosen = settings->statistics;
     if (settings->axis && !settings->output)
@@ -274,6 +273,8 @@ static fragma_status check_settings(const struct settings *settings, bool json)
         return FAIL_USAGE("with -o nothing is printed, so --json has no effect");
     if (settings->shader && (settings->map || settings->combine))
         return FAIL_USAGE("give either --shader, or --map and --combine");
+    if (folds(settings) && percentiles)
+        return FAIL_USAGE("--percentile does not go with --shader or --combine");
     if (folds(settings))
         return chosen || settings->skip_nan
                    ? FAIL_USAGE("--op and --skip-nan do not go with --shader or --combine")
@@ -283,7 +284,7 @@ static fragma_status check_settings(const struct settings *settings, bool json)
         return FAIL_USAGE("--map, --channels, -D and -I need --combine or --shader");
     if (settings->type && !settings->output)
         return FAIL_USAGE("--type needs -o OUT");
-    if (settings->output && (!chosen || chosen & (chosen - 1)))
+    if (settings->output && ((chosen != 0) + percentiles != 1 || chosen & (chosen - 1)))
         return FAIL_USAGE("an output holds one statistic: name one with --op, such as --op mean");
     return FRAGMA_OK;
 }
@@ -294,7 +295,8 @@ static fragma_status run(struct session *session, const struct arguments *argume
     struct task task = {.settings = settings,
                         .json = arguments->shared.json,
                         .several = arguments->operands.count > 1};
-    TRY(check_settings(settings, task.json));
+    TRY(percentiles_parse(&settings->percentiles, settings->statistics & STAT_MEDIAN, &task.percentiles));
+    TRY(check_settings(settings, task.percentiles.count - task.percentiles.ends_in_median, task.json));
     if (settings->combine) {
         task.fold_source =
             format_text("FG_RESULT map(FG_VALUE value, ivec2 position) {\n#line 1 \"--map\"\n"
@@ -326,8 +328,10 @@ static const struct choice types[] = {{"u8", FRAGMA_U8},   {"u16", FRAGMA_U16}, 
                                       {"f32", FRAGMA_F32}, {"f64", FRAGMA_F64}, {0}};
 
 static const struct option options[] = {
-    {"op", 0, NULL, "The statistics, with commas between them; all by default",
+    {"op", 0, NULL, "The statistics, with commas between them; all but the median by default",
      OPTION_CHOICES(struct settings, statistics, statistics)},
+    {"percentile", 0, "P[,P...]", "Exact percentiles, from 0 to 100",
+     OPTION_TEXTS(struct settings, percentiles)},
     {"skip-nan", 0, NULL, "Leave NaN out", OPTION_FLAG(struct settings, skip_nan)},
     {"axis", 0, NULL, "Collapse each row (x) or each column (y) to one value",
      OPTION_CHOICE(struct settings, axis, axes)},
@@ -349,6 +353,7 @@ static const struct option options[] = {
 static const struct example examples[] = {
     {"Every statistic of a photo", "fragma reduce photo.png"},
     {"Two of them, leaving NaN out", "fragma reduce data.npy --op mean,std --skip-nan --json"},
+    {"The median and two percentiles", "fragma reduce data.npy --op median --percentile 1,99"},
     {"The largest value of each row", "fragma reduce data.npy --op max --axis x -o peaks.npy"},
     {"The largest magnitude", "fragma reduce data.npy --map 'abs(value)' --combine 'max(a, b)'"},
     {0}};
@@ -360,6 +365,7 @@ const struct command reduce_command = {
     .description =
         "Computes every statistic that is asked for in one pass, per channel and in the file's own "
         "units, for each file or frame. Integer sums are exact. var and std divide by the count. "
+        "The median and percentiles are exact, and take further passes. "
         "NaN propagates as in NumPy. Positions are [x, y], and ties go to the first in row order. "
         "A .npy of more dimensions or bands counts as one channel, and its positions are NumPy's "
         "indices.\n"
