@@ -3,6 +3,7 @@
 //
 // GROUP      the share of a fragment
 // SCATTERS   1 where the share is a uniform instead, and may be long
+// SAME_ROW   1 where both runs lie in one row, so that one fetch serves either
 #include <fragma/order/items.glsl>
 
 uniform usampler2D own;
@@ -41,8 +42,17 @@ uvec4 take_next()
     bool from_own = item_less(own_head, other_head);
     uvec4 item = from_own ? own_head : other_head;
     taken += from_own ? ivec2(1, 0) : ivec2(0, 1);
+#if SAME_ROW
+    ivec2 run_at = from_own ? ivec2(own_start.x, lengths.x) : ivec2(other_start.x, lengths.y);
+    int i = from_own ? taken.x : taken.y;
+    uvec4 next = fg_at(own, ivec2(run_at.x + (i < run_at.y ? i : 0), own_start.y));
+    next = i < run_at.y ? next : AFTER_ALL;
+    own_head = from_own ? next : own_head;
+    other_head = from_own ? other_head : next;
+#else
     own_head = own_item(taken.x);
     other_head = other_item(taken.y);
+#endif
     return item;
 }
 

@@ -5,7 +5,10 @@
 
 #include "base/numbers.h"
 
-enum { BIN_BITS = 3, CHUNK_SHIFT = 7, STATE_CELLS = 3, COUNT_CELLS = 2, SUM_CELLS = 4 };
+enum { BIN_BITS = 3, CHUNK_SHIFT = 8, MASK_CELLS = 2, STATE_CELLS = 3, COUNT_CELLS = 2, SUM_CELLS = 4 };
+
+/* The logarithm of the fragments that take turns along a row. */
+enum { MOST_TURNS_SHIFT = 3 };
 
 /* What the passes of a selection share. */
 struct job {
@@ -36,7 +39,7 @@ int order_longest_short_line(const struct op_limits *limits, fragma_type type)
 
 int order_most_searches(const struct op_limits *limits)
 {
-    return (limits->max_outputs - 1) / COUNT_CELLS;
+    return (limits->max_outputs - MASK_CELLS) / COUNT_CELLS;
 }
 
 static int blocks_down(const struct blocks *blocks)
@@ -144,20 +147,25 @@ static struct store *count(const struct job *job, struct store *states, struct s
     struct op *op = job->op;
     struct store *lines = job->desc->lines;
     const struct rect grid = layout_grid(store_shape(lines), LAYOUT_WORDS);
-    const int rows = grid.height / job->lines, shift = choose_chunk(grid.width, rows);
-    const struct blocks chunks = {grid.width, rows, 1, 1 << shift, 1 << (CHUNK_SHIFT - shift), 1};
-    const int width = divide_up(grid.width, chunks.across), down = blocks_down(&chunks);
+    const int rows = grid.height / job->lines;
+    int turns = MOST_TURNS_SHIFT;
+    while (turns && (8 << turns > grid.width || 1 << (CHUNK_SHIFT + turns) > op->limits.max_footprint ||
+                     (int64_t)4 << (CHUNK_SHIFT + turns) > (int64_t)grid.width * rows))
+        turns--;
+    const int shift = choose_chunk(divide_up(grid.width, 1 << turns), rows);
+    const struct blocks chunks = {grid.width, rows, 1, 1 << (shift + turns), 1 << (CHUNK_SHIFT - shift), 1 << turns};
+    const int width = divide_up(grid.width, chunks.across) << turns, down = blocks_down(&chunks);
     const int block = COUNT_CELLS * job->desc->count;
     const struct pass_desc pass = {
         .shader = counting_shader(job, "order/select_count.glsl", job->desc->count),
         .inputs = {{"lines", lines, LAYOUT_WORDS, footprint_of(op, chunks)},
                    {"states", states, LAYOUT_WORDS, {.y = {FOLLOWS_Y, 1.0 / down, 1, 1}}},
-                   {"masks", *masks, LAYOUT_WORDS, footprint_blocks(1, 1)}},
+                   {"masks", *masks, LAYOUT_WORDS, footprint_blocks(MASK_CELLS, 1)}},
         .outputs = {{cells(op, width * block, job->lines * down), LAYOUT_WORDS, block},
-                    {cells(op, width, job->lines * down), LAYOUT_WORDS}},
+                    {cells(op, width * MASK_CELLS, job->lines * down), LAYOUT_WORDS, MASK_CELLS}},
         .uniforms = {{"coding", job->coding, 4},
                      UNIFORM_INTS("line_size", row_elements(lines), rows),
-                     UNIFORM_INTS("chunk_shift", shift),
+                     UNIFORM_INTS("shifts", shift, turns),
                      UNIFORM_INTS("line_chunks", down)},
         .work = (1 << CHUNK_SHIFT) * (1 + 0.25 * job->per_cell * job->desc->count),
         .any_storage = true};

@@ -5,7 +5,7 @@
 
 #include "base/numbers.h"
 
-enum { LONGEST_SHARE = 128 };
+enum { LONGEST_SHARE = 64 };
 
 struct merge {
     int width, line_rows;
@@ -66,7 +66,7 @@ static struct store *merge_runs(struct op *op, struct store *items, struct merge
             &(struct pass_desc){
                 .shader =
                     op_shader(op, "order/sort_merge.glsl",
-                              "#define GROUP %d\n#define SCATTERS %d\n", group_size(op), scatters),
+                              "#define GROUP %d\n#define SCATTERS %d\n#define SAME_ROW %d\n", group_size(op), scatters, !merge->partner_y),
                 .inputs = {{"own", items, LAYOUT_WORDS, footprint_computed(own_window, merge)},
                            {"other", items, LAYOUT_WORDS, footprint_computed(other_window, merge)}},
                 .outputs = {{merged, LAYOUT_WORDS, merge->share}},
