@@ -57,16 +57,20 @@ static fragma_status compute(fragma_array *array, fragma_argument percents,
     TRY(fragma_node_from_array(array, &given));
     fragma_status status = fragma_node_call(
         context, "reshape",
-        FRAGMA_CALL(FRAGMA_NODE(given), {NULL, FRAGMA_ARGUMENT_LIST, 3, {.items = sides}}), &picture);
+        FRAGMA_CALL(FRAGMA_NODE(given), {NULL, FRAGMA_ARGUMENT_LIST, 3, {.items = sides}}),
+        &picture);
     const fragma_argument arguments[] = {FRAGMA_NODE(picture),
                                          percents,
-                                         {"axis", FRAGMA_ARGUMENT_LIST, desc->axis ? 1 : 2,
+                                         {"axis",
+                                          FRAGMA_ARGUMENT_LIST,
+                                          desc->axis ? 1 : 2,
                                           {.items = &axes[desc->axis == FRAGMA_COLLAPSE_X]}},
                                          FRAGMA_TRUTH(true, .name = "keepdims")};
     if (!status)
-        status = fragma_node_call(
-            context, desc->skip_nan ? "nanpercentile" : "percentile",
-            FRAGMA_DESC(call, .arguments = arguments, .count = 4, .precision = narrow ? FRAGMA_F32 : FRAGMA_F64), &found);
+        status = fragma_node_call(context, desc->skip_nan ? "nanpercentile" : "percentile",
+                                  FRAGMA_DESC(call, .arguments = arguments, .count = 4,
+                                              .precision = narrow ? FRAGMA_F32 : FRAGMA_F64),
+                                  &found);
     status = status ? status : fragma_compute(context, &found, 1, NULL, result);
     fragma_node_destroy(found);
     fragma_node_destroy(picture);
@@ -89,10 +93,12 @@ fragma_status percentiles_add(const struct percentiles *list, fragma_array *arra
     const fragma_status status = fragma_array_read(found, NULL, values);
     fragma_array_destroy(found);
     for (int i = 0; i < list->count && !status; i++) {
-        char *name = list->ends_in_median && i == list->count - 1 ? format_text("median")
-                                                                  : format_text("p%.15g", list->values[i]);
+        char *name = list->ends_in_median && i == list->count - 1
+                         ? format_text("median")
+                         : format_text("p%.15g", list->values[i]);
         for (int channel = 0; channel < info.channels; channel++)
-            cJSON_AddItemToArray(json_list_named(line, name), json_number(values[i * info.channels + channel]));
+            cJSON_AddItemToArray(json_list_named(line, name),
+                                 json_number(values[i * info.channels + channel]));
         free(name);
     }
     return status;
@@ -105,7 +111,8 @@ fragma_status percentile_to_array(fragma_array *array, double percent,
     TRY(compute(array, (fragma_argument)FRAGMA_REAL(percent), desc, &found));
     /* The mean of one value is that value, in the shape and type that a statistic has. */
     const fragma_status status = fragma_reduce_to_array(
-        found, FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_MEAN, .axis = desc->axis, .type = desc->type),
+        found,
+        FRAGMA_DESC(reduce, .statistics = FRAGMA_STAT_MEAN, .axis = desc->axis, .type = desc->type),
         result);
     fragma_array_destroy(found);
     return status;

@@ -157,7 +157,7 @@ struct selection selection_read(struct call *call, int parameter, const struct d
 {
     const fragma_argument *list = &call->parameters[parameter].value;
     struct selection selection = {0};
-    fragma_node *arrays[MOST_INDICES];
+    fragma_node *arrays[MOST_INDICES] = {0};
     if (list->count > MOST_INDICES) {
         call_fail(call, parameter, "%d indices are too many", list->count);
         return selection;

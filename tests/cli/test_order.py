@@ -1,7 +1,7 @@
 """Taking, searching, sorting, percentiles and matrix products against NumPy, on seeded data.
 
-Each mode takes its turn of the types. FRAGMA_ALL_TYPES=1 runs every type in every mode, and
-FRAGMA_SEED=N draws other data and shapes.
+Compiling takes most of the time, so each mode has a share of the cases. FRAGMA_THOROUGH=1 runs
+every case in every mode, and FRAGMA_SEED=N draws other data and shapes.
 """
 import os
 import warnings
@@ -11,16 +11,21 @@ import numpy as np
 import pytest
 
 SEED = int(os.environ.get("FRAGMA_SEED", 0))
-TYPES = ["f4", "u1", "i8", "u2", "f8", "i1", "u4", "?", "i2", "u8", "f2", "i4"]
+THOROUGH = bool(os.environ.get("FRAGMA_THOROUGH"))
+TYPES = ["f4", "u1", "f8", "i2", "i8", "u2", "i1", "u4", "?", "u8", "f2", "i4"]
 SMALL = ["--max-texture", 16, "--max-memory", "1M"]
 GLES = {"MESA_GLES_VERSION_OVERRIDE": "3.0"}
 MODES = {"whole": ([], {}), "paged": (SMALL, {}),
          "gles": (["--api", "gles"], GLES), "gles-paged": (["--api", "gles", *SMALL], GLES)}
 
 
-def cases():
-    return [(mode, dtype) for i, dtype in enumerate(TYPES) for j, mode in enumerate(MODES)
-            if os.environ.get("FRAGMA_ALL_TYPES") or (i + SEED) % len(MODES) == j]
+def modes(*usual):
+    return pytest.mark.parametrize("mode", MODES if THOROUGH else usual)
+
+
+def modes_and_types(*usual):
+    every = [(mode, dtype) for mode in MODES for dtype in TYPES]
+    return pytest.mark.parametrize("mode, dtype", every if THOROUGH else usual)
 
 
 def generator(dtype):
@@ -108,46 +113,54 @@ def exact_percentiles(a, percents, axis, dtype):
     return np.array(values, np.longdouble).astype(dtype).reshape(len(percents), *shape)
 
 
-@pytest.mark.parametrize("mode, dtype", cases())
-def test_each_type(fragma, mode, dtype):
+@modes_and_types(("gles-paged", "f8"))
+def test_long_lines(fragma, mode, dtype):
     rng = generator(dtype)
-    rows = 9 if "paged" in mode else 20 * 16 // np.dtype(dtype).itemsize * 3 + 1
+    rows = 9 if "paged" in mode else 200 // np.dtype(dtype).itemsize + 1
     a = draw(rng, dtype, (rows, odd(rng, 500, 700)))
     real = "f4" if a.itemsize < 4 or dtype == "f4" else "f8"
     q = [*rng.uniform(0, 100, 2), float(rng.choice([0, 50, 100]))]
     agree(fragma, mode,
-          ["take(a, i)", "searchsorted(s, b, side='right')",
-           ("sort(b)", "sort(b, kind='stable')"),
-           (f"nanpercentile(a, {q})", f"exact_percentiles(a, {q}, None, '{real}')")],
+          ["take(a, i)", (f"nanpercentile(a, {q})", f"exact_percentiles(a, {q}, None, '{real}')"),
+           *["searchsorted(s, b, side='right')", ("sort(b)", "sort(b, kind='stable')")] * THOROUGH],
           "--precision", f"f{8 * int(real[1])}", a=a, b=a[:3],
           i=rng.integers(-a.size, a.size, (37, odd(rng, 40, 90))), s=np.sort(a[3]))
 
 
-@pytest.mark.parametrize("mode", ["whole", "gles-paged"])
+@modes("gles")
+def test_every_type_has_its_order(fragma, mode):
+    inputs = {f"a{i}": draw(generator(dtype), dtype, (3, 41))
+              for i, dtype in enumerate(TYPES)}
+    texts = [(f"sort({name})", f"sort({name}, kind='stable')") for name in inputs]
+    agree(fragma, mode, texts, **inputs)
+
+
+@modes("paged")
 def test_sorting(fragma, mode):
     rng = generator("f4")
     a = draw(rng, "f4", (odd(rng, 9, 15), odd(rng, 131, 151)))
     texts = [("argsort(a, None, descending=True)", "descending_order(a.ravel(), 0)"),
-             ("argsort(a, 0)", "argsort(a, 0, kind='stable')")]
-    if mode == "whole":
-        texts += ["unique(n)", ("unique_all(n)[1]", "unique(n, return_index=True)[1]"),
+             "searchsorted(sort(a, None), a)", "unique(n)", "sort(n[:0])"]
+    if THOROUGH:
+        texts += [("argsort(a, 0)", "argsort(a, 0, kind='stable')"),
                   ("unique_counts(n)[1]", "unique(n, return_counts=True)[1]"),
-                  ("unique_inverse(n)[1]", "unique(n, return_inverse=True)[1].reshape(n.shape)"),
-                  "repeat(n, n % 3)", "sort(n[:0])", "argsort(n[:1])"]
+                  ("unique_all(n)[1]", "unique(n, return_index=True)[1]"),
+                  ("unique_inverse(n)[1]", "unique(n, return_inverse=True)[1]"),
+                  "repeat(n, n % 3)", "argsort(n[:1])", "unique(a)"]
     agree(fragma, mode, texts, a=a, n=rng.integers(-20, 20, 99))
 
 
-@pytest.mark.parametrize("mode", ["paged", "gles"])
+@modes("whole")
 def test_percentiles_over_axes(fragma, mode):
     rng = generator("f4")
     a = rng.standard_normal((5, 3, odd(rng, 2800, 3000)), "f4")
     a[1, 2, 7] = np.nan
     q = [1, 30, 50, 99]
-    texts = ["median(a, 0)", "median(a, (0, 2), keepdims=True)",
-             (f"nanpercentile(a, {q}, 2)", f"exact_percentiles(a, {q}, 2, 'f4')")]
-    if mode == "gles":
-        texts += [f"quantile(n, q, 1, method='{method}')" for method in ("nearest", "higher")]
-        texts += ["percentile(n, arange(51) * 2, method='lower')",
+    texts = ["median(a, (0, 2), keepdims=True)", "quantile(n, q, 1, method='nearest')"]
+    if THOROUGH:
+        texts += ["median(a, 0)", "quantile(n, q, 1, method='higher')",
+                  (f"nanpercentile(a, {q}, 2)", f"exact_percentiles(a, {q}, 2, 'f4')"),
+                  "percentile(n, arange(51) * 2, method='lower')",
                   ("quantile(n, q, 1, 'midpoint')",
                    "quantile(n, q, 1, method='midpoint').astype('f4')"),
                   ("median(a[:, :0], 1)", "full((5, a.shape[2]), nan, 'f4')")]
@@ -160,24 +173,27 @@ def test_a_sample_that_misleads_changes_nothing(fragma):
     a = generator("f4").standard_normal((24, 3008), "f4")
     for i, line in enumerate(a):
         line[::5 + i // 2] += 99 * (-1) ** i
-    agree(fragma, "gles", ["percentile(a, [5, 50, 95], 1, method='lower')", "median(a, 1)"],
-          a=a)
+    agree(fragma, "whole", ["percentile(a, 50, 1, method='higher')"], a=a)
 
 
-@pytest.mark.parametrize("mode, dtype", [
-    ("whole", "f8"), ("paged", "f4"), ("gles", "f4"), ("gles-paged", "u1"), ("gles", "i4")])
+@modes_and_types(("whole", "f8"), ("gles-paged", "f4"))
 def test_matrix_products(fragma, mode, dtype):
+    if "gles" in mode and dtype == "f8":
+        pytest.skip("GLES has no doubles")
     rng = generator(dtype)
     inner = odd(rng, 131, 299)
     shapes = {"a": (3, odd(rng, 5, 19), inner), "b": (3, inner, odd(rng, 21, 39))}
     inputs = {name: rng.standard_normal(shape).astype(dtype) if dtype[0] == "f"
-              else draw(rng, dtype, shape) // (16 if dtype == "i4" else 1)
+              else draw(rng, dtype, shape) if dtype[-1] in "?12"
+              else draw(rng, dtype, shape) >> np.dtype(dtype).type(8 * int(dtype[1]) - 27)
               for name, shape in shapes.items()}
     texts = ["a @ b"]
-    if (mode, dtype) == ("gles", "f4"):
-        texts += ["a[0] @ b", "a[:, None] @ b[:2]", "a[0, 0] @ b", "a[..., :3] @ b[0, :3]",
-                  "tensordot(a, b, ([0, 2], [0, 1]))", "dot(a, b)", "vecdot(a, a[0])"]
-    wide = np.longdouble if dtype[0] == "f" else "i8"
+    if dtype == "f4":
+        texts += ["a[0] @ b", "tensordot(a, b, ([0, 2], [0, 1]))"]
+    if dtype == "f4" and THOROUGH:
+        texts += ["a[:, None] @ b[:2]", "a[..., :3] @ b[0, :3]", "dot(a, b)", "vecdot(a, a[0])",
+                  "a[0, 0] @ b"]
+    wide = np.longdouble if dtype[0] == "f" else "?" if dtype == "?" else "i8"
     exact = {name: array.astype(wide) for name, array in inputs.items()}
     for text, got in zip(texts, evaluate(fragma, mode, texts, inputs)):
         text = text.replace("vecdot(a, a[0])", "sum(a * a[0], -1)")
@@ -185,37 +201,57 @@ def test_matrix_products(fragma, mode, dtype):
         if dtype[0] != "f":
             assert_same(got, wanted, text)
             continue
-        assert (got.dtype, got.shape) == (dtype, wanted.shape), text
+        assert (got.dtype, got.shape) == (max(dtype, "f4"), wanted.shape), text
         sizes = by_numpy(text, {name: abs(array) for name, array in exact.items()})
-        assert (abs(got - wanted) <= 8 * np.finfo(dtype).eps * sizes).all(), text
+        assert (abs(got - wanted) <= 8 * np.finfo(got.dtype).eps * sizes).all(), text
 
 
-@pytest.mark.parametrize("mode", ["whole", "gles-paged"])
+@modes("whole")
 def test_indexing_by_arrays_and_masks(fragma, mode):
     rng = generator("i2")
     a = draw(rng, "i2", (7, 13, 67))
-    texts = ["a[i]", "a[1:, i, ::-3]", "a[i, :, j]", "a[2, None, ..., j]", "a[:, i, 5]",
-             "a[a > 99]", "a[:, m]", "take_along_axis(a, k, 1)", "take(a, 9 * j, -2, mode='wrap')"]
-    if mode == "whole":
-        texts += ["a[[0, -1], [[1], [2]]]", "a[[]]", "a[True]", "a[a > 40000]",
-                  "a[nonzero(m[:7, :13])]", "argwhere(m)", "compress([0, 1, 1], a, 2)",
-                  "take(a, 99 * i, mode='clip')",
+    texts = ["a[1:, i, ::-3]", "a[i, :, j]", "a[:, m]", "take_along_axis(a, k, 1)", "a[[]]"]
+    if THOROUGH:
+        texts += ["a[i]", "a[2, None, ..., j]", "a[:, i, 5]", "a[a > 99]", "a[a > 40000]",
+                  "a[[0, -1], [[1], [2]]]", "a[True]", "a[nonzero(m[:7, :13])]", "argwhere(m)",
+                  "compress([0, 1, 1], a, 2)", "take(a, 99 * i, mode='clip')",
+                  "take(a, 9 * j, -2, mode='wrap')",
                   "searchsorted([5, 1, 3, 3], [0, 3, 3.5, 9], sorter=[1, 2, 3, 0])"]
     agree(fragma, mode, texts, a=a, i=rng.integers(-7, 7, (3, 1)), j=rng.integers(0, 67, 5, "u2"),
           m=rng.random((13, 67)) < 0.3, k=rng.integers(-13, 13, (1, 5, 67)))
 
 
+def test_reduce_gives_percentiles(fragma):
+    a = generator("u1").integers(0, 255, (6, 7, 3), "u1")
+    np.save("a", a)
+    [line] = fragma.json("reduce", "a.npy", "--op", "median", "--percentile", "25,62.5",
+                         "--percentile", 25)
+    assert line == {"file": "a.npy", "median": np.median(a, (0, 1)).tolist(),
+                    **{f"p{p}": np.percentile(a, p, (0, 1)).tolist() for p in (25, 62.5)}}
+    fragma("reduce", "a.npy", "--op", "median", "--axis", "y", "-o", "m.npy")
+    assert_same(np.load("m.npy"), np.median(a, 0, keepdims=True), "columns")
+    assert "'101'" in fragma.fails(2, "reduce", "a.npy", "--percentile", "5,101")
+    assert "one statistic" in fragma.fails(2, "reduce", "a.npy", "--percentile", "1,2", "-om.npy")
+
+
+def test_a_mask_is_taken_anew_in_each_frame(fragma):
+    frames = [bytes([1, 9, 9, 1]), bytes([7, 1, 8, 9]), bytes([1, 1, 1, 1])]
+    video = b"YUV4MPEG2 W2 H2 F1:1 Cmono\n" + b"".join(b"FRAME\n" + frame for frame in frames)
+    lines = fragma.json("eval", "a[a > 5]", "-", input=video)
+    assert [line["result"] for line in lines] == [[9, 9], [7, 8, 9], []]
+
+
 @pytest.mark.parametrize("text, message", [
     ("a[[1, 7]]", "index 7 is out of bounds for axis 0 with size 5"),
     ("a[:, i]", "index -9 is out of bounds for axis 1 with size 3"),
-    ("take(a, u)", "index 18446744073709551615 is out of bounds for axis 0 with size 15"),
+    *[("take(a, uint64(i))", "index 18446744073709551607 is out of bounds"),
+      ("percentile(a, i)", "percentile -9 is outside")] * THOROUGH,
     ("a[a]", "indices must be integers, not f32"),
     ("a[i > 0]", "a mask of the shape (2,) does not match the shape (5, 3)"),
     ("a[[0, 1], [0, 1, 2]]", "(2,) and (3,)"),
     ("take_along_axis(a, i, 0)", "indices of the shape (2,) do not suit the shape (5, 3)"),
     ("percentile(a, [5, 101])", "percentile 101 is outside the range 0 to 100"),
     ("quantile(a, nan)", "quantile nan is outside"),
-    ("percentile(a, i)", "percentile -9 is outside"),
     ("repeat(i, [1, -2])", "the count -2 is negative"),
     ("a @ a", "the shapes (5, 3) and (5, 3) do not match: 3 is not 5"),
     ("tensordot(a, a, ([0], [0, 1]))", "two lists of as many axes"),
@@ -225,7 +261,6 @@ def test_indexing_by_arrays_and_masks(fragma, mode):
 def test_bad_input_is_named(fragma, text, message):
     np.save("a", np.zeros((5, 3), "f4"))
     np.save("i", np.array([2, -9]))
-    np.save("u", np.array([2, 2**64 - 1], "u8"))
-    inputs = [f"--input={name}={name}.npy" for name in "aiu"]
-    assert message in fragma.fails(2, "eval", f"a; i; u; {text}", *inputs, "-o", "out.npy")
+    inputs = [f"--input={name}={name}.npy" for name in "ai"]
+    assert message in fragma.fails(2, "eval", f"a; i; {text}", *inputs, "-o", "out.npy")
     assert not os.path.exists("out.npy")

@@ -26,11 +26,19 @@ struct task {
     char *fold_source; /* Made of --map and --combine, or read from a pipe. */
 };
 
-static const struct choice statistics[] = {
-    {"sum", FRAGMA_STAT_SUM},       {"mean", FRAGMA_STAT_MEAN},     {"min", FRAGMA_STAT_MIN},
-    {"max", FRAGMA_STAT_MAX},       {"var", FRAGMA_STAT_VAR},       {"std", FRAGMA_STAT_STD},
-    {"argmin", FRAGMA_STAT_ARGMIN}, {"argmax", FRAGMA_STAT_ARGMAX}, {"count", FRAGMA_STAT_COUNT},
-    {"nans", FRAGMA_STAT_NANS},     {"infs", FRAGMA_STAT_INFS}, {"median", STAT_MEDIAN}, {0}};
+static const struct choice statistics[] = {{"sum", FRAGMA_STAT_SUM},
+                                           {"mean", FRAGMA_STAT_MEAN},
+                                           {"min", FRAGMA_STAT_MIN},
+                                           {"max", FRAGMA_STAT_MAX},
+                                           {"var", FRAGMA_STAT_VAR},
+                                           {"std", FRAGMA_STAT_STD},
+                                           {"argmin", FRAGMA_STAT_ARGMIN},
+                                           {"argmax", FRAGMA_STAT_ARGMAX},
+                                           {"count", FRAGMA_STAT_COUNT},
+                                           {"nans", FRAGMA_STAT_NANS},
+                                           {"infs", FRAGMA_STAT_INFS},
+                                           {"median", STAT_MEDIAN},
+                                           {0}};
 
 static cJSON *json_int128(fragma_int128 value)
 {
@@ -101,8 +109,9 @@ static fragma_status add_statistics(const struct task *task, const struct item *
     const bool ranks = task->percentiles.count;
     fragma_stats stats = {.size = sizeof stats};
     if (in_one_pass || !ranks)
-        TRY(fragma_reduce(array, FRAGMA_DESC(reduce, .statistics = in_one_pass, .skip_nan = settings->skip_nan),
-                          &stats));
+        TRY(fragma_reduce(
+            array, FRAGMA_DESC(reduce, .statistics = in_one_pass, .skip_nan = settings->skip_nan),
+            &stats));
     const fragma_type type = type_of(array);
     const bool exact = type != FRAGMA_F16 && type != FRAGMA_F32 && type != FRAGMA_F64;
     for (const struct choice *choice = statistics; choice->name; choice++)
@@ -245,8 +254,9 @@ static fragma_status write_item(const struct task *task, const struct item *item
                     .skip_nan = settings->skip_nan, .axis = (fragma_collapse)settings->axis,
                     .type = result_type(task, array, output_format(output)));
     TRY(folds(settings) ? fold(task, array, &result)
-        : task->percentiles.count ? percentile_to_array(array, task->percentiles.values[0], desc, &result)
-                        : fragma_reduce_to_array(array, desc, &result));
+        : task->percentiles.count
+            ? percentile_to_array(array, task->percentiles.values[0], desc, &result)
+            : fragma_reduce_to_array(array, desc, &result));
     const fragma_status status = output_put(output, result);
     fragma_array_destroy(result);
     return status;
@@ -295,8 +305,10 @@ static fragma_status run(struct session *session, const struct arguments *argume
     struct task task = {.settings = settings,
                         .json = arguments->shared.json,
                         .several = arguments->operands.count > 1};
-    TRY(percentiles_parse(&settings->percentiles, settings->statistics & STAT_MEDIAN, &task.percentiles));
-    TRY(check_settings(settings, task.percentiles.count - task.percentiles.ends_in_median, task.json));
+    TRY(percentiles_parse(&settings->percentiles, settings->statistics & STAT_MEDIAN,
+                          &task.percentiles));
+    TRY(check_settings(settings, task.percentiles.count - task.percentiles.ends_in_median,
+                       task.json));
     if (settings->combine) {
         task.fold_source =
             format_text("FG_RESULT map(FG_VALUE value, ivec2 position) {\n#line 1 \"--map\"\n"

@@ -1,5 +1,6 @@
 /* Percentiles, quantiles and medians. Their arithmetic is in integers, so it needs no doubles. */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "graph/arguments.h"
 #include "graph/checks.h"
 #include "graph/gather.h"
@@ -11,6 +12,7 @@
 #include "graph/views.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Variants. */
 enum { SKIPS_NAN = 1, PERCENT = 2, MEDIAN = 4 };
@@ -32,36 +34,81 @@ static fragma_node *in_f64(struct builder *builder, const struct primitive *step
                      NODES(build_cast(builder, a, FRAGMA_F64), build_cast(builder, b, FRAGMA_F64)));
 }
 
-/* Refuses numbers outside the limits. Gives whether the item holds nothing else. */
-static bool check_numbers(struct call *call, int parameter, const fragma_argument *item,
-                          const struct limits *limits)
+/* From 0 to 1. Plain numbers are worked on here, which saves a pass and its compiling. */
+struct fractions {
+    fragma_node *node; /* Of f64. */
+    double *values;    /* To be freed. NULL where they are computed. */
+};
+
+/* Refuses numbers outside the limits, and appends the others. False if the item holds an array. */
+static bool read_numbers(struct call *call, int parameter, const fragma_argument *item,
+                         const struct limits *limits, double **next)
 {
     bool plain = item_as_number(item).kind != FRAGMA_ARGUMENT_NODE;
     if (item->kind == FRAGMA_ARGUMENT_LIST) {
-        for (int i = 0; i < item->count && !call->builder->status; i++)
-            plain &= check_numbers(call, parameter, &item->as.items[i], limits);
+        for (int i = 0; i < item->count; i++)
+            plain &= read_numbers(call, parameter, &item->as.items[i], limits, next);
     } else if (plain) {
         const double value = item_real(call, parameter, item);
         if (!(value >= limits->low && value <= limits->high))
             call_fail(call, parameter, "%s %.15g %s", limits->subject, value, limits->complaint);
+        *(*next)++ = value / limits->high;
     }
     return plain;
 }
 
-/* From 0 to 1, as f64. */
-static fragma_node *read_fractions(struct call *call, int parameter)
+static struct fractions read_fractions(struct call *call, int parameter)
 {
     static const struct limits percentile = {0, 100, "percentile", "is outside the range 0 to 100"};
     static const struct limits quantile = {0, 1, "quantile", "is outside the range 0 to 1"};
+    static const fragma_argument half = FRAGMA_REAL(0.5);
     struct builder *builder = call->builder;
-    const struct limits *limits = call->function->variant & PERCENT ? &percentile : &quantile;
-    fragma_node *q = build_cast(builder, argument_operand(call, parameter), FRAGMA_F64);
-    if (!builder->status &&
-        !check_numbers(call, parameter, &call->parameters[parameter].value, limits))
-        q = checked_within(call, parameter, q, limits);
-    if (q->kind == NODE_CONSTANT)
-        return build_constant(builder, FRAGMA_F64, node_value(q) / limits->high);
-    return limits == &quantile ? q : in_f64(builder, &f64_divide, q, build_real(builder, 100));
+    const int variant = call->function->variant;
+    const struct limits *limits = variant & PERCENT ? &percentile : &quantile;
+    const fragma_argument *given = variant & MEDIAN ? &half : &call->parameters[parameter].value;
+    fragma_node *q = item_operand(call, parameter, given);
+    if (item_as_number(given).kind != FRAGMA_ARGUMENT_NODE && !builder->status) {
+        double *values = calloc((size_t)node_count(q) + 1, sizeof *values), *next = values;
+        if (!values)
+            build_check(builder, FAIL_MEMORY());
+        else if (read_numbers(call, parameter, given, limits, &next))
+            return (struct fractions){build_literal(builder, FRAGMA_F64, &q->spec.dims, values),
+                                      values};
+        free(values);
+    }
+    q = checked_within(call, parameter, build_cast(builder, q, FRAGMA_F64), limits);
+    return (struct fractions){
+        limits == &quantile ? q : in_f64(builder, &f64_divide, q, build_real(builder, 100))};
+}
+
+/* Where quantiles lie in a sorted line: at a rank, and a share of the way to the next. Each has a
+ * row for each line, or one for all. */
+struct places {
+    fragma_node *ranks, *shares;
+};
+
+/* `last` is the highest rank. Overwrites the values. */
+static struct places place(struct builder *builder, struct fractions fractions, fragma_node *last)
+{
+    const struct dims row = {2, {1, node_count(fractions.node)}};
+    int64_t *ranks = fractions.values && last->kind == NODE_CONSTANT
+                         ? calloc((size_t)row.sides[1], sizeof *ranks)
+                         : NULL;
+    if (!ranks) {
+        fragma_node *exact =
+            in_f64(builder, &f64_multiply, build_reshape(builder, fractions.node, &row), last);
+        fragma_node *whole = build_cast(builder, exact, FRAGMA_I64);
+        return (struct places){whole, in_f64(builder, &f64_subtract, exact, whole)};
+    }
+    for (int64_t i = 0; i < row.sides[1]; i++) {
+        double whole;
+        fractions.values[i] = modf(fractions.values[i] * node_value(last), &whole);
+        ranks[i] = (int64_t)whole;
+    }
+    const struct places places = {build_literal(builder, FRAGMA_I64, &row, ranks),
+                                  build_literal(builder, FRAGMA_F64, &row, fractions.values)};
+    free(ranks);
+    return places;
 }
 
 /* The reduced axes go last. `dims` receives the others after those that it has. */
@@ -91,7 +138,7 @@ static fragma_node *choose(struct builder *builder, enum method method, struct r
                            fragma_node *ranks, fragma_node *share, fragma_type type)
 {
     static const struct primitive between = {
-        "between", "real_between(to_real($0), to_real($1), to_real($2))", 400, .by_bits = true};
+        "between", "real_between(to_real($0), to_real($1), to_real($2))", 800, .by_bits = true};
     const uint64_t half_bits = UINT64_C(0x3fe0000000000000);
     fragma_node *is_between = build_cast(builder, share, FRAGMA_BOOL);
     if (method == LOWER)
@@ -117,7 +164,7 @@ static fragma_node *choose(struct builder *builder, enum method method, struct r
 
 /* As (lines, fractions). `nans` counts those of each line, or is NULL. */
 static fragma_node *quantiles_of(struct call *call, fragma_node *x, int64_t lines,
-                                 fragma_node *nans, fragma_node *fractions, enum method method,
+                                 fragma_node *nans, struct fractions fractions, enum method method,
                                  fragma_type type)
 {
     struct builder *builder = call->builder;
@@ -127,12 +174,9 @@ static fragma_node *quantiles_of(struct call *call, fragma_node *x, int64_t line
         last = build_map(
             builder, &map_maximum, FRAGMA_I64, false,
             NODES(build_scaled_sum(builder, last, -1, nans), build_bits(builder, FRAGMA_I64, 0)));
-    fractions = build_reshape(builder, fractions, &(struct dims){2, {1, node_count(fractions)}});
-    fragma_node *place = in_f64(builder, &f64_multiply, fractions, last);
-    fragma_node *ranks = build_cast(builder, place, FRAGMA_I64);
-    const struct ranked ranked = build_ranked(builder, x, lines, ranks);
-    fragma_node *values =
-        choose(builder, method, ranked, ranks, in_f64(builder, &f64_subtract, place, ranks), type);
+    const struct places places = place(builder, fractions, last);
+    fragma_node *values = choose(builder, method, build_ranked(builder, x, lines, places.ranks),
+                                 places.ranks, places.shares, type);
     if (!nans || skips)
         return values;
     return build_select(builder, build_cast(builder, nans, FRAGMA_BOOL),
@@ -153,20 +197,18 @@ static fragma_node *count_nans(struct call *call, fragma_node *x, int parameter,
         &(struct dims){2, {lines, 1}});
 }
 
-static fragma_node *quantile(struct call *call)
+static fragma_node *at_fractions(struct call *call, struct fractions fractions)
 {
     struct builder *builder = call->builder;
     const bool is_median = call->function->variant & MEDIAN;
     const int axis_parameter = is_median ? 1 : 2;
     fragma_node *given = argument_array(call, 0);
-    fragma_node *fractions =
-        is_median ? build_constant(builder, FRAGMA_F64, 0.5) : read_fractions(call, 1);
     const enum method method =
         is_median ? LINEAR
                   : (enum method)argument_choice(call, 3, "linear midpoint lower higher nearest");
     const fragma_type type =
         method >= LOWER ? given->spec.type : rules_real_type(builder, &given, 1);
-    struct dims dims = fractions->spec.dims;
+    struct dims dims = fractions.node->spec.dims;
     int64_t lines;
     fragma_node *x =
         given->spec.type == FRAGMA_BOOL ? build_cast(builder, given, FRAGMA_U8) : given;
@@ -185,6 +227,14 @@ static fragma_node *quantile(struct call *call)
     x->range = given->range;
     x->precise = given->precise;
     return x;
+}
+
+static fragma_node *quantile(struct call *call)
+{
+    const struct fractions fractions = read_fractions(call, 1);
+    fragma_node *node = at_fractions(call, fractions);
+    free(fractions.values);
+    return node;
 }
 
 #define OF_MEDIAN "a, axis=None, keepdims=False"

@@ -5,7 +5,14 @@
 
 #include "base/numbers.h"
 
-enum { BIN_BITS = 3, CHUNK_SHIFT = 8, MASK_CELLS = 2, STATE_CELLS = 3, COUNT_CELLS = 2, SUM_CELLS = 4 };
+enum {
+    BIN_BITS = 3,
+    CHUNK_SHIFT = 8,
+    MASK_CELLS = 2,
+    STATE_CELLS = 3,
+    COUNT_CELLS = 2,
+    SUM_CELLS = 4
+};
 
 /* The logarithm of the fragments that take turns along a row. */
 enum { MOST_TURNS_SHIFT = 3 };
@@ -149,11 +156,13 @@ static struct store *count(const struct job *job, struct store *states, struct s
     const struct rect grid = layout_grid(store_shape(lines), LAYOUT_WORDS);
     const int rows = grid.height / job->lines;
     int turns = MOST_TURNS_SHIFT;
-    while (turns && (8 << turns > grid.width || 1 << (CHUNK_SHIFT + turns) > op->limits.max_footprint ||
-                     (int64_t)4 << (CHUNK_SHIFT + turns) > (int64_t)grid.width * rows))
+    while (turns &&
+           (8 << turns > grid.width || 1 << (CHUNK_SHIFT + turns) > op->limits.max_footprint ||
+            (int64_t)4 << (CHUNK_SHIFT + turns) > (int64_t)grid.width * rows))
         turns--;
     const int shift = choose_chunk(divide_up(grid.width, 1 << turns), rows);
-    const struct blocks chunks = {grid.width, rows, 1, 1 << (shift + turns), 1 << (CHUNK_SHIFT - shift), 1 << turns};
+    const struct blocks chunks = {
+        grid.width, rows, 1, 1 << (shift + turns), 1 << (CHUNK_SHIFT - shift), 1 << turns};
     const int width = divide_up(grid.width, chunks.across) << turns, down = blocks_down(&chunks);
     const int block = COUNT_CELLS * job->desc->count;
     const struct pass_desc pass = {

@@ -64,9 +64,9 @@ static struct store *merge_runs(struct op *op, struct store *items, struct merge
     struct store *merged = op_scratch(op, store_shape(items));
     op_pass(op,
             &(struct pass_desc){
-                .shader =
-                    op_shader(op, "order/sort_merge.glsl",
-                              "#define GROUP %d\n#define SCATTERS %d\n#define SAME_ROW %d\n", group_size(op), scatters, !merge->partner_y),
+                .shader = op_shader(op, "order/sort_merge.glsl",
+                                    "#define GROUP %d\n#define SCATTERS %d\n#define SAME_ROW %d\n",
+                                    group_size(op), scatters, !merge->partner_y),
                 .inputs = {{"own", items, LAYOUT_WORDS, footprint_computed(own_window, merge)},
                            {"other", items, LAYOUT_WORDS, footprint_computed(other_window, merge)}},
                 .outputs = {{merged, LAYOUT_WORDS, merge->share}},

@@ -52,7 +52,7 @@ def race(bench: Bench, text: str, arrays: dict[str, Pixels]) -> dict[str, float]
 
 
 def percentiles_of_file(bench: Bench, planes: int) -> Usage:
-    """The file holds each number below its count of planes equally often, so the answer is known."""
+    """Each number below the count of planes occurs equally often, so the answer is known."""
     path = bench.folder / "volume.npy"
     noise = numpy.random.default_rng(1).integers(0, planes, PLANE)
     with path.open("wb") as file:
