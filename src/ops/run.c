@@ -181,8 +181,10 @@ static void copy_result(struct run *run, struct store *drawn, struct store *resu
 static void add_steps(struct run *run)
 {
     struct wired_kernel *wired = calloc((size_t)run->kernel_count, sizeof *wired);
-    if (!op_check(&run->op, wired ? FRAGMA_OK : FAIL_MEMORY()))
+    if (!wired) {
+        op_check(&run->op, FAIL_MEMORY());
         return;
+    }
     for (int k = 0; k < run->kernel_count; k++)
         run_wire_kernel(run, k, &wired[k]);
     if (!run->op.status)
