@@ -18,7 +18,8 @@ from pathlib import Path
 STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp"}
 # GLES has no doubles, and never stores in place.
 GL_ONLY = {"f64.glsl", "strip.glsl", "fold_cells.glsl", "prelude_decode.glsl",
-           "prelude_output.glsl", "prelude_packed.glsl", "prelude_widened.glsl"}
+           "prelude_output.glsl", "prelude_packed.glsl", "prelude_widened.glsl",
+           "across.glsl", "strips.glsl", "tally.glsl", "columns.glsl"}
 BATCH = 100  # Starting glslang costs far more than one shader does.
 
 

@@ -10,7 +10,7 @@
  * stays accurate. */
 enum { FOLD_FAN = 32 };
 
-/* On a software device, the first level of a large array reads whole cells. */
+/* Where passes store in place, the first level of a large array reads whole cells. */
 enum {
     LEAST_GROUP = 8, /* Elements that are read at once. A fragment takes FOLD_FAN such groups. */
     MOST_GROUP_BYTES = 128,
@@ -99,7 +99,7 @@ static struct store *fold_cells(struct fold *fold, struct store *source)
 {
     struct op *op = fold->op;
     const struct shape shape = fold->input;
-    if (!op->limits.software || fold->options->axis == FRAGMA_COLLAPSE_Y ||
+    if (!op->limits.in_place || fold->options->axis == FRAGMA_COLLAPSE_Y ||
         shape.width < SHORTEST_ROW || (int64_t)shape.width * shape.height < FEWEST_ELEMENTS ||
         op_prefers_pixels(op, source))
         return NULL;

@@ -198,10 +198,9 @@ static bool sum_columns(struct op *op, struct store *source, struct records *rec
     const struct shape shape = store_shape(source);
     const struct rect grid = layout_grid(shape, LAYOUT_WORDS);
     const int length = (int)CLAMP(rect_area(grid) / CELLS / ENOUGH_FRAGMENTS, SHORTEST, LONGEST);
-    if (!op->limits.in_place || op->limits.glsl->es || shape.type != FRAGMA_F32 ||
-        grid.width < CELLS || grid.height < SHORTEST || grid.height > INT32_MAX / 2 ||
-        rect_area(grid) < FEWEST_CELLS || op_prefers_pixels(op, source) ||
-        CELLS * length > op->limits.max_footprint)
+    if (!op->limits.in_place || shape.type != FRAGMA_F32 || grid.width < CELLS ||
+        grid.height < SHORTEST || grid.height > INT32_MAX / 2 || rect_area(grid) < FEWEST_CELLS ||
+        op_prefers_pixels(op, source) || CELLS * length > op->limits.max_footprint)
         return false;
     records->grid =
         (struct tree_grid){shape.width, divide_up(shape.height, length), shape.channels};

@@ -28,8 +28,8 @@ bool strip_columns_plan(const struct axis *axis, struct shape source, struct str
 
 struct shape strip_columns_shape(const struct strip_columns *columns);
 
-/* Writes a row of the table into zeros. `columns` is a strip_columns. */
-void strip_columns_fill(void *columns, int64_t row, void *cells);
+/* Writes a row of the table into zeros. `plan` is a strip_columns. */
+void strip_columns_fill(void *plan, int64_t row, void *cells);
 
 /* The table has a row for each strip of `height` outputs, which lists its steps.
  *

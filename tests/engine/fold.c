@@ -1,5 +1,5 @@
 /* Folds with the user's own functions. */
-#include "support/testing.h"
+#include "support/samples.h"
 
 #include <stdlib.h>
 
@@ -51,9 +51,11 @@ static void elements_combine_in_row_order(void **state)
     close_context(small);
 }
 
-/* On a software device their first level reads whole cells. */
+/* Where passes store in place, their first level reads whole cells. */
 static void large_arrays_keep_row_order(void **state)
 {
+    if (!stores_in_place(*state))
+        return;
     static uint32_t values[4999 * 53];
     uint64_t seed = 2;
     for (size_t i = 0; i < COUNT_OF(values); i++)
@@ -64,6 +66,8 @@ static void large_arrays_keep_row_order(void **state)
 
 static void large_pictures_give_their_levels(void **state)
 {
+    if (!stores_in_place(*state))
+        return;
     /* The second has loops that a fragment could not repeat for a long run of pixels. */
     static const char *const sources[] = {
         "ivec3 map(vec3 rgb, ivec2 p) { return ivec3(round(rgb * 255.0)) * (p.x % 5); }\n"

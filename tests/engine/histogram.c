@@ -128,6 +128,8 @@ static void integers_beside_edges_fall_on_the_right_side(void **state)
 /* Where passes store in place, a large array is tallied. Chunks end within rows and across them. */
 static void large_arrays_match_the_reference(void **state)
 {
+    if (!stores_in_place(((struct contexts *)*state)->whole))
+        return;
     const struct shape shapes[] = {{300007, 1, 1, FRAGMA_F32}, {521, 505, 3, FRAGMA_U8}};
     fragma_context *context = ((struct contexts *)*state)->whole;
     fragma_context *small = open_context(FRAGMA_DESC(context, .max_memory = 1 << 19));

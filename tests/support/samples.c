@@ -1,5 +1,7 @@
 #include "support/samples.h"
 
+#include "engine/op.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +101,14 @@ int teardown_contexts(void **state)
     close_context(contexts->whole);
     free(contexts);
     return 0;
+}
+
+bool stores_in_place(fragma_context *context)
+{
+    struct op op;
+    assert_ok(op_begin(&op, context, NULL));
+    assert_ok(op_end(&op));
+    return op.limits.in_place;
 }
 
 bool is_exhaustive(void)

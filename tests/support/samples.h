@@ -30,6 +30,9 @@ struct contexts {
 int setup_contexts(void **state);
 int teardown_contexts(void **state);
 
+/* Large arrays have passes of their own where this holds, and only take longer elsewhere. */
+bool stores_in_place(fragma_context *context);
+
 /* Whether FRAGMA_TEST_EXHAUSTIVE asks for the cases that take long to compile. */
 bool is_exhaustive(void);
 

@@ -62,7 +62,7 @@ static void filters_have_names(void **state)
     assert_null(fragma_filter_name(FRAGMA_FILTER_LANCZOS3 + 1));
 }
 
-static void assert_within(struct span span, int fragment, int64_t first, int64_t end)
+static void assert_within(struct span span, int fragment, int first, int end)
 {
     assert_true(first >= floor(fragment * span.scale - span.before));
     assert_true(end <= ceil((fragment + 1) * span.scale + span.after));
