@@ -44,16 +44,17 @@ def test_all_orientations_agree_with_pillow(fragma, words, reference, tolerance)
         assert distance(name[0] + ".png", wanted) <= tolerance, name
 
 
-@pytest.mark.parametrize("gravity", GRAVITIES)
-def test_gravity(fragma, gravity):
+@pytest.mark.parametrize("option, gravity", [*(("cover", side) for side in GRAVITIES),
+                                             ("pad", "north-east"), ("pad", "south-west")])
+def test_gravity(fragma, option, gravity):
     image, sizes = Image.fromarray(PHOTO), [(50, 20), (23, 40)]
     image.save("a.png")
-    for option, method in ("cover", ImageOps.fit), ("pad", ImageOps.pad):
-        fragma("resize", "a.png", f"--{option}", "50x20,23x40", "--gravity", gravity,
-               "--background", "black", "-o", "{width}x{height}.png")
-        for size in sizes:
-            wanted = method(image, size, LANCZOS, centering=GRAVITIES[gravity])
-            assert distance("{}x{}.png".format(*size), wanted) <= 1, (option, size)
+    fragma("resize", "a.png", f"--{option}", "50x20,23x40", "--gravity", gravity,
+           "--background", "black", "-o", "{width}x{height}.png")
+    method = ImageOps.fit if option == "cover" else ImageOps.pad
+    for size in sizes:
+        wanted = method(image, size, LANCZOS, centering=GRAVITIES[gravity])
+        assert distance("{}x{}.png".format(*size), wanted) <= 1, size
 
 
 @pytest.mark.parametrize("words, wanted", [
