@@ -258,6 +258,10 @@ void op_hand_out(struct op *op, struct store *store, const struct array_spec *sp
 /* A store as an array, for the caller to destroy, that public operations can read on `op->job`. */
 fragma_array *op_lend(struct op *op, struct store *store, const struct array_spec *spec);
 
+/* Makes fragma_job_submit() refuse the job, since this operation holds only for the data as it is
+ * now. `name` is static. */
+void op_forbid_submitting(struct op *op, const char *name);
+
 /* The passes that the job holds so far. */
 int op_pass_count(const struct op *op);
 

@@ -243,6 +243,9 @@ static fragma_status run(fragma_context *context, fragma_job *job, struct result
     struct computation computation = {.explanation = explanation};
     TRY(op_begin(&computation.op, context, job));
     record(&computation, results);
+    for (int i = 0; i < results->count; i++)
+        if (results->nodes[i]->settled)
+            op_forbid_submitting(&computation.op, "a selection whose size depends on the data");
     vertices_free(&computation.vertices);
     free(computation.tasks);
     return op_end(&computation.op);

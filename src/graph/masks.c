@@ -17,6 +17,7 @@ fragma_node *build_now(struct builder *builder, fragma_node *node)
     fragma_node *input = build_input(builder, array);
     input->range = node->range;
     input->precise = node->precise;
+    input->settled = true;
     return input;
 }
 

@@ -21,6 +21,7 @@ fragma_node *node_create(enum node_kind kind, const struct array_spec *spec,
     for (int i = 0; i < count; i++) {
         node->operands[i] = fragma_node_retain(operands[i]);
         node->precise |= operands[i]->precise;
+        node->settled |= operands[i]->settled;
     }
     return node;
 }

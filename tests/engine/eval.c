@@ -82,10 +82,25 @@ static void a_node_has_its_own_copy_of_a_kernel(void **state)
     fragma_node_destroy(node);
 }
 
+static void a_result_whose_size_depends_on_the_data_cannot_be_submitted(void **state)
+{
+    fragma_array *a = make_array(*state, (struct shape){4, 1, 1, FRAGMA_F32}, (float[]){1, 5, 2, 7});
+    fragma_array *result;
+    fragma_job *job;
+    assert_ok(fragma_job_create(*state, &job));
+    assert_ok(fragma_evaluate(
+        *state, "sum(a[a > 3])",
+        FRAGMA_DESC(eval, .job = job, .inputs = (fragma_input[]){{"a", a}, {0}}), &result));
+    assert_fails(fragma_job_submit(job), FRAGMA_ERROR_UNSUPPORTED, "size depends on the data");
+    assert_ok(fragma_job_wait(job));
+    assert_values(result, (double[]){12}, 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(one_call_computes_a_text),
                                        cmocka_unit_test(named_values_follow_their_input),
+cmocka_unit_test(a_result_whose_size_depends_on_the_data_cannot_be_submitted),
                                        cmocka_unit_test(a_node_has_its_own_copy_of_a_kernel)};
     return cmocka_run_group_tests(tests, setup_context, teardown_context);
 }

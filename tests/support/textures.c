@@ -21,8 +21,11 @@ fragma_context *host_adopt(struct host *host, int kind, const fragma_context_des
     host_open(host, kind == HOST_GLES_3_0 ? PROFILE_ES : (enum profile)kind);
     disguised = host;
     fragma_context *context;
+    fragma_context_desc chosen = desc ? *desc : (fragma_context_desc){.size = sizeof chosen};
+    if (kind == HOST_GLES_3_0) /* It has no other, whatever the environment asks for. */
+        chosen.pass_style = FRAGMA_PASS_STYLE_FRAGMENT;
     assert_ok(fragma_context_adopt(
-        FRAGMA_DESC(adopt, .loader = kind == HOST_GLES_3_0 ? load_as_old : host->loader), desc,
+        FRAGMA_DESC(adopt, .loader = kind == HOST_GLES_3_0 ? load_as_old : host->loader), &chosen,
         &context));
     return context;
 }

@@ -22,12 +22,14 @@ static fragma_status check_submittable(fragma_job *job)
     if (job->state == JOB_RUNNING || job->state == JOB_ENDED)
         return FAIL(FRAGMA_ERROR_ARGUMENT,
                     "a job that was stepped or waited for before any submission runs only once");
-    for (const struct task *task = job->tasks; task < job->tasks + job->task_count; task++)
-        if (name_if_waiting(task))
-            return FAIL(FRAGMA_ERROR_UNSUPPORTED,
-                        "%s needs the host in the middle of the job. Such a job cannot be "
-                        "submitted: step it, or wait for it",
-                        name_if_waiting(task));
+    const char *name = job->runs_once;
+    for (size_t i = 0; i < job->task_count && !name; i++)
+        name = name_if_waiting(&job->tasks[i]);
+    if (name)
+        return FAIL(FRAGMA_ERROR_UNSUPPORTED,
+                    "%s needs the host in the middle of the job. Such a job cannot be submitted: "
+                    "step it, or wait for it",
+                    name);
     /* Submissions point to their tasks, which must not move when a result is lent. */
     return RESERVE(job->tasks, job->task_capacity, job->task_count + job->store_count);
 }

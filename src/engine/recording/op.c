@@ -239,6 +239,12 @@ fragma_array *op_lend(struct op *op, struct store *store, const struct array_spe
     return array;
 }
 
+void op_forbid_submitting(struct op *op, const char *name)
+{
+    if (!op->status)
+        op->job->runs_once = name;
+}
+
 int op_pass_count(const struct op *op)
 {
     int count = 0;

@@ -43,6 +43,7 @@ struct fragma_job {
     size_t task_capacity, store_capacity, shader_capacity, allocation_capacity;
     struct argument *arguments; /* The latest. */
     uint64_t recorded;          /* The context's stamp after the last call was added. */
+    const char *runs_once;      /* Names work that keeps it from being submitted, or is NULL. */
     bool computes;              /* It holds more than reads. */
 
     size_t current; /* The task. */
