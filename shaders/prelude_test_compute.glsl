@@ -7,7 +7,7 @@ uniform int fg_test_phase; // Negative while main() runs.
 layout(std430, binding = 1) buffer fg_test_block
 {
     uvec4 fg_kept_report[2];
-    ivec4 fg_wanted_groups; // The last is 1 if there is a dispatch.
+    ivec4 fg_wanted_groups; // The last is 1 if there is a dispatch, and -1 after a misplaced expectation.
 };
 
 void fg_dispatch(ivec3 groups) { fg_wanted_groups = ivec4(groups, 1); }
@@ -30,4 +30,10 @@ void fg_suspend_test()
 {
     fg_kept_report[0] = fg_report[0];
     fg_kept_report[1] = fg_report[1];
+}
+
+void fg_end_main()
+{
+    if (fg_report[0].x > 0u)
+        fg_wanted_groups.w = -1;
 }

@@ -87,6 +87,7 @@ struct storage {
     int references;
     size_t size;
     void *bytes;
+    bool sets_length; /* Its size is not rounded up as a driver rounds that of a block. */
 };
 
 enum { STORAGE_IMAGE_HEADER = 4 }; /* The words before an image's first. */

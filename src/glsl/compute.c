@@ -17,7 +17,7 @@ enum { TEST_LENGTH = 1024 }; /* Of an array without a size, where no pragma give
 
 /* By what follows the channels in a format's name. */
 static const struct image_format {
-    const char *suffixes;
+    const char *suffix;
     fragma_type type;
     const char *from_word, *to_word;
 } formats[] = {
@@ -25,8 +25,12 @@ static const struct image_format {
     {"16f", FRAGMA_F16, "unpackHalf2x16(x).x", "packHalf2x16(vec2(x, 0.0))"},
     {"8", FRAGMA_U8, "(float(x) / 255.0)", "uint(clamp(x, 0.0, 1.0) * 255.0 + 0.5)"},
     {"16", FRAGMA_U16, "(float(x) / 65535.0)", "uint(clamp(x, 0.0, 1.0) * 65535.0 + 0.5)"},
-    {"8i 16i 32i", FRAGMA_I32, "(x)", "(x)"},
-    {"8ui 16ui 32ui", FRAGMA_U32, "(x)", "(x)"},
+    {"8i", FRAGMA_I32, "(x)", "clamp(x, -128, 127)"},
+    {"16i", FRAGMA_I32, "(x)", "clamp(x, -32768, 32767)"},
+    {"32i", FRAGMA_I32, "(x)", "(x)"},
+    {"8ui", FRAGMA_U32, "(x)", "min(x, 255u)"},
+    {"16ui", FRAGMA_U32, "(x)", "min(x, 65535u)"},
+    {"32ui", FRAGMA_U32, "(x)", "(x)"},
 };
 
 static bool mentions(struct span span, const char *text)
@@ -95,6 +99,7 @@ void compute_recognise(struct reading *reading)
         word_of(unit, variables[i])->rename = word_format(unit, "fg_own_%s", variables[i]);
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         word_of(unit, functions[i])->rename = word_format(unit, "fg_%s", functions[i]);
+    word_of(unit, "memoryBarrierImage")->rename = word_of(unit, "memoryBarrierBuffer");
     text_add(&reading->globals, embedded_text("prelude_groups.glsl"));
     add_output(reading, token_of(reading, "fg_image"), "fg_location_0",
                (struct source_output){.type = FRAGMA_F32, .channels = 4});
@@ -175,7 +180,7 @@ static const struct image_format *find_format(struct span qualifiers, int *chann
         for (*channels = 0; *channels < 4 && name[*channels] == "rgba"[*channels];)
             ++*channels;
         for (size_t i = 0; i < COUNT_OF(formats) && *channels; i++)
-            if (list_has(formats[i].suffixes, name + *channels))
+            if (strcmp(formats[i].suffix, name + *channels) == 0)
                 return &formats[i];
     }
     return NULL;
@@ -305,7 +310,7 @@ void compute_finish(struct reading *reading)
                 unit,
                 "if (fg_test_phase < 0) {\n%s} else if (gl_LocalInvocationIndex == 0u) {\n"
                 "fg_resume_test();\nif (fg_test_phase == 0) {\n%s}\n%sfg_suspend_test();\n}\n",
-                word_of(unit, "main")->uses ? "fg_own_main();\n" : "",
+                word_of(unit, "main")->uses ? "fg_own_main();\nfg_end_main();\n" : "",
                 defaults->length ? defaults->data : "", reading->entry)
                 ->text;
     reading->entry = word_format(unit, "if (fg_tile.z > 0) {\n%s}\n", reading->entry)->text;

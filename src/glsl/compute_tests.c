@@ -11,11 +11,24 @@ static void open_phase(struct rewriter *rewriter, int phase)
                  word_format(rewriter->unit, "if ( fg_test_phase == %d ) {", phase)->text);
 }
 
+/* A local `const` may also be a value that was read from a buffer, which a dispatch can change. */
+static bool is_constant(struct span all, struct span statement)
+{
+    bool constant = span_is(statement, 0, "const");
+    for (size_t at = span_find(statement, 0, "="); constant && at < statement.count; at++) {
+        const struct word *word = statement.items[at].word;
+        constant = word->kind != WORD_NAME || word->is_type;
+        for (size_t i = 2; !constant && all.items + i < statement.items; i++)
+            constant = all.items[i].word == word && span_is(all, i - 2, "const");
+    }
+    return constant;
+}
+
 /* Gives the number of dispatches. The constants that a test starts with serve all of its phases. */
 static int split_test(struct rewriter *rewriter, const struct statement *body)
 {
     const struct statement *at = body->child;
-    while (at && span_is(at->whole, 0, "const"))
+    while (at && is_constant(span_of(rewriter->tokens), at->whole))
         at = at->next;
     if (!at)
         return 0;

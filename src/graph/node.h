@@ -115,7 +115,8 @@ struct fragma_node {
     struct range range;
     bool weak;    /* A constant that takes its type from what it meets. */
     bool precise; /* It comes from f64 data or wide integers, so real work on it is in f64. */
-    bool settled; /* It rests on data that was read as it was built, so it holds only for that data. */
+    bool settled; /* It rests on data that was read as it was built, so it holds only for that data.
+                   */
     union node_payload as;
     fragma_node *next_doomed; /* While it is being destroyed. */
     int operand_count;

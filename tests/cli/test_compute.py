@@ -1,4 +1,5 @@
 """Users' own compute shaders: mpv's COMPUTE passes and storage, and tests of compute shaders."""
+import json
 import struct
 from pathlib import Path
 
@@ -194,6 +195,7 @@ void test_inverts() { values[1] = 2.5; fg_dispatch(2); }
 
 @pytest.mark.parametrize("text, words", [
     ("void test_a() { for (int i = 0; i < 2; i++) fg_dispatch(1); }", "outside loops"),
+    ("void test_a() { const uint n = result.calls; fg_dispatch(1); fg_expect(n == 16u); }", "`n'"),
     ("void test_a() { main(); }", "fg_dispatch(GROUPS)"),
     ("#pragma fragma test_size(valves, 4)\nvoid test_a() {}", "'valves' is no buffer"),
     ("void test_a() { fg_dispatch(70000); }", "70000x1x1 work groups")])
@@ -202,3 +204,22 @@ def test_a_mistake_in_a_compute_test_is_named(fragma, text, words):
     Path("a.test.glsl").write_text('#include "sum.comp"\n' + text)
     result = fragma.run("test", "a.test.glsl")
     assert result.returncode and words in result.stderr + result.stdout.decode()
+
+
+def test_short_files_and_narrow_images_hold_what_they_can_and_main_no_expectation(fragma):
+    np.save("three.npy", np.ones(3, "f4"))
+    Path("a.test.glsl").write_text("""layout(local_size_x = 1) in;
+buffer Given { float data[]; };
+layout(r8ui) uniform uimage2D bytes;
+#pragma fragma test_input(data, "three.npy")
+void main() { fg_expect(false); }
+void test_sizes() {
+    imageStore(bytes, ivec2(1), uvec4(300u));
+    memoryBarrierImage();
+    fg_expect(imageLoad(bytes, ivec2(1)).x == 255u);
+    fg_expect(data.length() == 3);
+}
+void test_main() { fg_dispatch(1); fg_expect(true); }
+""")
+    sizes, main = map(json.loads, fragma.run("test", "a.test.glsl", "--json").stdout.splitlines())
+    assert sizes["passed"] and "main() of a compute shader" in main["message"]

@@ -84,7 +84,8 @@ static void a_node_has_its_own_copy_of_a_kernel(void **state)
 
 static void a_result_whose_size_depends_on_the_data_cannot_be_submitted(void **state)
 {
-    fragma_array *a = make_array(*state, (struct shape){4, 1, 1, FRAGMA_F32}, (float[]){1, 5, 2, 7});
+    fragma_array *a =
+        make_array(*state, (struct shape){4, 1, 1, FRAGMA_F32}, (float[]){1, 5, 2, 7});
     fragma_array *result;
     fragma_job *job;
     assert_ok(fragma_job_create(*state, &job));
@@ -98,9 +99,10 @@ static void a_result_whose_size_depends_on_the_data_cannot_be_submitted(void **s
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(one_call_computes_a_text),
-                                       cmocka_unit_test(named_values_follow_their_input),
-cmocka_unit_test(a_result_whose_size_depends_on_the_data_cannot_be_submitted),
-                                       cmocka_unit_test(a_node_has_its_own_copy_of_a_kernel)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_call_computes_a_text),
+        cmocka_unit_test(named_values_follow_their_input),
+        cmocka_unit_test(a_result_whose_size_depends_on_the_data_cannot_be_submitted),
+        cmocka_unit_test(a_node_has_its_own_copy_of_a_kernel)};
     return cmocka_run_group_tests(tests, setup_context, teardown_context);
 }

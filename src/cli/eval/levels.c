@@ -154,8 +154,9 @@ static fragma_status convert_for_file(fragma_context *context,
         return levels_convert(context, type, node);
     if (destination->format == FRAGMA_FORMAT_TIFF && !destination->type && is_float(own) &&
         !is_float(type))
-        print_notice("%s gets the input's %s, so values are rounded and clipped; --type f32 keeps them",
-                     destination->path, fragma_type_name(type));
+        print_notice(
+            "%s gets the input's %s, so values are rounded and clipped; --type f32 keeps them",
+            destination->path, fragma_type_name(type));
     if (own == FRAGMA_BOOL && is_level(type))
         return apply(context, "astype(x, type) * top", type, 0, greatest_of(type), node);
     const uint64_t top = type == FRAGMA_U16 ? stretched_top(destination->picture) : 0;

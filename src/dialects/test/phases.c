@@ -59,7 +59,9 @@ static fragma_status read_block(fragma_array *array, const struct source_storage
             "%s holds %s, and buffer %s takes a file's bytes as they are: save it as a .npy "
             "of f32, i32 or u32",
             declared->test_file, fragma_type_name(type), declared->name);
-    return read_bytes(array, storage);
+    TRY(read_bytes(array, storage));
+    (*storage)->sets_length = true;
+    return FRAGMA_OK;
 }
 
 static fragma_status load(const struct source_storage *declared, const fragma_test_desc *desc,
@@ -135,6 +137,10 @@ static fragma_status run_phases(const fragma_kernel *kernel, const fragma_input 
             return FAIL(FRAGMA_ERROR_ARGUMENT, "fg_dispatch cannot run %d groups", least);
         if (least)
             TRY(run_phase(kernel, inputs, &all, choice, -1));
+        memcpy(progress, one.storage[0]->bytes, sizeof *progress);
+        if (progress->dispatches < 0)
+            return FAIL(FRAGMA_ERROR_SHADER,
+                        "main() of a compute shader reached an expectation; only tests have those");
     }
 }
 
@@ -145,10 +151,13 @@ fragma_status phases_run(const fragma_kernel *kernel, const fragma_input *inputs
     struct work_groups one = {.counts = {1, 1, 1}};
     struct progress progress = {0};
     fragma_status status = FRAGMA_OK;
-    for (int i = 0; i < MAX_STORAGE && fixtures->storage[i] && !status; i++)
-        if (!(one.storage[i] =
-                  storage_create(fixtures->storage[i]->bytes, fixtures->storage[i]->size)))
+    for (int i = 0; i < MAX_STORAGE && fixtures->storage[i] && !status; i++) {
+        one.storage[i] = storage_create(fixtures->storage[i]->bytes, fixtures->storage[i]->size);
+        if (one.storage[i])
+            one.storage[i]->sets_length = fixtures->storage[i]->sets_length;
+        else
             status = FAIL_MEMORY();
+    }
     if (!status)
         status = run_phases(kernel, inputs, one, choice, &progress);
     fixtures_release(after);

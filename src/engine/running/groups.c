@@ -25,6 +25,8 @@ fragma_status groups_upload(fragma_context *context, const struct bound_pass *pa
         buffers->sizes[i] = from->size;
         TRY(storage_buffer_fill(&context->device, &pass->compiled->program, i + 1, from->bytes,
                                 &buffers->sizes[i], &buffers->names[i]));
+        if (from->sets_length && from->size && round_up(from->size, 16) >= buffers->sizes[i])
+            buffers->sizes[i] = from->size;
     }
     return FRAGMA_OK;
 }
@@ -32,7 +34,8 @@ fragma_status groups_upload(fragma_context *context, const struct bound_pass *pa
 void groups_bind(const struct group_buffers *buffers)
 {
     for (int i = 0; i < MAX_STORAGE && buffers->names[i]; i++)
-        state_bind_storage(&buffers->context->device.state, i + 1, buffers->names[i], 0, 0);
+        state_bind_storage(&buffers->context->device.state, i + 1, buffers->names[i], 0,
+                           (int64_t)buffers->sizes[i]);
 }
 
 fragma_status groups_download(const struct bound_pass *pass, const struct group_buffers *buffers)
@@ -48,12 +51,13 @@ fragma_status groups_download(const struct bound_pass *pass, const struct group_
     }
     for (int i = 0; i < MAX_STORAGE && read[i]; i++) {
         struct storage *own = dispatch->groups.storage[i];
-        const struct storage fresh = {own->references, read[i]->size, read[i]->bytes};
+        const struct storage fresh = {own->references, read[i]->size, read[i]->bytes,
+                                      own->sets_length};
         if (status) {
             storage_release(read[i]);
             continue;
         }
-        *read[i] = (struct storage){1, own->size, own->bytes};
+        *read[i] = (struct storage){1, own->size, own->bytes, own->sets_length};
         dispatch->before[i] = read[i];
         *own = fresh;
     }

@@ -119,6 +119,12 @@ void style_run(struct device *device, const struct bound_pass *pass, struct tile
         dispatch_barrier(device);
 }
 
+void style_begin(struct device *device, const struct bound_pass *pass)
+{
+    if (style_of(pass) == STYLE_COMPUTE)
+        dispatch_barrier(device);
+}
+
 void style_finish(struct device *device, const struct bound_pass *pass)
 {
     if (style_of(pass) != STYLE_DRAW)

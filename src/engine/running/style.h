@@ -13,6 +13,9 @@ struct tile {
     bool first; /* Nothing of the outputs has been written, and all will be. */
 };
 
+/* Before the first tile. Earlier draws may still be reading a texture that is to be stored into. */
+void style_begin(struct device *device, const struct bound_pass *pass);
+
 /* The tile is the last draw of the submission. The two are apart so that errors can be taken
  * between them, since after a failure the framebuffer might still be the host's. */
 void style_bind(struct device *device, const struct bound_pass *pass, struct tile tile,

@@ -65,7 +65,9 @@ static struct outcome make_ready(struct tiler *tiler, struct queue *queue)
 {
     struct compiled *compiled = tiler->pass.compiled;
     struct shader *shader = tiler->pass.task->pass.shader;
-    if (compiled->program.ready && pass_is_warm(&tiler->pass))
+    /* Storage is not on the device yet, and no shader may run without its buffers. */
+    if (compiled->program.ready &&
+        (pass_is_warm(&tiler->pass) || task_has_storage(tiler->pass.task)))
         return DONE;
     queue_flush(queue);
     if (queue->mode == RUN_PREPARE) {
@@ -115,6 +117,8 @@ static fragma_status draw_tile(struct tiler *tiler, struct queue *queue, struct 
     if (task_has_storage(pass->task) && !tiler->buffers.context)
         TRY(groups_upload(queue->context, pass, &tiler->buffers));
     groups_bind(&tiler->buffers);
+    if (!tiler->drawn)
+        style_begin(&queue->context->device, pass);
     TRY(queue_open(queue));
     struct draw *draw =
         queue_add_draw(queue, (struct draw){pass->task, pass->compiled, rect_area(tile.texels),
