@@ -15,7 +15,7 @@ uniform int fg_target_depth;
 uniform int fg_step_number;
 uniform int fg_fold_shift;
 uniform int fg_zero;
-uniform bool fg_audit;
+uniform bool fg_keeps_faults;
 
 // Inside a loop or a branch llvmpipe reads a uniform anew for each lane, which takes half as long
 // as a fetch. So those that loops need are held in variables, through sums: a copy would be undone.

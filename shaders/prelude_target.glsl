@@ -55,7 +55,7 @@ void fg_finish()
     if (fg_faulty && !fg_spare)
         fg_fault_flags[fg_fault_flag] = 1u;
 #elif FG_GUARD_LOOPS || FG_GUARD_REACH
-    if (fg_faulty != fg_audit)
+    if (fg_faulty != fg_keeps_faults)
         discard;
 #endif
 }

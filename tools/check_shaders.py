@@ -32,8 +32,6 @@ def split_captures(folders: list[Path]) -> dict[Path, str]:
             name = f"{hashlib.sha1(text.encode()).hexdigest()[:12]}.{STAGES[stage]}"
             shaders.setdefault(name, (capture.with_name(name), text))
     for path, text in shaders.values():
-        if "#extension GL_ARB_gpu_shader5" in text:  # glslang lacks this one of its keywords.
-            text = re.sub(r"\bprecise\b", "", text)
         # glslang takes this extension, but not the keyword that it brings.
         if "#extension GL_ARB_gpu_shader5" in text:
             text = re.sub(r"\bprecise\b", "", text)

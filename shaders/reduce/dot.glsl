@@ -59,7 +59,7 @@ int quick_dot(out uvec4 sum)
 #if PIXELS
         add_product(SERIES_VALUE(a, turn, A_TYPE), SERIES_VALUE(b, turn, B_TYPE));
 #else
-        ivec2 cell = ivec2(first + (turn << series_weave_shift), series_start.y);
+        ivec2 cell = ivec2(first + (turn << series_interleave_shift), series_start.y);
         uvec4 left = fg_at(a, cell), right = fg_at(b, cell);
         FG_UNROLL(i, TURN, add_product(value_in_cell(left, i * BYTES, A_TYPE),
                                        value_in_cell(right, i * BYTES, B_TYPE)))

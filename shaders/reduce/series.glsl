@@ -7,14 +7,14 @@
 uniform ivec2 extent; // In elements.
 uniform int channels;
 uniform int series_length;
-uniform int turn_shift, weave_shift; // The turn and the weave, as powers of two.
+uniform int turn_shift, interleave_shift; // The turn and the interleave, as powers of two.
 uniform bool down;
 
 ivec2 series_start;
 int series_channel, series_count;
 
 // What loops need of the uniforms, held in variables for the reason given in prelude.glsl.
-int series_channels, series_turn_mask, series_weave_shift;
+int series_channels, series_turn_mask, series_interleave_shift;
 ivec2 series_direction;
 
 // Chooses the series behind column `x` of this fragment's row of records.
@@ -22,18 +22,18 @@ void series_begin(int x)
 {
     series_channels = channels + fg_held_zero;
     series_turn_mask = (1 << turn_shift) - 1;
-    series_weave_shift = weave_shift + fg_held_zero;
+    series_interleave_shift = interleave_shift + fg_held_zero;
     series_direction = ivec2(!down, down);
 
     ivec2 block = fg_divide(x, channels);
-    int strand = block.x & (1 << weave_shift) - 1;
+    int strand = block.x & (1 << interleave_shift) - 1;
     series_channel = block.y;
     series_start = down ? ivec2(block.x, fg_pos().y * series_length)
                         : ivec2((block.x - strand) * series_length + (strand << turn_shift),
                                 fg_pos().y);
     ivec2 left = extent - series_start;
-    int turns = left.x >> turn_shift + weave_shift;
-    int last_turn = min(left.x - (turns << turn_shift + weave_shift), 1 << turn_shift);
+    int turns = left.x >> turn_shift + interleave_shift;
+    int last_turn = min(left.x - (turns << turn_shift + interleave_shift), 1 << turn_shift);
     // Drivers also run fragments just past the target's edge, where nothing is left.
     series_count = clamp(down ? left.y : (turns << turn_shift) + last_turn, 0, series_length);
 }
@@ -42,7 +42,7 @@ void series_begin(int x)
 ivec2 series_step(int index)
 {
     int within = index & series_turn_mask;
-    return series_direction * ((index - within << series_weave_shift) + within);
+    return series_direction * ((index - within << series_interleave_shift) + within);
 }
 
 // The cell that holds a value, and in z its offset there. A whole row's bytes may not fit an int.

@@ -55,7 +55,7 @@ uvec2 value_in_element(uint word, uint next, int shift)
 
 void read_batch(int batch, out uvec2 values[BATCH])
 {
-    int first = (int(uint(series_start.x) / uint(BATCH)) + (batch << series_weave_shift)) * CELLS;
+    int first = (int(uint(series_start.x) / uint(BATCH)) + (batch << series_interleave_shift)) * CELLS;
     uvec4 cells[CELLS];
     for (int i = 0; i < CELLS; i++)
         cells[i] = fg_at(source, ivec2(first + i, series_start.y));

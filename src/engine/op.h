@@ -33,7 +33,7 @@ enum layout {
     /* A cell is 16 bytes of a row as it lies in memory: a uvec4 of little-endian words. The rest of
      * a row's last cell holds anything, NaN included. On llvmpipe this is the fast layout: a fetch
      * costs the same whatever its size, and host memory is read in place. */
-    LAYOUT_WORDS
+    LAYOUT_PACKED
 };
 
 enum {
@@ -59,7 +59,7 @@ struct pass_input {
     enum levels levels;     /* The engine's own. */
 };
 
-/* In LAYOUT_WORDS a fragment may write a block of cells, in row order, through an array output of
+/* In LAYOUT_PACKED a fragment may write a block of cells, in row order, through an array output of
  * block_x * block_y elements. */
 struct pass_output {
     struct store *store;
@@ -127,7 +127,7 @@ struct pass_desc {
      * or folded. For large built-in shaders that only fetch. */
     bool any_storage;
     /* The shader writes its blocks by itself, through the functions of shaders/prelude_store.glsl,
-     * so they may be of any size. Its outputs are in LAYOUT_WORDS. Needs `op_limits.in_place`. */
+     * so they may be of any size. Its outputs are in LAYOUT_PACKED. Needs `op_limits.in_place`. */
     bool scatters;
     /* For a compute shader, which writes one intermediate of one or four f32. It is copied. */
     const struct work_groups *groups;
@@ -163,7 +163,7 @@ struct host_desc {
 /* What an operation may choose its passes by. */
 struct op_limits {
     bool software;
-    /* Passes that write only LAYOUT_WORDS store straight into host memory, and a fragment takes a
+    /* Passes that write only LAYOUT_PACKED store straight into host memory, and a fragment takes a
      * run of positions: see op_shader(). */
     bool in_place;
     int max_outputs; /* Output locations that a built-in pass should keep to: 4 to 8. */
@@ -303,7 +303,7 @@ struct shader *op_user_shader(struct op *op, const struct source_desc *desc);
 
 /* Whether it pays to run a user's shader in place, with main() called for groups of neighbouring
  * elements. The pass needs only its shader, its outputs, and the names and mipmaps of its inputs.
- * Its outputs will be in LAYOUT_WORDS, and so must be what it carries from step to step. */
+ * Its outputs will be in LAYOUT_PACKED, and so must be what it carries from step to step. */
 bool op_can_widen(const struct op *op, const struct pass_desc *desc);
 
 void op_pass(struct op *op, const struct pass_desc *desc);

@@ -106,7 +106,7 @@ struct value lower_load(struct lowering *lowering, struct store *store, fragma_t
         index_divide(indices, *index, packed ? row_of(store) : shape.width);
     per_cell = pixels ? shape.channels : per_cell;
     const struct division cell = index_divide_cells(indices, place.remainder, per_cell);
-    const struct binding binding = {store, pixels ? LAYOUT_PIXELS : LAYOUT_WORDS,
+    const struct binding binding = {store, pixels ? LAYOUT_PIXELS : LAYOUT_PACKED,
                                     per_cell < indices->lanes, place.remainder};
     const struct value fetched =
         program_fetch(program, binding, &(struct read){cell.quotient, place.quotient});
@@ -131,7 +131,7 @@ static struct value gather(struct lowering *lowering, const struct vertex *verte
     const struct value place =
         program_emit(program, HOLDER_INT, "$0 - $1 * $2", VALUES(column, x, per_cell));
     const struct value cell =
-        program_fetch_anywhere(program, table, pixels ? LAYOUT_PIXELS : LAYOUT_WORDS, x, row);
+        program_fetch_anywhere(program, table, pixels ? LAYOUT_PIXELS : LAYOUT_PACKED, x, row);
     return element_of(program, type, pixels, cell, place);
 }
 

@@ -71,7 +71,7 @@ static void add_output(struct map_pass *pass, const struct map_target *target, i
         text_format(&pass->macros, "%d", bytes);
     text_format(&pass->macros, ", %d)", cells);
     pass->desc.outputs[n] = (struct pass_output){
-        target->store, target->is_texture ? LAYOUT_PIXELS : LAYOUT_WORDS, .block_x = cells};
+        target->store, target->is_texture ? LAYOUT_PIXELS : LAYOUT_PACKED, .block_x = cells};
 }
 
 static void record(struct map_pass *pass, const struct workload *workload)
@@ -81,7 +81,7 @@ static void record(struct map_pass *pass, const struct workload *workload)
         workload->faults ? merge_scratch(program->op, pass->width, pass->height) : NULL;
     if (report) {
         text_add(&program->declarations, "out uvec4 report;\n");
-        pass->desc.outputs[pass->output_count] = (struct pass_output){report, LAYOUT_WORDS};
+        pass->desc.outputs[pass->output_count] = (struct pass_output){report, LAYOUT_PACKED};
     }
     text_format(&pass->macros,
                 "\n#define LANES %d\n#define ROLLED %d\n#define VALID %s\n#define FAULTS %d\n",

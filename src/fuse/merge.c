@@ -52,7 +52,8 @@ void merge_partials(struct op *op, const char *reducer, struct store **parts, in
         merging->blocks = divide_up(rows, merging->down);
         struct pass_desc pass = {
             .shader = op_shader(op, "graph/merge.glsl",
-                                "#define DOUBLES 0\n#define DOUBLE_MATH 0\n#define SOFTWARE 0\n#define NONE %s_none\n"
+                                "#define DOUBLES 0\n#define DOUBLE_MATH 0\n#define SOFTWARE "
+                                "0\n#define NONE %s_none\n"
                                 "#define MERGE %s_merge\n#define PARTS %d\n",
                                 reducer, reducer, part_count),
             .uniforms = {UNIFORM_INTS("block", merging->across, merging->down),
@@ -61,11 +62,11 @@ void merge_partials(struct op *op, const char *reducer, struct store **parts, in
             .work = merging->across * merging->down * (part_count > 1 ? 32 : 3),
             .any_storage = true};
         for (int i = 0; i < part_count; i++) {
-            pass.inputs[i] = (struct pass_input){i ? "seconds" : "firsts", parts[i], LAYOUT_WORDS,
+            pass.inputs[i] = (struct pass_input){i ? "seconds" : "firsts", parts[i], LAYOUT_PACKED,
                                                  footprint_computed(window_of, merging)};
             parts[i] = merge_scratch(op, divide_up(shape.width, merging->across),
                                      (int64_t)(shape.height / rows) * merging->blocks);
-            pass.outputs[i] = (struct pass_output){parts[i], LAYOUT_WORDS};
+            pass.outputs[i] = (struct pass_output){parts[i], LAYOUT_PACKED};
         }
         op_pass(op, &pass);
         rows = merging->blocks;

@@ -214,7 +214,7 @@ static struct value fetch(struct program *program, int slot, struct value x, str
 {
     const struct binding *binding = &program->bindings[slot];
     const fragma_type type = store_shape(binding->store).type;
-    const char *glsl = binding->layout == LAYOUT_WORDS ? "fg_at(source$0, ivec2($1, $2))"
+    const char *glsl = binding->layout == LAYOUT_PACKED ? "fg_at(source$0, ivec2($1, $2))"
                        : type == FRAGMA_U8  ? "channels_u8(fg_at(source$0, ivec2($1, $2)))"
                        : type == FRAGMA_U16 ? "channels_u16(fg_at(source$0, ivec2($1, $2)))"
                                             : "channels_of(fg_at(source$0, ivec2($1, $2)))";
@@ -270,7 +270,7 @@ static void write_text(const struct program *program, struct text *text)
         const struct binding *binding = &program->bindings[i];
         const fragma_type type = store_shape(binding->store).type;
         text_format(text, "uniform %s source%d;\n",
-                    sampler_name(binding->layout == LAYOUT_WORDS ? FRAGMA_U32 : type), i);
+                    sampler_name(binding->layout == LAYOUT_PACKED ? FRAGMA_U32 : type), i);
         if (!binding->overruns)
             text_format(text, "#pragma fragma border(source%d, none)\n", i);
     }

@@ -10,8 +10,8 @@ enum {
     MOST_TERMS = 1024, /* Of one run, as shaders/graph/runs.glsl allows. */
     GPU_TERMS = 128,
     /* Neighbouring fragments take turns along a row, so that their fetches lie side by side. */
-    SOFTWARE_WEAVE = 4,
-    GPU_WEAVE = 16,
+    SOFTWARE_INTERLEAVE = 4,
+    GPU_INTERLEAVE = 16,
     SHORT_ROW = 64,
     RUN_COST = 12,
     LIGHT_WORK = 40 /* Up to this, sharing a fetch among more lanes is worth the longer code. */
@@ -114,17 +114,19 @@ static void lay_out_lines(struct reduce_pass *pass, struct split split)
 /* A line is cut into rows, and a row is shared by fragments. */
 static void lay_out_along(struct reduce_pass *pass, struct split split)
 {
-    const int weave = split.steps == 1 ? 1 : pass->op->limits.software ? SOFTWARE_WEAVE : GPU_WEAVE;
-    const int64_t groups = quotient_up(split.row, split.lanes), bundle = split.steps * weave;
+    const int interleave = split.steps == 1            ? 1
+                           : pass->op->limits.software ? SOFTWARE_INTERLEAVE
+                                                       : GPU_INTERLEAVE;
+    const int64_t groups = quotient_up(split.row, split.lanes), bundle = split.steps * interleave;
     pass->rows = pass->axis.length / split.row;
-    pass->width = groups / bundle * weave + MIN(groups % bundle, weave);
+    pass->width = groups / bundle * interleave + MIN(groups % bundle, interleave);
     pass->height = pass->axis.outer * pass->rows;
     pass->across = true;
     /* Narrow rows get the same text as wide ones. */
-    struct indices *indices = begin(pass, MAX(pass->width, 2 * weave), split, split.row);
-    const struct division x = index_divide_cells(indices, atom(ATOM_X), weave);
+    struct indices *indices = begin(pass, MAX(pass->width, 2 * interleave), split, split.row);
+    const struct division x = index_divide_cells(indices, atom(ATOM_X), interleave);
     const struct index group = take_steps(pass, index_add(indices, x.remainder, bundle, x.quotient),
-                                          weave, groups, split.steps);
+                                          interleave, groups, split.steps);
     pass->valid = lower_column(&pass->lowering, group, split.row, &pass->index);
     pass->index = index_add(indices, pass->index, split.row, atom(ATOM_Y));
 }
@@ -255,7 +257,7 @@ static int add_outputs(struct reduce_pass *pass, struct pass_desc *desc)
             text_format(&pass->macros, " EACH(%d, %s, part%d)", i, part ? "second" : "first",
                         count);
             desc->outputs[count++] =
-                (struct pass_output){vertex->stores[part], LAYOUT_WORDS, .block_x = pass->series};
+                (struct pass_output){vertex->stores[part], LAYOUT_PACKED, .block_x = pass->series};
         }
     }
     return count;
@@ -275,7 +277,7 @@ void reduce_record(struct op *op, struct vertex *const *reductions, int count,
                          : NULL;
     if (report) {
         text_add(&program->declarations, "out uvec4 report;\n");
-        desc.outputs[outputs] = (struct pass_output){report, LAYOUT_WORDS};
+        desc.outputs[outputs] = (struct pass_output){report, LAYOUT_PACKED};
     }
     text_format(&pass.macros,
                 "\n#define LANES %d\n#define ROLLED %d\n#define VALID %s\n#define FAULTS %d\n"

@@ -9,7 +9,7 @@
  *   int   fg_step_number   fg_step()
  *   int   fg_fold_shift    a folded target is 1 << fg_fold_shift texels wide
  *   int   fg_zero          0, which the compiler cannot see
- *   bool  fg_audit         see `guard_loops`
+ *   bool  fg_keeps_faults         see `guard_loops`
  *   ivec4 fg_window_NAME   x, y, width, height of the input's window
  *   ivec2 fg_grid_NAME     the size of the input's whole grid
  *   ivec2 fg_extent_NAME   the same as the shader sees it: in elements if packed, and of one slice
@@ -79,9 +79,9 @@ struct variant {
      * Texels past the window's end repeat its last position. A shift of 0 turns this off. */
     uint8_t target_folded;
     /* A fragment has a fault if the driver cut its loops short (`guard_loops`), or it read a
-     * windowed input outside the window (`guard_reach`). With fg_audit false, faulty fragments are
-     * discarded; with it true, all the others are. The engine counts fragments with an occlusion
-     * query. */
+     * windowed input outside the window (`guard_reach`). With fg_keeps_faults false, faulty
+     * fragments are discarded; with it true, all the others are. The engine counts fragments with
+     * an occlusion query. */
     uint8_t guard_loops, guard_reach;
 };
 

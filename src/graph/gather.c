@@ -105,7 +105,7 @@ static fragma_node *gather_as(struct builder *builder, fragma_node *table, const
     locate(builder, coordinates, own, (int64_t)shape.width * shape.channels, &operands[1]);
     for (int i = 1; i < 3; i++)
         operands[i] = build_broadcast(builder, build_cast(builder, operands[i], FRAGMA_I32), dims);
-    const int64_t cells = (int64_t)rect_area(layout_grid(shape, LAYOUT_WORDS));
+    const int64_t cells = (int64_t)rect_area(layout_grid(shape, LAYOUT_PACKED));
     fragma_node *node = cells <= op_limits_of(builder->context).max_window
                             ? build_node(builder, NODE_GATHER, type, dims, operands, 3)
                             : build_opaque(builder, &in_slabs, NULL, 0,

@@ -12,14 +12,14 @@ enum { BAND_BYTES = 8 << 20 };
 
 static void release_stage(void *user)
 {
-    struct stage *stage = user;
+    struct staged_file *stage = user;
     if (atomic_fetch_sub(&stage->owners, 1) == 1) {
         image_clear(&stage->image);
         free(stage);
     }
 }
 
-void stage_disown(struct stage *stage)
+void stage_disown(struct staged_file *stage)
 {
     if (!stage)
         return;
@@ -27,7 +27,7 @@ void stage_disown(struct stage *stage)
     release_stage(stage);
 }
 
-static fragma_status check_sink(const struct stage *stage)
+static fragma_status check_sink(const struct staged_file *stage)
 {
     if (!stage->sink)
         return FAIL(FRAGMA_ERROR_ARGUMENT, "the array's writer has been destroyed");
@@ -36,7 +36,7 @@ static fragma_status check_sink(const struct stage *stage)
 
 static fragma_status read_stage(void *user, uint64_t offset, size_t size, void *to)
 {
-    const struct stage *stage = user;
+    const struct staged_file *stage = user;
     TRY(check_sink(stage));
     if (!stage_is_in_output(stage))
         return stage->image.read(stage->image.stream, offset, size, to);
@@ -45,7 +45,7 @@ static fragma_status read_stage(void *user, uint64_t offset, size_t size, void *
 
 static fragma_status write_stage(void *user, uint64_t offset, size_t size, const void *from)
 {
-    const struct stage *stage = user;
+    const struct staged_file *stage = user;
     TRY(check_sink(stage));
     if (!stage_is_in_output(stage))
         return stage->image.write(stage->image.stream, offset, size, from);
@@ -53,7 +53,7 @@ static fragma_status write_stage(void *user, uint64_t offset, size_t size, const
 }
 
 /* The last byte gives the file its length, whatever is written later. */
-static fragma_status start_npy(struct stage *stage, int rank)
+static fragma_status start_npy(struct staged_file *stage, int rank)
 {
     const struct npy_header header = npy_make_header(&stage->image, rank);
     TRY(sink_write_at(stage->sink, 0, header.bytes, sizeof header.bytes));
@@ -61,9 +61,9 @@ static fragma_status start_npy(struct stage *stage, int rank)
 }
 
 fragma_status stage_create(const struct encoding *encoding, struct shape shape,
-                           struct stage **stage)
+                           struct staged_file **stage)
 {
-    struct stage *made = calloc(1, sizeof *made);
+    struct staged_file *made = calloc(1, sizeof *made);
     if (!made)
         return FAIL_MEMORY();
     atomic_init(&made->owners, 1);
@@ -84,8 +84,8 @@ fragma_status stage_create(const struct encoding *encoding, struct shape shape,
     return status;
 }
 
-fragma_status stage_create_array(struct stage *stage, fragma_context *context, fragma_alpha alpha,
-                                 fragma_array **array)
+fragma_status stage_create_array(struct staged_file *stage, fragma_context *context,
+                                 fragma_alpha alpha, fragma_array **array)
 {
     fragma_array_desc desc = {.size = sizeof desc};
     TRY(fragma_image_get_pixels(&stage->image, &desc));
@@ -104,14 +104,14 @@ fragma_status stage_create_array(struct stage *stage, fragma_context *context, f
     return status;
 }
 
-bool stage_is_under(const struct stage *stage, const fragma_array *array)
+bool stage_is_under(const struct staged_file *stage, const fragma_array *array)
 {
     /* With one owner left, the array is gone and its address may be another's. */
     return stage && stage->array == array && atomic_load(&stage->owners) > 1;
 }
 
 /* A band is whole rows, or a piece of one. */
-static fragma_status copy_bands(struct stage *stage, fragma_array *array, void *buffer)
+static fragma_status copy_bands(struct staged_file *stage, fragma_array *array, void *buffer)
 {
     const struct shape shape = stage->image.shape;
     const size_t pixel = shape_pixel_bytes(shape);
@@ -132,7 +132,7 @@ static fragma_status copy_bands(struct stage *stage, fragma_array *array, void *
 }
 
 /* Only a picture can be read in bands, but the engine writes any array in them. */
-static fragma_status copy_whole(struct stage *stage, fragma_array *array)
+static fragma_status copy_whole(struct staged_file *stage, fragma_array *array)
 {
     if (stage->image.data)
         return fragma_array_read(array, NULL, stage->image.data);
@@ -148,7 +148,7 @@ static fragma_status copy_whole(struct stage *stage, fragma_array *array)
     return status;
 }
 
-fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array)
+fragma_status stage_fill_from_array(struct staged_file *stage, fragma_array *array)
 {
     if (!form_is_picture(&stage->image.form))
         return copy_whole(stage, array);
@@ -161,7 +161,7 @@ fragma_status stage_fill_from_array(struct stage *stage, fragma_array *array)
     return status;
 }
 
-fragma_status stage_fill_by_pages(struct stage *stage, fragma_array *array)
+fragma_status stage_fill_by_pages(struct staged_file *stage, fragma_array *array)
 {
     fragma_context *context = fragma_array_context(array);
     fragma_array *into = NULL;
@@ -175,7 +175,7 @@ fragma_status stage_fill_by_pages(struct stage *stage, fragma_array *array)
     return status;
 }
 
-fragma_status stage_fill_from_rows(struct stage *stage, const void *rows, size_t stride)
+fragma_status stage_fill_from_rows(struct staged_file *stage, const void *rows, size_t stride)
 {
     const size_t size = image_row_bytes(&stage->image);
     const size_t height = (size_t)stage->image.shape.height;
@@ -206,7 +206,7 @@ static fragma_status whiten_rows(struct band *band)
     return band_flush(band);
 }
 
-fragma_status stage_whiten(struct stage *stage)
+fragma_status stage_whiten(struct staged_file *stage)
 {
     struct band band = {
         .image = &stage->image, .writes = true, .written = stage->image.shape.height};

@@ -14,7 +14,7 @@ struct fragma_writer {
     struct encoding encoding;
     fragma_metadata metadata; /* A copy of the caller's. */
     float background[3];
-    struct stage *stage;
+    struct staged_file *stage;
     bool keeps_rank; /* A .npy gets the array's own. */
     enum { WRITER_EMPTY, WRITER_FILLED, WRITER_SPENT } state;
 };
@@ -175,7 +175,7 @@ static fragma_status plan_described(fragma_writer *writer, const fragma_array_de
 
 static fragma_status replace_stage(fragma_writer *writer, struct shape shape)
 {
-    const struct stage *old = writer->stage;
+    const struct staged_file *old = writer->stage;
     if (old && stage_is_in_output(old) && !shape_equal(old->image.shape, shape))
         return FAIL(FRAGMA_ERROR_ARGUMENT, "%s: the file has been started as %s",
                     writer->encoding.notices.name, shape_name(old->image.shape).text);

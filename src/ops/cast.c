@@ -11,7 +11,7 @@ enum value_kind value_kind(fragma_type type)
 
 enum layout layout_choose(const struct op *op, const struct store *store)
 {
-    return op_prefers_pixels(op, store) ? LAYOUT_PIXELS : LAYOUT_WORDS;
+    return op_prefers_pixels(op, store) ? LAYOUT_PIXELS : LAYOUT_PACKED;
 }
 
 const char *layout_sampler(fragma_type type, enum layout layout)
@@ -39,8 +39,8 @@ void op_cast(struct op *op, struct store *source, struct store *target)
             .shader = op_shader(op, "cast.glsl",
                                 "#define KIND %d\n#define BYTES %d\n#define TARGET_BYTES %d\n",
                                 (int)value_kind(type), from, to),
-            .inputs = {{"source", source, LAYOUT_WORDS, footprint_blocks((double)from / to, 1)}},
-            .outputs = {{target, LAYOUT_WORDS}},
+            .inputs = {{"source", source, LAYOUT_PACKED, footprint_blocks((double)from / to, 1)}},
+            .outputs = {{target, LAYOUT_PACKED}},
             .work = 64.0 / to,
             .any_storage = true});
 }

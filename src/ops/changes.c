@@ -51,7 +51,7 @@ struct store *op_find_change(struct op *op, struct store *before, struct store *
         return NULL;
     const struct shape shape = store_shape(after);
     const fragma_type type = type_in_shader(shape.type);
-    const bool words = layout == LAYOUT_WORDS;
+    const bool words = layout == LAYOUT_PACKED;
     const int last_values = words ? (int)((shape_row_bytes(shape) / 4 - 1) % 4) + 1 : 4;
     struct store *flags = add_level(
         op, &(struct pass_desc){

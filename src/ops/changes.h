@@ -6,7 +6,7 @@
 
 /* Inside a loop: one u32, which is 1 if `after` differs by more than the run's `until` from what it
  * was a step ago, or at the first step from `before`. The two have one shape, and are in `layout`.
- * LAYOUT_WORDS needs a type of 32 bits. Without `before` the first step counts as a change. */
+ * LAYOUT_PACKED needs a type of 32 bits. Without `before` the first step counts as a change. */
 struct store *op_find_change(struct op *op, struct store *before, struct store *after,
                              enum layout layout, const fragma_run_desc *run);
 

@@ -83,7 +83,7 @@ static void subtract_floats(struct op *op, const struct comparer *comparer, doub
         limit = nextafterf(limit, 0);
     struct pass_desc pass =
         pass_over(op, comparer, "compare/difference.glsl", footprint_blocks(1, 1));
-    pass.outputs[0] = (struct pass_output){differences, .layout = LAYOUT_WORDS};
+    pass.outputs[0] = (struct pass_output){differences, .layout = LAYOUT_PACKED};
     pass.uniforms[2] = (struct pass_uniform){"tolerance", &limit, 1};
     op_pass(op, &pass);
 }
@@ -100,11 +100,11 @@ static void subtract_wide(struct op *op, const struct comparer *comparer, double
                             (int)value_kind(a.type), fragma_type_size(a.type),
                             (int)value_kind(b.type), fragma_type_size(b.type),
                             (int)comparer->a_unit[1], (int)comparer->b_unit[1], a.channels),
-        .inputs = {{"a", comparer->a, LAYOUT_WORDS,
+        .inputs = {{"a", comparer->a, LAYOUT_PACKED,
                     footprint_blocks((double)shape_pixel_bytes(a) / 16, 1)},
-                   {"b", comparer->b, LAYOUT_WORDS,
+                   {"b", comparer->b, LAYOUT_PACKED,
                     footprint_blocks((double)shape_pixel_bytes(b) / 16, 1)}},
-        .outputs = {{differences, LAYOUT_WORDS, 2, 1}},
+        .outputs = {{differences, LAYOUT_PACKED, 2, 1}},
         .uniforms = {{"tolerance", limit.words, 2}},
         .any_storage = true,
         .work = 8 * a.channels};
@@ -146,7 +146,7 @@ static void add_ssim(struct op *op, struct comparer *comparer)
     struct store *losses =
         op_scratch(op, (struct shape){across, divide_up(down, SSIM_ROWS), 4, FRAGMA_F32});
     struct pass_desc pass = pass_over(op, comparer, "compare/ssim.glsl", footprint);
-    pass.outputs[0] = (struct pass_output){losses, .layout = LAYOUT_WORDS};
+    pass.outputs[0] = (struct pass_output){losses, .layout = LAYOUT_PACKED};
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};
     pass.uniforms[3] = (struct pass_uniform){"windows_down", &down, 1};
     op_pass(op, &pass);
@@ -169,9 +169,9 @@ static void add_heat_map(struct op *op, struct comparer *comparer, struct store 
     struct store *largest = op_scratch(op, (struct shape){1, 1, 1, FRAGMA_F64});
     op_host(op, &(struct host_desc){write_largest, comparer, .outputs = {largest}, "a heat map"});
     struct pass_desc pass = pass_over(op, comparer, "compare/heat.glsl", footprint_blocks(1, 1));
-    pass.inputs[2] = (struct pass_input){"differences", differences, LAYOUT_WORDS,
+    pass.inputs[2] = (struct pass_input){"differences", differences, LAYOUT_PACKED,
                                          .footprint = footprint_blocks(comparer->wide ? 2 : 1, 1)};
-    pass.inputs[3] = (struct pass_input){"largest", largest, .layout = LAYOUT_WORDS};
+    pass.inputs[3] = (struct pass_input){"largest", largest, .layout = LAYOUT_PACKED};
     pass.outputs[0].store = target;
     pass.uniforms[2] = (struct pass_uniform){"per_peak", &per_peak, 1};
     op_pass(op, &pass);

@@ -33,7 +33,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
     const size_t a_bytes = fragma_type_size(a_shape.type), b_bytes = fragma_type_size(b_shape.type);
     const bool pixels =
         MAX(a_bytes, b_bytes) < 8 && (op_prefers_pixels(op, a) || op_prefers_pixels(op, b));
-    const enum layout layout = pixels ? LAYOUT_PIXELS : LAYOUT_WORDS;
+    const enum layout layout = pixels ? LAYOUT_PIXELS : LAYOUT_PACKED;
     const struct shape values = {a_shape.width * a_shape.channels, a_shape.height, 1,
                                  a_bytes > b_bytes ? a_shape.type : b_shape.type};
     const struct shape shape = pixels ? a_shape : values;
@@ -52,7 +52,7 @@ static struct records sum_products(struct op *op, struct store *a, struct store 
                       op->limits.software, pixels),
         .inputs = {{"a", a, layout, tree_series_footprint(&series, a_bytes)},
                    {"b", b, layout, tree_series_footprint(&series, b_bytes)}},
-        .outputs = {{records.stores[RECORD_SUM], LAYOUT_WORDS}},
+        .outputs = {{records.stores[RECORD_SUM], LAYOUT_PACKED}},
         .uniforms = {SERIES_UNIFORMS(shape, series)},
         .work = 2 * MIN(series.length, series.down ? shape.height : shape.width),
         .any_storage = true};

@@ -113,7 +113,7 @@ static struct store *fold_cells(struct fold *fold, struct store *source)
                                                         fold->result.channels, fold->result.type});
     op_pass(op, &(struct pass_desc){
                     .shader = shader,
-                    .inputs = {{"fg_fold_source", source, LAYOUT_WORDS,
+                    .inputs = {{"fg_fold_source", source, LAYOUT_PACKED,
                                 footprint_blocks(run * (double)shape_pixel_bytes(shape) / 16, 1)}},
                     .outputs = {{terms, LAYOUT_PIXELS}},
                     .uniforms = {UNIFORM_INTS("fg_fold_width", shape.width)},

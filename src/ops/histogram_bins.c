@@ -79,8 +79,8 @@ static struct store *plan_pass(struct op *op, const struct bin_tables *tables, f
                 .shader = op_shader(op, "histogram/bands.glsl",
                                     "#define KIND %d\n#define THRESHOLDS %d\n",
                                     (int)value_kind(type), thresholds),
-                .inputs = {{"edges", tables->edges, LAYOUT_WORDS, {.x = {FOLLOWS_Y, size, 0, 4}}}},
-                .outputs = {{target, LAYOUT_WORDS, thresholds ? 1 : 2, 1}},
+                .inputs = {{"edges", tables->edges, LAYOUT_PACKED, {.x = {FOLLOWS_Y, size, 0, 4}}}},
+                .outputs = {{target, LAYOUT_PACKED, thresholds ? 1 : 2, 1}},
                 .uniforms = {UNIFORM_INTS("count", count), UNIFORM_INTS("band_size", size)},
                 .work = 8 * (thresholds ? 4 : size),
                 .any_storage = true});
@@ -153,9 +153,9 @@ static struct records add_edges(struct op *op, struct store *source, struct bins
         .shader =
             op_shader(op, "histogram/edges.glsl", "#define AUTOMATIC %d\n#define LONGS %d\n",
                       automatic, automatic && type_is_wide(bins.type) && bins.type != FRAGMA_F64),
-        .inputs = {{"lowest", range.stores[RECORD_LOWEST], .layout = LAYOUT_WORDS},
-                   {"highest", range.stores[RECORD_HIGHEST], .layout = LAYOUT_WORDS}},
-        .outputs = {{edges.stores[RECORD_SUM], LAYOUT_WORDS}},
+        .inputs = {{"lowest", range.stores[RECORD_LOWEST], .layout = LAYOUT_PACKED},
+                   {"highest", range.stores[RECORD_HIGHEST], .layout = LAYOUT_PACKED}},
+        .outputs = {{edges.stores[RECORD_SUM], LAYOUT_PACKED}},
         .uniforms = {UNIFORM_TYPE("type", bins.type),
                      UNIFORM_INTS("count", bins.count),
                      UNIFORM_INTS("channels", store_shape(source).channels),

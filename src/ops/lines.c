@@ -84,7 +84,7 @@ struct pass_input line_input(const struct lines *lines, const struct line_pass *
         footprint = (struct footprint){{FOLLOWS_X, cells, 0, 0}, //
                                        {FOLLOWS_Y, spacing, -first, after}};
     return (struct pass_input){
-        .name = name, .store = store, .layout = LAYOUT_WORDS, .footprint = footprint};
+        .name = name, .store = store, .layout = LAYOUT_PACKED, .footprint = footprint};
 }
 
 struct pass_output line_output(const struct lines *lines, const struct line_pass *pass)
@@ -92,8 +92,8 @@ struct pass_output line_output(const struct lines *lines, const struct line_pass
     const int stride = line_stride(lines, pass, pass->target);
     const int items = pass->totals ? 1 : pass->block;
     if (lines->vertical)
-        return (struct pass_output){pass->target, LAYOUT_WORDS, stride / 16, items};
-    return (struct pass_output){pass->target, LAYOUT_WORDS, items * stride / 16, 1};
+        return (struct pass_output){pass->target, LAYOUT_PACKED, stride / 16, items};
+    return (struct pass_output){pass->target, LAYOUT_PACKED, items * stride / 16, 1};
 }
 
 struct definitions {

@@ -1,4 +1,4 @@
-/* What scans and windows share: passes that combine items along rows or columns, in LAYOUT_WORDS.
+/* What scans and windows share: passes that combine items along rows or columns, in LAYOUT_PACKED.
  * Along a row an item is a pixel. Down a column it is a cell or so of values, whatever their
  * channels. Each fragment gives a block of items, and long stretches are crossed by way of a
  * coarser line that holds the total of each block. */

@@ -73,11 +73,11 @@ struct store *matmul_record(struct op *op, struct store *first, struct store *se
             *kept = stretch;
         const struct pass_desc pass = {
             .shader = shader,
-            .inputs = {{"first", first, LAYOUT_WORDS, footprint_computed(first_window, kept)},
-                       {"second", second, LAYOUT_WORDS, footprint_computed(second_window, kept)},
-                       {"so_far", sums, LAYOUT_WORDS,
+            .inputs = {{"first", first, LAYOUT_PACKED, footprint_computed(first_window, kept)},
+                       {"second", second, LAYOUT_PACKED, footprint_computed(second_window, kept)},
+                       {"so_far", sums, LAYOUT_PACKED,
                         footprint_blocks(stretch.block_cells, MATMUL_BLOCK_ROWS)}},
-            .outputs = {{op_scratch(op, shape), LAYOUT_WORDS, stretch.block_cells,
+            .outputs = {{op_scratch(op, shape), LAYOUT_PACKED, stretch.block_cells,
                          MATMUL_BLOCK_ROWS}},
             .uniforms = {UNIFORM_INTS("stretch", stretch.start, stretch.end),
                          UNIFORM_INTS("size", divide_up(size.columns, stretch.per_cell), size.rows),

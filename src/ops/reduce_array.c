@@ -60,10 +60,10 @@ static void finish_pass(struct op *op, const struct records *records, fragma_sta
     const struct footprint footprint = merges ? (struct footprint){0} : footprint_blocks(values, 1);
     const struct pass_desc pass = {
         .shader = finish_shader(op, records, statistic, merges, output),
-        .inputs = {{"records", own, LAYOUT_WORDS, footprint},
-                   {"sums", sums ? sums : own, LAYOUT_WORDS, footprint},
-                   {"counts", counts ? counts : own, LAYOUT_WORDS, footprint}},
-        .outputs = {output, {misfits, LAYOUT_WORDS}},
+        .inputs = {{"records", own, LAYOUT_PACKED, footprint},
+                   {"sums", sums ? sums : own, LAYOUT_PACKED, footprint},
+                   {"counts", counts ? counts : own, LAYOUT_PACKED, footprint}},
+        .outputs = {output, {misfits, LAYOUT_PACKED}},
         .uniforms = {UNIFORM_INTS("statistic", (int32_t)statistic),
                      UNIFORM_TYPE("type", records->type), UNIFORM_TYPE("result_type", shape.type),
                      UNIFORM_INTS("skip_nan", records->skip_nan),

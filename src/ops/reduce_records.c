@@ -76,10 +76,10 @@ static struct store *merge_kind(struct op *op, const struct records *records, in
     const struct pass_desc pass = {
         .shader = op_shader(op, "reduce/merge.glsl", "%s",
                             records_merge_macros(records->type, (enum record_kind)kind).text),
-        .inputs = {{"records", stores[kind], LAYOUT_WORDS, level->footprint},
-                   {"sums", stores[RECORD_SUM], LAYOUT_WORDS, level->footprint},
-                   {"counts", stores[RECORD_COUNTS], LAYOUT_WORDS, level->footprint}},
-        .outputs = {{merged, LAYOUT_WORDS}},
+        .inputs = {{"records", stores[kind], LAYOUT_PACKED, level->footprint},
+                   {"sums", stores[RECORD_SUM], LAYOUT_PACKED, level->footprint},
+                   {"counts", stores[RECORD_COUNTS], LAYOUT_PACKED, level->footprint}},
+        .outputs = {{merged, LAYOUT_PACKED}},
         .uniforms = {UNIFORM_INTS("highest", kind == RECORD_HIGHEST),
                      UNIFORM_TYPE("type", records->type),
                      UNIFORM_INTS("skip_nan", records->skip_nan),
@@ -177,7 +177,7 @@ static void first_pass(struct op *op, struct store *source, fragma_collapse axis
         if (kinds >> kind & 1) {
             records->stores[kind] = records_scratch(op, series.records);
             *output++ = (struct pass_output){
-                .store = records->stores[kind], .layout = LAYOUT_WORDS, .block_x = series.lanes};
+                .store = records->stores[kind], .layout = LAYOUT_PACKED, .block_x = series.lanes};
         }
     }
     records->grid = series.records;
@@ -196,7 +196,7 @@ static bool sum_columns(struct op *op, struct store *source, struct records *rec
         FEWEST_CELLS = 1 << 16
     };
     const struct shape shape = store_shape(source);
-    const struct rect grid = layout_grid(shape, LAYOUT_WORDS);
+    const struct rect grid = layout_grid(shape, LAYOUT_PACKED);
     const int length = (int)CLAMP(rect_area(grid) / CELLS / ENOUGH_FRAGMENTS, SHORTEST, LONGEST);
     if (!op->limits.in_place || shape.type != FRAGMA_F32 || grid.width < CELLS ||
         grid.height < SHORTEST || grid.height > INT32_MAX / 2 || rect_area(grid) < FEWEST_CELLS ||
@@ -207,8 +207,8 @@ static bool sum_columns(struct op *op, struct store *source, struct records *rec
     records->stores[RECORD_SUM] = records_scratch(op, records->grid);
     op_pass(op, &(struct pass_desc){
                     .shader = op_shader(op, "reduce/columns.glsl", "%s", ""),
-                    .inputs = {{"source", source, LAYOUT_WORDS, footprint_blocks(CELLS, length)}},
-                    .outputs = {{records->stores[RECORD_SUM], LAYOUT_WORDS, 4 * CELLS, 1}},
+                    .inputs = {{"source", source, LAYOUT_PACKED, footprint_blocks(CELLS, length)}},
+                    .outputs = {{records->stores[RECORD_SUM], LAYOUT_PACKED, 4 * CELLS, 1}},
                     .uniforms = {UNIFORM_INTS("grid", grid.width, grid.height),
                                  UNIFORM_INTS("series_length", length)},
                     .work = CELLS * length,

@@ -33,7 +33,8 @@ struct records {
         UNIFORM_INTS("channels", (shape).channels),                                                \
         UNIFORM_INTS("series_length", (series).length),                                            \
         UNIFORM_INTS("turn_shift", ilogb((series).turn)),                                          \
-        UNIFORM_INTS("weave_shift", ilogb((series).weave)), UNIFORM_INTS("down", (series).down)
+        UNIFORM_INTS("interleave_shift", ilogb((series).interleave)),                              \
+        UNIFORM_INTS("down", (series).down)
 
 /* The series of a first pass that makes `kinds` records of each. */
 struct tree_series reduce_plan_series(const struct op *op, struct shape shape, fragma_collapse axis,

@@ -42,7 +42,7 @@ struct pass_input resize_table(struct op *op, const char *name, const struct tab
                                enum follows follows)
 {
     return (struct pass_input){
-        name, table_store(op, table), LAYOUT_WORDS, {.y = {follows, 1, 0, 0}}};
+        name, table_store(op, table), LAYOUT_PACKED, {.y = {follows, 1, 0, 0}}};
 }
 
 static fragma_status check_values(struct shape from, struct shape to,

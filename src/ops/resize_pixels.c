@@ -19,7 +19,7 @@ static void take_cells(struct op *op, struct pass_desc *pass, int channels)
     across->before = (across->before + across->scale) * cells;
     across->after = (across->after + across->scale) * cells;
     pass->inputs[1].footprint.y = (struct span){FOLLOWS_X, 1 / cells, 1, 1};
-    pass->inputs[0].layout = pass->outputs[0].layout = LAYOUT_WORDS;
+    pass->inputs[0].layout = pass->outputs[0].layout = LAYOUT_PACKED;
     pass->shader = op_shader(op, "resize/nearest_wide.glsl", "#define CHANNELS %d\n", channels);
 }
 
@@ -27,9 +27,9 @@ void resize_nearest(struct op *op, const struct resize *resize)
 {
     struct footprint footprint = {0};
     const struct weight_table across =
-        weight_table_plan(&(struct stage){.axis = resize->across}, 1, &footprint.x);
+        weight_table_plan(&(struct resize_stage){.axis = resize->across}, 1, &footprint.x);
     const struct weight_table down =
-        weight_table_plan(&(struct stage){.axis = resize->down}, 1, &footprint.y);
+        weight_table_plan(&(struct resize_stage){.axis = resize->down}, 1, &footprint.y);
     footprint.x.follows = FOLLOWS_X;
     footprint.y.follows = FOLLOWS_Y;
     struct pass_desc pass = {
@@ -55,7 +55,7 @@ struct placed {
     int x, y;
 };
 
-static void add_stage(struct op *op, const struct resize *resize, const struct stage *stage,
+static void add_stage(struct op *op, const struct resize *resize, const struct resize_stage *stage,
                       enum follows along, struct placed from, struct store *to)
 {
     struct footprint footprint = footprint_blocks(1, 1);
@@ -78,9 +78,9 @@ static void add_stage(struct op *op, const struct resize *resize, const struct s
 }
 
 /* Runs the stages from `stage` on over `lines` rows or columns, into `target` unless it is NULL. */
-static struct store *add_stages(struct op *op, const struct resize *resize, struct stage stage,
-                                enum follows along, struct placed from, int lines,
-                                struct store *target)
+static struct store *add_stages(struct op *op, const struct resize *resize,
+                                struct resize_stage stage, enum follows along, struct placed from,
+                                int lines, struct store *target)
 {
     struct shape shape = {lines, lines, store_shape(resize->source).channels, FRAGMA_F32};
     for (;; stage = stage_next(&stage)) {

@@ -24,7 +24,7 @@ enum check {
     CHECK_STEPS  /* By the addition that wraps. */
 };
 
-struct sweep {
+struct scan_axis {
     struct lines lines;
     bool exclusive;
     bool flat; /* Each row starts from the total of those above. */
@@ -35,7 +35,7 @@ struct sweep {
 static struct store *flag_store(const struct lines *lines, const struct line_pass *pass)
 {
     const struct pass_output output = line_output(lines, pass);
-    const struct rect grid = layout_grid(store_shape(pass->target), LAYOUT_WORDS);
+    const struct rect grid = layout_grid(store_shape(pass->target), LAYOUT_PACKED);
     return op_scratch(lines->op,
                       (struct shape){divide_up(grid.width, output.block_x),
                                      divide_up(grid.height, output.block_y), 1, FRAGMA_U32});
@@ -49,7 +49,7 @@ static void check_flags(struct op *op, struct store *flags, fragma_type type)
     op_require_zeros(op, flags, FRAGMA_ERROR_OVERFLOW, message);
 }
 
-static void add_pass(const struct sweep *sweep, const struct line_pass *pass)
+static void add_pass(const struct scan_axis *sweep, const struct line_pass *pass)
 {
     const struct lines *lines = &sweep->lines;
     const struct shape target = store_shape(pass->target);
@@ -106,10 +106,10 @@ static void add_carry(const struct lines *lines, struct store *source, struct st
             .shader =
                 line_shader(&columns, &pass, "lines/carry.glsl", "#define FAN_IN %d\n", FAN_IN),
             /* The source stands in for missing parents, which spares a variant of the shader. */
-            .inputs = {{"source", source, LAYOUT_WORDS, of_source},
-                       {"parents", parents ? parents : source, LAYOUT_WORDS,
+            .inputs = {{"source", source, LAYOUT_PACKED, of_source},
+                       {"parents", parents ? parents : source, LAYOUT_PACKED,
                         parents ? of_parents : of_source}},
-            .outputs = {{target, LAYOUT_WORDS}},
+            .outputs = {{target, LAYOUT_PACKED}},
             .uniforms = {UNIFORM_INTS("length_of_source", line_length(lines, source)),
                          UNIFORM_INTS("along", lines->vertical ? 0 : cells, lines->vertical),
                          UNIFORM_INTS("upwards", upwards),
@@ -138,7 +138,7 @@ static struct store *add_tree(struct lines lines, bool flat, struct store *total
 }
 
 /* Each level is coarser than the last, which bounds the recursion. */
-static void add_sweep(struct sweep sweep, struct store *source, struct store *target)
+static void add_sweep(struct scan_axis sweep, struct store *source, struct store *target)
 {
     const struct lines *lines = &sweep.lines;
     if (lines->op->status)
@@ -156,7 +156,8 @@ static void add_sweep(struct sweep sweep, struct store *source, struct store *ta
         if (shape_bytes(store_shape(totals.target)) <= MAX_TREE_BYTES) {
             pass.coarse = add_tree(*lines, sweep.flat, totals.target);
         } else {
-            struct sweep coarser = {*lines, .exclusive = true, .flat = sweep.flat && blocks > 1};
+            struct scan_axis coarser = {*lines, .exclusive = true,
+                                        .flat = sweep.flat && blocks > 1};
             coarser.lines.vertical = lines->vertical || blocks == 1;
             pass.coarse = line_totals(lines, source, blocks);
             add_sweep(coarser, totals.target, pass.coarse);
@@ -192,8 +193,8 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
     const enum combiner combiner = shape.type == FRAGMA_F64    ? COMBINE_DOUBLES
                                    : type_is_float(shape.type) ? COMBINE_PAIRS
                                                                : COMBINE_LONGS;
-    struct sweep sweep = {{op, false, combiner, .channels = shape.channels},
-                          .exclusive = desc->exclusive};
+    struct scan_axis sweep = {{op, false, combiner, .channels = shape.channels},
+                              .exclusive = desc->exclusive};
     if (desc->axis == FRAGMA_SCAN_XY) {
         struct shape rows = shape;
         rows.type = type_of_rows(shape);

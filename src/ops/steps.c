@@ -55,7 +55,7 @@ static bool can_widen(const struct steps *steps, const struct wired_kernel *wire
 
 static enum layout layout_of_outputs(const struct steps *steps)
 {
-    return steps->widens ? LAYOUT_WORDS : LAYOUT_PIXELS;
+    return steps->widens ? LAYOUT_PACKED : LAYOUT_PIXELS;
 }
 
 /* Converts the inputs before the steps, rather than in each. A widened kernel fetches from either

@@ -16,7 +16,7 @@ enum {
 };
 
 /* One axis of the operation. */
-struct sweep {
+struct window_axis {
     struct lines lines;
     int size;      /* As asked for. */
     int divisor;   /* Of a mean, or 0 for none. */
@@ -46,7 +46,7 @@ static int tail_count(const struct slide *slide)
     return slide->skipped ? slide->size - slide->skipped - 1 : 0;
 }
 
-static struct shader *slide_shader(const struct sweep *sweep, const struct slide *slide)
+static struct shader *slide_shader(const struct window_axis *sweep, const struct slide *slide)
 {
     const struct lines *lines = &sweep->lines;
     const struct line_pass *pass = &slide->pass;
@@ -76,7 +76,7 @@ static uint64_t reciprocal_digits(int divisor)
     return top / by << 32 | (top % by << 32 | UINT32_MAX) / by;
 }
 
-static void add_pass(const struct sweep *sweep, const struct slide *slide)
+static void add_pass(const struct window_axis *sweep, const struct slide *slide)
 {
     const struct lines *lines = &sweep->lines;
     const struct line_pass *pass = &slide->pass;
@@ -128,7 +128,7 @@ static int choose_block(const struct lines *lines, const struct line_pass *pass)
 }
 
 /* Each level is at least twice as coarse as the last, which bounds the recursion. */
-static void add_slide(const struct sweep *sweep, struct store *source, struct store *target,
+static void add_slide(const struct window_axis *sweep, struct store *source, struct store *target,
                       int start, int size, bool finishes)
 {
     const struct lines *lines = &sweep->lines;
@@ -159,7 +159,7 @@ static void add_slide(const struct sweep *sweep, struct store *source, struct st
     add_pass(sweep, &slide);
 }
 
-static void add_sweep(struct sweep sweep, struct store *source, struct store *target)
+static void add_sweep(struct window_axis sweep, struct store *source, struct store *target)
 {
     /* What overhangs the line from every item is cut off, and a mean makes up for it. */
     const struct shape shape = store_shape(source);
@@ -215,9 +215,9 @@ static void add_window(struct op *op, struct store *source, struct store *target
               height = shape.height > 1 ? desc->height : 1;
     const enum combiner combiner = choose_combiner(shape.type, width, height, desc->op);
     const bool mean = desc->op == FRAGMA_WINDOW_MEAN;
-    struct sweep down = {
+    struct window_axis down = {
         {op, true, combiner, .channels = shape.channels}, height, .divisor = mean ? height : 0};
-    struct sweep across = {
+    struct window_axis across = {
         {op, false, combiner, .channels = shape.channels}, width, .divisor = mean ? width : 0};
     const struct glsl_target *glsl = op->limits.glsl;
     down.lines.native_doubles = across.lines.native_doubles =

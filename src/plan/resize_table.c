@@ -10,28 +10,29 @@ enum { MAX_CHUNK_TAPS = MAX_STAGE_TAPS / 2 };
 
 enum { CELL = 4 };
 
-static struct stage stage_from(const struct axis *axis, int chunk)
+static struct resize_stage stage_from(const struct axis *axis, int chunk)
 {
     const double taps = chunk ? (axis_taps(axis) / chunk + 2) * SLOTS : axis_taps(axis);
     if (taps <= MAX_STAGE_TAPS)
-        return (struct stage){*axis, chunk, 0};
+        return (struct resize_stage){*axis, chunk, 0};
     const int longest = (int)MIN(axis_ratio(axis) - 1, INT32_MAX);
     if (!chunk)
-        return (struct stage){*axis, 0, MIN(longest, MAX_CHUNK_TAPS)};
-    return (struct stage){*axis, chunk, chunk * MIN(longest / chunk, MAX_CHUNK_TAPS / SLOTS)};
+        return (struct resize_stage){*axis, 0, MIN(longest, MAX_CHUNK_TAPS)};
+    return (struct resize_stage){*axis, chunk,
+                                 chunk * MIN(longest / chunk, MAX_CHUNK_TAPS / SLOTS)};
 }
 
-struct stage stage_first(const struct axis *axis)
+struct resize_stage stage_first(const struct axis *axis)
 {
     return stage_from(axis, 0);
 }
 
-struct stage stage_next(const struct stage *stage)
+struct resize_stage stage_next(const struct resize_stage *stage)
 {
     return stage_from(&stage->axis, stage->to_chunk);
 }
 
-int stage_outputs(const struct stage *stage)
+int stage_outputs(const struct resize_stage *stage)
 {
     return stage->to_chunk ? divide_up(stage->axis.inputs, stage->to_chunk) * SLOTS
                            : stage->axis.outputs;
@@ -59,7 +60,7 @@ static int64_t slot_owner(const struct axis *axis, int slot, int64_t input)
     return output;
 }
 
-static struct sum stage_sum(const struct stage *stage, int64_t index)
+static struct sum stage_sum(const struct resize_stage *stage, int64_t index)
 {
     struct sum sum = {.output = index};
     if (stage->to_chunk) {
@@ -78,14 +79,15 @@ static struct sum stage_sum(const struct stage *stage, int64_t index)
 }
 
 /* The stage's inputs per output. */
-static double stage_ratio(const struct stage *stage)
+static double stage_ratio(const struct resize_stage *stage)
 {
     const double inputs =
         stage->to_chunk ? (double)stage->to_chunk / SLOTS : axis_ratio(&stage->axis);
     return stage->from_chunk ? inputs * SLOTS / stage->from_chunk : inputs;
 }
 
-struct weight_table weight_table_plan(const struct stage *stage, int batch, struct span *span)
+struct weight_table weight_table_plan(const struct resize_stage *stage, int batch,
+                                      struct span *span)
 {
     struct weight_table table = {.stage = *stage};
     const double scale = stage_ratio(stage);
@@ -112,7 +114,7 @@ void weight_filler_row(void *plan, int64_t row, void *cells)
 {
     struct weight_filler *filler = plan;
     struct total *totals = filler->totals;
-    const struct stage *stage = &filler->table.stage;
+    const struct resize_stage *stage = &filler->table.stage;
     const struct axis *axis = &stage->axis;
     const struct sum sum = stage_sum(stage, row);
     const int64_t first = sum.reads.first;

@@ -16,27 +16,28 @@ enum { SLOTS = 8 };
 /* One pass along an axis. A filter with too many taps takes several, and between them lie partial
  * sums: the input is cut into chunks, and each chunk has a slot for every output that reads it.
  * A chunk length of 0 stands for the axis's own inputs or outputs. */
-struct stage {
+struct resize_stage {
     struct axis axis;
     int32_t from_chunk, to_chunk;
 };
 
 /* The stages of an axis. The last one has a `to_chunk` of 0. */
-struct stage stage_first(const struct axis *axis);
-struct stage stage_next(const struct stage *stage);
+struct resize_stage stage_first(const struct axis *axis);
+struct resize_stage stage_next(const struct resize_stage *stage);
 
-int stage_outputs(const struct stage *stage);
+int stage_outputs(const struct resize_stage *stage);
 
 /* A table has a row per output of the stage, and four channels. The first cell has the number of
  * the first input, and each further one the weights of four inputs. The struct serves as a key. */
 struct weight_table {
-    struct stage stage;
+    struct resize_stage stage;
     int32_t steps;  /* The inputs that every output reads. */
     int32_t unused; /* In place of padding. */
 };
 
 /* Outputs read their inputs in whole batches. Also gives the `span` of those inputs. */
-struct weight_table weight_table_plan(const struct stage *stage, int batch, struct span *span);
+struct weight_table weight_table_plan(const struct resize_stage *stage, int batch,
+                                      struct span *span);
 
 struct shape weight_table_shape(const struct weight_table *table);
 

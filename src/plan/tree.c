@@ -3,17 +3,17 @@
 #include "base/numbers.h"
 
 enum {
-    SHORT_ROW = 64,        /* Elements below which a series down a column is the better one. */
-    WOVEN_ARRAY = 1 << 18, /* Elements from which an array outgrows the caches. */
-    WOVEN_ROW = 2048,
+    SHORT_ROW = 64, /* Elements below which a series down a column is the better one. */
+    INTERLEAVED_ARRAY = 1 << 18, /* Elements from which an array outgrows the caches. */
+    INTERLEAVED_ROW = 2048,
     USUAL_LENGTH = 1024,
     COLUMN_LENGTH = 128,
     MOST_LANES = 4,
-    GPU_WEAVE = 32,
+    GPU_INTERLEAVE = 32,
     /* llvmpipe shades 4 x 2 fragments in step, and a CPU's prefetcher wants long runs. Longer ones
      * would break MAX_FRAGMENT_ITERATIONS. */
-    SOFTWARE_WEAVE = 4,
-    SOFTWARE_WOVEN_LENGTH = 2304
+    SOFTWARE_INTERLEAVE = 4,
+    SOFTWARE_INTERLEAVED_LENGTH = 2304
 };
 
 /* Each run of `sharing` neighbours reads within the same `cells`. */
@@ -30,7 +30,7 @@ static struct tree_series plan_down(struct shape shape, struct tree_limits limit
         .pixels = limits.pixels,
         .length = COLUMN_LENGTH,
         .turn = 1,
-        .weave = 1,
+        .interleave = 1,
         .lanes = 1,
         .records = {shape.width, divide_up(shape.height, COLUMN_LENGTH), shape.channels}};
     const int in_cell = limits.pixels ? 1 : 16 / (int)fragma_type_size(shape.type);
@@ -57,20 +57,20 @@ static struct tree_series plan_along(struct shape shape, struct tree_limits limi
     struct tree_series series = {.pixels = limits.pixels,
                                  .length = MIN(cells / element_bytes * 16, USUAL_LENGTH),
                                  .turn = turn_of(element_bytes),
-                                 .weave = 1,
+                                 .interleave = 1,
                                  .lanes = 1,
                                  .records = {0, shape.height, channels}};
-    const int weave = limits.software ? SOFTWARE_WEAVE : GPU_WEAVE;
-    const int woven_length = limits.software ? SOFTWARE_WOVEN_LENGTH : series.length;
-    if (channels == 1 && shape.width >= WOVEN_ROW &&
-        (int64_t)shape.width * shape.height >= WOVEN_ARRAY &&
-        (2 * weave - 1) * (woven_length / 16 * element_bytes) <= limits.footprint) {
-        series.weave = weave;
-        series.length = woven_length;
+    const int interleave = limits.software ? SOFTWARE_INTERLEAVE : GPU_INTERLEAVE;
+    const int interleaved_length = limits.software ? SOFTWARE_INTERLEAVED_LENGTH : series.length;
+    if (channels == 1 && shape.width >= INTERLEAVED_ROW &&
+        (int64_t)shape.width * shape.height >= INTERLEAVED_ARRAY &&
+        (2 * interleave - 1) * (interleaved_length / 16 * element_bytes) <= limits.footprint) {
+        series.interleave = interleave;
+        series.length = interleaved_length;
     }
-    const int bundle = series.length * series.weave;
-    series.records.width = shape.width / bundle * series.weave +
-                           MIN(series.weave, divide_up(shape.width % bundle, series.turn));
+    const int bundle = series.length * series.interleave;
+    series.records.width = shape.width / bundle * series.interleave +
+                           MIN(series.interleave, divide_up(shape.width % bundle, series.turn));
     return series;
 }
 
@@ -88,7 +88,7 @@ struct footprint tree_series_footprint(const struct tree_series *series, size_t 
         series->pixels ? 1.0 / series->records.channels : (double)value_bytes / 16;
     if (series->down)
         return footprint_blocks(value_cells * series->lanes, series->length);
-    const int sharing = series->records.channels * series->weave;
+    const int sharing = series->records.channels * series->interleave;
     struct footprint footprint = footprint_blocks(1, 1);
     footprint.x = shared_span(value_cells * series->length * sharing, sharing);
     return footprint;

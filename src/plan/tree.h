@@ -7,8 +7,8 @@
 
 #include <fragma/reduce.h>
 
-/* Cells that a fragment reads, unless it is woven. Every device can page this many, so limits do
- * not change the order of additions. */
+/* Cells that a fragment reads, unless it is interleaved. Every device can page this many, so limits
+ * do not change the order of additions. */
 enum { TREE_FOOTPRINT = 256 };
 
 struct tree_grid {
@@ -17,19 +17,19 @@ struct tree_grid {
 
 /* A record of the first pass sums up a series of `length` values of one channel, down a column or
  * along a row. Along a row it is read a `turn` of elements at a time, which fill whole cells unless
- * it is 1. In a long row `weave` neighbours take turns, so that their fetches lie side by side in
- * memory. Down columns one fragment makes `lanes` records, of values that share a cell. Those three
- * are powers of two. */
+ * it is 1. In a long row `interleave` neighbours take turns, so that their fetches lie side by side
+ * in memory. Down columns one fragment makes `lanes` records, of values that share a cell. Those
+ * three are powers of two. */
 struct tree_series {
     bool down;
     bool pixels; /* A cell is an element, and not 16 bytes. */
-    int length, turn, weave, lanes;
+    int length, turn, interleave, lanes;
     struct tree_grid records;
 };
 
 struct tree_limits {
     bool software;
-    int footprint; /* Nothing is woven that would read more cells. */
+    int footprint; /* Nothing is interleaved that would read more cells. */
     int lanes;
     bool pixels; /* The array is read in LAYOUT_PIXELS. */
 };

@@ -153,7 +153,7 @@ static void limits_and_streaming_do_not_change_a_bit(void **state)
     close_context(small);
 }
 
-static void long_rows_are_woven_without_loss(void **state)
+static void long_rows_are_interleaved_without_loss(void **state)
 {
     const struct shape shapes[] = {{(1 << 18) + 19, 1, 1, FRAGMA_F32},
                                    {(1 << 18) + 10, 1, 1, FRAGMA_U8},
@@ -342,7 +342,7 @@ int main(void)
                                        cmocka_unit_test(neighbouring_columns_share_fetches),
                                        cmocka_unit_test(columns_of_a_large_array_add_up),
                                        cmocka_unit_test(limits_and_streaming_do_not_change_a_bit),
-                                       cmocka_unit_test(long_rows_are_woven_without_loss),
+                                       cmocka_unit_test(long_rows_are_interleaved_without_loss),
                                        cmocka_unit_test(known_answers),
                                        cmocka_unit_test(floats_at_their_edges),
                                        cmocka_unit_test(integers_are_exact),

@@ -35,8 +35,8 @@ static fragma_array *copy_by_words(fragma_array *array, int across, int down)
     op_pass(&op, &(struct pass_desc){
                      .shader = op_user_shader(
                          &op, &(struct source_desc){.text = text, .defines = defines}),
-                     .inputs = {{"a", from, LAYOUT_WORDS, footprint_blocks(across, down)}},
-                     .outputs = {{to, LAYOUT_WORDS, across, down}}});
+                     .inputs = {{"a", from, LAYOUT_PACKED, footprint_blocks(across, down)}},
+                     .outputs = {{to, LAYOUT_PACKED, across, down}}});
     assert_ok(op_end(&op));
     return copy;
 }

@@ -78,7 +78,7 @@ static double weighted_sum(const float *weights, int count, const double *from, 
 }
 
 /* Frees `from`. */
-static double *run_stage(const struct stage *stage, double *from, int inputs)
+static double *run_stage(const struct resize_stage *stage, double *from, int inputs)
 {
     struct span span;
     const struct weight_table table = weight_table_plan(stage, 4, &span);
@@ -131,7 +131,7 @@ static struct line random_line(uint64_t *seed, int inputs, int outputs)
 static void check_axis(uint64_t *seed, int inputs, int outputs)
 {
     struct line line = random_line(seed, inputs, outputs);
-    struct stage stage = stage_first(&line.axis);
+    struct resize_stage stage = stage_first(&line.axis);
     for (; stage.to_chunk; stage = stage_next(&stage)) {
         line.values = run_stage(&stage, line.values, inputs);
         inputs = stage_outputs(&stage);
@@ -280,7 +280,7 @@ static void a_table_read_in_pieces_is_the_same(void **state)
 {
     (void)state;
     const struct axis axis = axis_create(9000, 7, 0, 9000, FRAGMA_FILTER_LANCZOS3);
-    const struct stage stage = stage_first(&axis);
+    const struct resize_stage stage = stage_first(&axis);
     struct span span;
     float row[256];
     struct weight_filler filler = {.table = weight_table_plan(&stage, 4, &span)};

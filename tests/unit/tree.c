@@ -23,7 +23,8 @@ static struct rect window_of(const struct footprint *footprint, int x, int y, in
 static int walk_series(struct shape shape, const struct tree_series *series, int most_cells, int x,
                        int y)
 {
-    const int bytes = (int)fragma_type_size(shape.type), weave = series->weave, turn = series->turn;
+    const int bytes = (int)fragma_type_size(shape.type), interleave = series->interleave,
+              turn = series->turn;
     const struct footprint footprint = tree_series_footprint(series, (size_t)bytes);
     const struct rect window =
         window_of(&footprint, x / series->lanes, y,
@@ -32,8 +33,9 @@ static int walk_series(struct shape shape, const struct tree_series *series, int
     const int block = x / shape.channels;
     int count = 0;
     for (; count < series->length; count++) {
-        const int along = block / weave * weave * series->length + block % weave * turn +
-                          count / turn * turn * weave + count % turn;
+        const int along = block / interleave * interleave * series->length +
+                          block % interleave * turn + count / turn * turn * interleave +
+                          count % turn;
         const int column = series->down ? block : along;
         const int row = series->down ? y * series->length + count : y;
         if (column >= shape.width || row >= shape.height)
@@ -65,8 +67,8 @@ static void series_cover_the_array(void **state)
         int read = 0;
         for (int y = 0; y < series.records.height; y++)
             for (int x = 0; x < series.records.width * shape.channels; x++)
-                read += walk_series(shape, &series, series.weave > 1 ? most_cells : TREE_FOOTPRINT,
-                                    x, y);
+                read += walk_series(shape, &series,
+                                    series.interleave > 1 ? most_cells : TREE_FOOTPRINT, x, y);
         assert_int_equal(read, shape.width * shape.height * shape.channels);
     }
 }

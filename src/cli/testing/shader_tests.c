@@ -22,7 +22,8 @@ struct suite {
 
 static int select_test(void *user, const fragma_test_case *test)
 {
-    const struct suite *suite = user;
+    struct suite *suite = user;
+    suite->goldens.line = strcmp(test->file, suite->path) == 0 ? test->line : 0;
     return tester_selects(suite->tester, suite->path, test->name);
 }
 
@@ -32,7 +33,6 @@ static fragma_status report_test(void *user, const fragma_test_case *test)
     struct test_result result = suite->goldens;
     suite->goldens = (struct test_result){.suite = suite->path};
     result.name = format_text("%s", test->name);
-    result.line = strcmp(test->file, suite->path) == 0 ? test->line : 0;
     result.status = test->status;
     result.expectations = test->expectations;
     if (*test->message)

@@ -139,5 +139,6 @@ fragma_status pass_style_choose(fragma_context *context)
             context->info.name, context->info.gl_version);
     context->style_is_forced = style != FRAGMA_PASS_STYLE_AUTO;
     context->pass_style = style ? style : find_fastest(context);
+    context_log(context, FRAGMA_LOG_DEBUG, "the pass style is %s", names[context->pass_style]);
     return FRAGMA_OK;
 }

@@ -40,7 +40,7 @@ void store_release(struct store **store)
     while (released && !--released->references) {
         struct store *parent = released->parent;
         surface_release(&released->resident[LAYOUT_PIXELS]);
-        surface_release(&released->resident[LAYOUT_WORDS]);
+        surface_release(&released->resident[LAYOUT_PACKED]);
         release_backing(released);
         list_remove(&released->node);
         free(released);
@@ -60,7 +60,7 @@ bool store_is_external(const struct store *store)
 
 struct surface *store_any_surface(const struct store *store)
 {
-    return store->resident[store->resident[LAYOUT_WORDS] ? LAYOUT_WORDS : LAYOUT_PIXELS];
+    return store->resident[store->resident[LAYOUT_PACKED] ? LAYOUT_PACKED : LAYOUT_PIXELS];
 }
 
 void store_drop_surfaces(struct store *store)
@@ -68,7 +68,7 @@ void store_drop_surfaces(struct store *store)
     if (store_is_wrapped(store))
         return;
     surface_release(&store->resident[LAYOUT_PIXELS]);
-    surface_release(&store->resident[LAYOUT_WORDS]);
+    surface_release(&store->resident[LAYOUT_PACKED]);
 }
 
 void store_clear(struct store *store)

@@ -18,17 +18,17 @@ struct rect form_texels(const struct form *form)
 struct rect layout_grid(struct shape shape, enum layout layout)
 {
     const uint64_t words = (shape_row_bytes(shape) + WORD_BYTES - 1) / WORD_BYTES;
-    return (struct rect){0, 0, layout == LAYOUT_WORDS ? (int)words : shape.width, shape.height};
+    return (struct rect){0, 0, layout == LAYOUT_PACKED ? (int)words : shape.width, shape.height};
 }
 
 size_t layout_host_bytes(struct shape shape, enum layout layout)
 {
-    return layout == LAYOUT_WORDS ? WORD_BYTES : shape_pixel_bytes(shape);
+    return layout == LAYOUT_PACKED ? WORD_BYTES : shape_pixel_bytes(shape);
 }
 
 size_t layout_device_bytes(const fragma_context *context, struct shape shape, enum layout layout)
 {
-    return layout == LAYOUT_WORDS
+    return layout == LAYOUT_PACKED
                ? WORD_BYTES
                : packing_bytes(
                      format_choose(&context->device.can, shape.type, shape.channels).upload);
@@ -55,7 +55,7 @@ static struct texture_spec spec_of(const fragma_context *context, const struct f
         spec.shape.width = 1 << form->fold_shift;
         spec.shape.height = (int)((rect_area(texels) - 1) >> form->fold_shift) + 1;
     }
-    spec.uneven = context->device.can.software && form->layout == LAYOUT_WORDS &&
+    spec.uneven = context->device.can.software && form->layout == LAYOUT_PACKED &&
                   MAX(spec.shape.width, spec.shape.height) < context->limits.max_texture;
     spec.immutable = context->device.can.es &&
                      (form->computed || context->pass_style == FRAGMA_PASS_STYLE_COMPUTE);
@@ -203,7 +203,7 @@ static uint64_t view_texels(const struct backing *backing, struct rect window)
 bool surface_can_view(const struct backing *backing, struct shape shape, struct rect window,
                       uint64_t most)
 {
-    const struct rect grid = layout_grid(shape, LAYOUT_WORDS);
+    const struct rect grid = layout_grid(shape, LAYOUT_PACKED);
     /* The last word may run past the memory's end, but never onto another page. */
     return backing->kind == BACKING_MEMORY && (uintptr_t)backing->data % WORD_BYTES == 0 &&
            (shape.height == 1 || backing->stride % WORD_BYTES == 0) &&
@@ -214,7 +214,7 @@ bool surface_can_view(const struct backing *backing, struct shape shape, struct 
 fragma_status surface_view(fragma_context *context, const struct backing *backing,
                            struct shape shape, struct rect window, struct surface **surface)
 {
-    const struct form form = {shape, LAYOUT_WORDS, window, 1, 1, 0, true};
+    const struct form form = {shape, LAYOUT_PACKED, window, 1, 1, 0, true};
     const struct strip corner = {(uint64_t)window.x * WORD_BYTES, .top = window.y};
     struct texture texture;
     TRY(texture_view_memory(&context->device, backing_address(backing, corner),

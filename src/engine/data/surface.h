@@ -52,7 +52,7 @@ fragma_status private_pool_acquire(fragma_context *context, struct private_pool 
 /* Hands its surfaces to the context's pool: all, or those that are free. */
 void private_pool_release(struct private_pool *pool, bool everything);
 
-/* Whether the device can use a window of a backing in place as LAYOUT_WORDS, within a buffer of
+/* Whether the device can use a window of a backing in place as LAYOUT_PACKED, within a buffer of
  * `most` texels, and a surface that does. */
 bool surface_can_view(const struct backing *backing, struct shape shape, struct rect window,
                       uint64_t most);

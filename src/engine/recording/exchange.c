@@ -47,7 +47,7 @@ static struct store *import_buffer(struct op *op, struct store *buffer)
     struct store *twin = op_scratch(op, buffer->shape);
     struct store *texels = is_repacked(buffer) ? texels_of(op, buffer) : NULL;
     if (texels)
-        record_repack(op, texels, LAYOUT_PIXELS, twin, LAYOUT_WORDS, texels->shape);
+        record_repack(op, texels, LAYOUT_PIXELS, twin, LAYOUT_PACKED, texels->shape);
     else
         op_copy_to_pixels(op, buffer, twin);
     return op->status ? NULL : twin;
@@ -56,10 +56,10 @@ static struct store *import_buffer(struct op *op, struct store *buffer)
 static void export_buffer(struct op *op, struct store *written, struct store *buffer)
 {
     if (is_repacked(buffer)) {
-        struct store *words = op_in_layout(op, written, LAYOUT_WORDS);
+        struct store *words = op_in_layout(op, written, LAYOUT_PACKED);
         struct store *texels = texels_of(op, buffer);
         if (texels)
-            record_repack(op, words, LAYOUT_WORDS, texels, LAYOUT_PIXELS, texels->shape);
+            record_repack(op, words, LAYOUT_PACKED, texels, LAYOUT_PIXELS, texels->shape);
     } else if (written != buffer) {
         op_copy_to_pixels(op, written, buffer);
     }

@@ -28,8 +28,8 @@ void record_repack(struct op *op, struct store *from, enum layout has, struct st
     struct pass_desc desc = {.inputs = {{"source", from, has, footprint_blocks(1, 1)}},
                              .outputs = {{to, wants}}};
     if (has == wants) {
-        desc.shader = record_copy_shader(op, has == LAYOUT_WORDS ? FRAGMA_U32 : from->shape.type);
-    } else if (wants == LAYOUT_WORDS) {
+        desc.shader = record_copy_shader(op, has == LAYOUT_PACKED ? FRAGMA_U32 : from->shape.type);
+    } else if (wants == LAYOUT_PACKED) {
         desc.shader = layout_shader(op, "layout_pack.glsl", packed);
         desc.inputs[0].footprint.x.scale = desc.work = pixels_per_word;
     } else {
@@ -70,7 +70,7 @@ uint64_t op_texture_bytes(const struct op *op, const struct store *store)
 bool op_prefers_pixels(const struct op *op, const struct store *store)
 {
     enum { FEW_PIXELS = 4096 }; /* For these, a pass costs more than its fetches. */
-    if (op->status || type_is_wide(store->shape.type) || store_can_be_read_as(store, LAYOUT_WORDS))
+    if (op->status || type_is_wide(store->shape.type) || store_can_be_read_as(store, LAYOUT_PACKED))
         return false;
     return !op->limits.software || store_is_wrapped(store) ||
            (int64_t)store->shape.width * store->shape.height <= FEW_PIXELS;
@@ -85,7 +85,7 @@ struct store *op_narrow(struct op *op, struct store *store, const char *operatio
     struct shape shape = store->shape;
     shape.type = FRAGMA_F32;
     struct store *narrow = op_scratch(op, shape);
-    convert(op, store, LAYOUT_WORDS, narrow, LAYOUT_PIXELS);
+    convert(op, store, LAYOUT_PACKED, narrow, LAYOUT_PIXELS);
     return op->status ? NULL : narrow;
 }
 
@@ -98,14 +98,14 @@ struct store *op_in_layout(struct op *op, struct store *store, enum layout layou
     if (store_can_be_read_as(store, layout))
         return store;
     struct store *twin = op_scratch(op, store->shape);
-    convert(op, store, layout == LAYOUT_WORDS ? LAYOUT_PIXELS : LAYOUT_WORDS, twin, layout);
+    convert(op, store, layout == LAYOUT_PACKED ? LAYOUT_PIXELS : LAYOUT_PACKED, twin, layout);
     return op->status ? NULL : twin;
 }
 
 void op_copy_to_pixels(struct op *op, struct store *from, struct store *to)
 {
     if (!op->status)
-        convert(op, from, store_can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_WORDS,
+        convert(op, from, store_can_be_read_as(from, LAYOUT_PIXELS) ? LAYOUT_PIXELS : LAYOUT_PACKED,
                 to, LAYOUT_PIXELS);
 }
 
@@ -113,10 +113,10 @@ void op_copy(struct op *op, struct store *from, struct store *to)
 {
     if (op->status)
         return;
-    if (store_is_wrapped(to) || !store_can_be_read_as(from, LAYOUT_WORDS))
+    if (store_is_wrapped(to) || !store_can_be_read_as(from, LAYOUT_PACKED))
         op_copy_to_pixels(op, from, to);
     else
-        convert(op, from, LAYOUT_WORDS, to, LAYOUT_WORDS);
+        convert(op, from, LAYOUT_PACKED, to, LAYOUT_PACKED);
 }
 
 /* One switch makes a draw encode all of its sRGB outputs, or none. */
@@ -124,7 +124,7 @@ static bool needs_own_pass(const struct pass_desc *desc, const struct pass_outpu
 {
     if (!store_is_wrapped(output->store))
         return false;
-    return output->layout == LAYOUT_WORDS ||
+    return output->layout == LAYOUT_PACKED ||
            (desc->outputs[1].store && store_texture(output->store)->host.srgb == SRGB_STORED);
 }
 

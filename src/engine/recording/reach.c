@@ -46,7 +46,7 @@ static struct cells find_cells(const void *data, struct rect area)
             : footprint_window(&reach->around, area, shape.width, shape.height, use->border);
     struct cells cells = {window.x, window.y, (int64_t)window.x + window.width,
                           (int64_t)window.y + window.height};
-    if (use->layout == LAYOUT_WORDS) {
+    if (use->layout == LAYOUT_PACKED) {
         cells.left = cells.left * (int64_t)shape_pixel_bytes(shape) / 16;
         cells.right = cells_up_to(cells.right, shape);
     }

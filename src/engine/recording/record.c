@@ -107,7 +107,7 @@ static void copy_uniforms(struct op *op, const struct pass_desc *desc, struct ta
 
 static fragma_type type_in_layout(const struct store *store, enum layout layout)
 {
-    return layout == LAYOUT_WORDS ? FRAGMA_U32 : type_in_shader(store->shape.type);
+    return layout == LAYOUT_PACKED ? FRAGMA_U32 : type_in_shader(store->shape.type);
 }
 
 static fragma_status check_input_type(const struct shader *shader,
@@ -172,7 +172,7 @@ static fragma_status add_outputs(const struct op *op, const struct pass_desc *de
         task->pass.width = width;
         task->pass.height = height;
         locations += desc->scatters || desc->widens ? 1 : use.block_x * use.block_y;
-        task->pass.in_place &= use.layout == LAYOUT_WORDS;
+        task->pass.in_place &= use.layout == LAYOUT_PACKED;
         use.store->layout = use.layout;
         task->uses[task->use_count++] = use;
     }

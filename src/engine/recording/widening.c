@@ -63,7 +63,7 @@ static int choose_elements(const struct pass_desc *pass)
     int elements = least_elements(pass);
     for (int i = 0; i < MAX_INPUTS && pass->inputs[i].name; i++) {
         const struct pass_input *input = &pass->inputs[i];
-        if (!input->store || input->layout != LAYOUT_WORDS)
+        if (!input->store || input->layout != LAYOUT_PACKED)
             continue;
         const int unit =
             shape_packing_unit((input->carry ? input->carry->output : input->store)->shape);
@@ -80,13 +80,13 @@ void widening_lay_out(struct op *op, struct pass_desc *pass)
         if (!input->store || shader_input_use(pass->shader, input->name) != INPUT_FETCHED)
             continue;
         input->store = op_narrow(op, input->store, "a shader");
-        if (input->store && (input->carry || store_can_be_read_as(input->store, LAYOUT_WORDS)))
-            input->layout = LAYOUT_WORDS;
+        if (input->store && (input->carry || store_can_be_read_as(input->store, LAYOUT_PACKED)))
+            input->layout = LAYOUT_PACKED;
     }
     const int elements = pass->elements = choose_elements(pass);
     for (int i = 0; i < MAX_OUTPUTS && pass->outputs[i].store; i++) {
         struct pass_output *output = &pass->outputs[i];
-        output->layout = LAYOUT_WORDS;
+        output->layout = LAYOUT_PACKED;
         output->block_x = elements * (int)shape_pixel_bytes(output->store->shape) / 16;
     }
     pass->work = MAX(pass->work, 1) * elements;

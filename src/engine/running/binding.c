@@ -47,7 +47,7 @@ static struct input_form describe_input(struct bound_pass *pass, const struct ab
         .folded = form->fold_shift != 0 || (pass->task->pass.any_storage && !form->buffer),
         .buffer = form->buffer,
         .volume = use_depth(use, pass->task->pass.depth) > 0,
-        .padded = form->layout == LAYOUT_WORDS,
+        .padded = form->layout == LAYOUT_PACKED,
         .block_x = (uint8_t)(form->block_x > 1 ? form->block_x : 0),
         .block_y = (uint8_t)(form->block_y > 1 ? form->block_y : 0),
         .border = (uint8_t)use->border,
@@ -133,7 +133,7 @@ fragma_status pass_bind(fragma_context *context, const struct task *task,
     for (int i = 0; i < task->input_count; i++) {
         const struct use *use = &task->uses[i];
         variant.inputs[use->input] = describe_input(pass, &context->device.can, use, surfaces[i]);
-        if (task->pass.elements && use->layout == LAYOUT_WORDS)
+        if (task->pass.elements && use->layout == LAYOUT_PACKED)
             describe_packed(task, surfaces[i]->form.shape, &variant.inputs[use->input]);
         variant.guard_reach |= (guard_reach && shader->from_user &&
                                 (variant.inputs[use->input].windowed || shader->source->is_part)) ||

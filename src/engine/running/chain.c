@@ -84,7 +84,7 @@ static int add_slot(struct chain *chain, const struct use *use, bool output)
         .cell_bytes = (int)layout_device_bytes(chain->request.context, store->shape, use->layout),
         .in_slabs = use->footprint.slab,
         .foldable = !store->mipmapped,
-        .buffer = !output && use->layout == LAYOUT_WORDS && chain->plan.limits.max_buffer_texels,
+        .buffer = !output && use->layout == LAYOUT_PACKED && chain->plan.limits.max_buffer_texels,
     };
     return index;
 }

@@ -215,7 +215,7 @@ static fragma_status bind_output(struct pager *pager, const struct page_pass *pa
     /* Packed rows are only ever fetched, so any reader can take them folded. */
     bool packed = true;
     for (int i = pass->first_output; i < pass->end_link; i++)
-        packed &= slot_of(pager, i)->layout == LAYOUT_WORDS;
+        packed &= slot_of(pager, i)->layout == LAYOUT_PACKED;
     return acquire(pager, link, packed);
 }
 

@@ -81,7 +81,7 @@ static union vector of_engine(const struct bound_pass *pass, const struct draw_v
         return ints(pass->fold_shift, 0, 0, 0);
     case SUPPLY_ZERO:
         return ints(0, 0, 0, 0);
-    case SUPPLY_AUDIT:
+    case SUPPLY_KEEPS_FAULTS:
         return ints(values->keeps_faults, 0, 0, 0);
     case SUPPLY_PROBE_COUNT:
         return ints(pass->compiled->variant.style == STYLE_DRAW ? values->points : 0, 0, 0, 0);

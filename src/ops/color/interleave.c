@@ -6,16 +6,17 @@
 #include <string.h>
 
 static struct shader *interleave_shader(struct op *op, enum follows axis, const struct store *to,
-                                        int even, int odd, bool weaves)
+                                        int even, int odd, bool interleaves)
 {
     if (op->status)
         return NULL;
     const int channels = store_shape(to).channels;
-    return op_shader(op, "color/interleave.glsl",
-                     "#define AXIS %c\n#define WEAVES %d\n#define VALUE %s\n#define EVEN %.*s\n"
-                     "#define ODD %.*s\n",
-                     axis == FOLLOWS_X ? 'x' : 'y', weaves, vector_name(FRAGMA_F32, channels),
-                     channels, &"xyzw"[even], channels, &"xyzw"[odd]);
+    return op_shader(
+        op, "color/interleave.glsl",
+        "#define AXIS %c\n#define INTERLEAVES %d\n#define VALUE %s\n#define EVEN %.*s\n"
+        "#define ODD %.*s\n",
+        axis == FOLLOWS_X ? 'x' : 'y', interleaves, vector_name(FRAGMA_F32, channels), channels,
+        &"xyzw"[even], channels, &"xyzw"[odd]);
 }
 
 /* Takes every second line from `first` on. The last of those fills what is left of `to`. */
@@ -34,8 +35,8 @@ static void take_lines(struct op *op, struct store *from, struct store *to, enum
                     .work = 1});
 }
 
-static void weave_lines(struct op *op, struct mix_lane even, struct mix_lane odd, struct store *to,
-                        enum follows axis)
+static void interleave_lines(struct op *op, struct mix_lane even, struct mix_lane odd,
+                             struct store *to, enum follows axis)
 {
     const struct footprint half =
         axis == FOLLOWS_X ? footprint_blocks(0.5, 1) : footprint_blocks(1, 0.5);
@@ -63,8 +64,8 @@ static struct frame unpack_pairs(struct op *op, const struct frame *paired)
 {
     const struct frame planar = planar_scratch(op, paired);
     const struct mix_lane luma = frame_lane(paired, 'Y');
-    weave_lines(op, luma, (struct mix_lane){luma.store, luma.channel + 2, false}, planar.planes[0],
-                FOLLOWS_X);
+    interleave_lines(op, luma, (struct mix_lane){luma.store, luma.channel + 2, false},
+                     planar.planes[0], FOLLOWS_X);
     op_mix(op, &(struct mix){.lanes = {frame_lane(paired, 'U'), frame_lane(paired, 'V')},
                              .outputs = {{planar.planes[1], "x"}, {planar.planes[2], "y"}}});
     return planar;
@@ -114,9 +115,9 @@ static void apply_by_field(struct op *op, const struct frame_work *work, const s
             work->add_passes(op, &part, &field, &results[parity]);
     }
     for (int plane = 0; plane < pixel_format_planes(&to->format); plane++)
-        weave_lines(op, (struct mix_lane){.store = results[0].planes[plane]},
-                    (struct mix_lane){.store = results[1].planes[plane]}, to->planes[plane],
-                    FOLLOWS_Y);
+        interleave_lines(op, (struct mix_lane){.store = results[0].planes[plane]},
+                         (struct mix_lane){.store = results[1].planes[plane]}, to->planes[plane],
+                         FOLLOWS_Y);
 }
 
 static bool keeps_side(struct interval shown, int from, int to)

@@ -161,11 +161,11 @@ void op_color_map(struct op *op, struct store *source, struct store *target, fra
             (struct pass_input){"curves",
                                 op_table(op, (struct shape){map->curve_points, 3, 4, FRAGMA_F32},
                                          fill_curves, map, map->bytes),
-                                LAYOUT_WORDS};
+                                LAYOUT_PACKED};
     if (map->table_points)
         *input = (struct pass_input){
             "table",
             op_table(op, table_shape(map->inputs, map->table_points), fill_table, map, map->bytes),
-            LAYOUT_WORDS};
+            LAYOUT_PACKED};
     op_pass(op, &pass);
 }

@@ -40,7 +40,7 @@ static void fill_table(const void *key, void *rows)
     memcpy(rows, words + 1, words[0] * sizeof *words);
 }
 
-static struct store *make_table(const struct plan *plan, const struct stage *stage)
+static struct store *make_table(const struct plan *plan, const struct filter_stage *stage)
 {
     const struct stencil *stencil = plan->stencil;
     const size_t width = (size_t)stencil_table_words(plan), count = width * (size_t)stage->pieces;
@@ -71,8 +71,8 @@ static struct store *make_table(const struct plan *plan, const struct stage *sta
     return table;
 }
 
-static struct shader *make_shader(const struct plan *plan, const struct stage *stage, int cells,
-                                  int *fetches)
+static struct shader *make_shader(const struct plan *plan, const struct filter_stage *stage,
+                                  int cells, int *fetches)
 {
     const struct stencil *stencil = plan->stencil;
     const struct piece *piece = &plan->piece;
@@ -108,7 +108,7 @@ static struct store *edges_of(const struct plan *plan)
                     sizeof(uint32_t));
 }
 
-static struct reach *make_reach(const struct plan *plan, const struct stage *stage)
+static struct reach *make_reach(const struct plan *plan, const struct filter_stage *stage)
 {
     struct reach *reach = op_allocate(plan->op, sizeof *reach);
     struct stencil *kept = op_allocate(plan->op, sizeof *kept);
@@ -150,7 +150,7 @@ static uint32_t outside_word(const struct plan *plan, int word)
                        : (bits & 0xff) * 0x1010101;
 }
 
-struct store *stencil_add_pass(const struct plan *plan, const struct stage *stage)
+struct store *stencil_add_pass(const struct plan *plan, const struct filter_stage *stage)
 {
     struct op *op = plan->op;
     const struct stencil *stencil = plan->stencil;
@@ -161,8 +161,8 @@ struct store *stencil_add_pass(const struct plan *plan, const struct stage *stag
     const int target_cell = reach->target_cell, across = piece->lanes / target_cell;
     const int state = piece->lanes / 4 * piece->rows * stencil_state_cells(plan);
     const struct pass_output output =
-        stage->last ? (struct pass_output){plan->target, LAYOUT_WORDS, across, reach->rows}
-                    : (struct pass_output){make_state(plan, state), LAYOUT_WORDS, state, 1};
+        stage->last ? (struct pass_output){plan->target, LAYOUT_PACKED, across, reach->rows}
+                    : (struct pass_output){make_state(plan, state), LAYOUT_PACKED, state, 1};
     const size_t spelled = plan->loops ? 0 : stencil->tap_count + stencil->down_count;
     uint32_t weights[2 * MOST_SPELLED_TAPS + 4] = {0};
     for (size_t i = 0; i < spelled; i++)
@@ -171,10 +171,12 @@ struct store *stencil_add_pass(const struct plan *plan, const struct stage *stag
     int fetches;
     struct pass_desc desc = {
         .shader = make_shader(plan, stage, stage->last ? across * piece->rows : state, &fetches),
-        .inputs = {{"source", plan->source, LAYOUT_WORDS, footprint_computed(source_window, reach)},
-                   {"edges", edges_of(plan), LAYOUT_WORDS, footprint_computed(edges_window, reach)},
-                   {"earlier", stage->earlier, LAYOUT_WORDS, footprint_blocks(state, 1)},
-                   {"table", plan->loops ? make_table(plan, stage) : NULL, LAYOUT_WORDS}},
+        .inputs = {{"source", plan->source, LAYOUT_PACKED,
+                    footprint_computed(source_window, reach)},
+                   {"edges", edges_of(plan), LAYOUT_PACKED,
+                    footprint_computed(edges_window, reach)},
+                   {"earlier", stage->earlier, LAYOUT_PACKED, footprint_blocks(state, 1)},
+                   {"table", plan->loops ? make_table(plan, stage) : NULL, LAYOUT_PACKED}},
         .outputs = {output},
         .uniforms = {UNIFORM_INTS("plane_rows", stencil->source_rows, stencil->target_rows),
                      UNIFORM_UINTS("folding", (uint32_t)fold.before, (uint32_t)fold.after,

@@ -19,7 +19,7 @@ struct plan {
 };
 
 /* The taps from `first` up to `end`. A rank takes `rounds` bits, from `bit` downwards. */
-struct stage {
+struct filter_stage {
     size_t first, end;
     int pieces;
     struct box box;
@@ -35,6 +35,6 @@ int stencil_state_cells(const struct plan *plan);
 int stencil_table_words(const struct plan *plan);
 
 /* Gives the store that it writes. */
-struct store *stencil_add_pass(const struct plan *plan, const struct stage *stage);
+struct store *stencil_add_pass(const struct plan *plan, const struct filter_stage *stage);
 
 #endif

@@ -99,7 +99,7 @@ static void choose_piece(struct plan *plan)
 }
 
 /* Takes as many pieces from `stage->first` on as one fragment can. */
-static void fill_stage(const struct plan *plan, struct stage *stage)
+static void fill_stage(const struct plan *plan, struct filter_stage *stage)
 {
     const struct stencil *stencil = plan->stencil;
     const struct op_limits *limits = &plan->op->limits;
@@ -129,7 +129,7 @@ static void add_stages(const struct plan *plan)
     const int bits = stencil->kind != STENCIL_RANK ? 1
                      : stencil->bits               ? stencil->bits
                                                    : 8 * (int)fragma_type_size(plan->type);
-    for (struct stage stage = {.bit = bits - 1}; stage.bit >= 0 && !plan->op->status;) {
+    for (struct filter_stage stage = {.bit = bits - 1}; stage.bit >= 0 && !plan->op->status;) {
         fill_stage(plan, &stage);
         const bool closes = stage.end == stencil->tap_count;
         stage.rounds = closes && !stage.first ? MIN(MOST_PIECES / stage.pieces, stage.bit + 1) : 1;
@@ -174,7 +174,8 @@ static bool add_strips(struct plan plan)
     if (plan.op->limits.in_place && lanes * down <= MOST_PENDING_VALUES)
         plan.strip_rows = choose_strip_rows(&plan);
     if (plan.strip_rows)
-        stencil_add_pass(&plan, &(struct stage){0, stencil->tap_count, 1, whole_box(stencil),
+        stencil_add_pass(&plan,
+                         &(struct filter_stage){0, stencil->tap_count, 1, whole_box(stencil),
                                                 .rounds = plan.strip_rows + down, .last = true});
     return plan.strip_rows;
 }
@@ -218,6 +219,6 @@ void stencil_record(struct op *op, const struct stencil *stencil, struct store *
     if (plan.loops)
         add_stages(&plan);
     else
-        stencil_add_pass(&plan, &(struct stage){0, stencil->tap_count, 1, whole_box(stencil),
-                                                .rounds = 1, .last = true});
+        stencil_add_pass(&plan, &(struct filter_stage){0, stencil->tap_count, 1, whole_box(stencil),
+                                                       .rounds = 1, .last = true});
 }

@@ -1,4 +1,4 @@
-/* Passes that give each element from a fixed pattern of its neighbours, in LAYOUT_WORDS.
+/* Passes that give each element from a fixed pattern of its neighbours, in LAYOUT_PACKED.
  *
  * The source is planes of rows of pixels. Rows beyond a plane follow a border rule. Columns beyond
  * a row are the caller's business: it pads the source, or supplies the results at the edges. */

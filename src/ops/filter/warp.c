@@ -105,15 +105,15 @@ static struct shader *make_shader(struct op *op, const struct plan *plan, enum r
 
 static struct footprint measure(struct op *op, const struct plan *plan, struct pass_desc pass)
 {
-    const struct rect grid = layout_grid(plan->shape, LAYOUT_WORDS);
+    const struct rect grid = layout_grid(plan->shape, LAYOUT_PACKED);
     if (grid.width > INT32_MAX / 4)
         op_check(op, FAIL(FRAGMA_ERROR_UNSUPPORTED,
                           "rows of %d elements are too long to interpolate", plan->shape.width));
     const struct shape places = {grid.width, grid.height, 4, FRAGMA_I32};
     struct store *rows = op_scratch(op, places), *columns = op_scratch(op, places);
     pass.shader = make_shader(op, plan, MEASURES, 1);
-    pass.outputs[0] = (struct pass_output){rows, LAYOUT_WORDS};
-    pass.outputs[1] = (struct pass_output){columns, LAYOUT_WORDS};
+    pass.outputs[0] = (struct pass_output){rows, LAYOUT_PACKED};
+    pass.outputs[1] = (struct pass_output){columns, LAYOUT_PACKED};
     op_pass(op, &pass);
     return op->status ? (struct footprint){0} : order_measure_reach(op, rows, columns, 4);
 }
@@ -135,14 +135,14 @@ struct store *warp_record(struct op *op, const struct warp *warp, struct store *
     plan.split = coordinates ? 0 : first_in_row(op, &warp->target, target);
     plan.values = values_of(warp, first_in_row(op, &warp->source, source), in_doubles);
     const int axes = plan.values.axis_count, lanes = cell_elements(type);
-    const bool whole =
-        (int64_t)rect_area(layout_grid(store_shape(source), LAYOUT_WORDS)) <= op->limits.max_window;
+    const bool whole = (int64_t)rect_area(layout_grid(store_shape(source), LAYOUT_PACKED)) <=
+                       op->limits.max_window;
     const double taps = pow(warp->order + 1, axes);
     const int rows =
         whole && op->limits.software && taps <= 4 && dims_count(&warp->target) >= LARGE_TARGET ? 2
                                                                                                : 1;
     struct pass_desc pass = {
-        .inputs = {{"source", source, LAYOUT_WORDS}, {"so_far"}},
+        .inputs = {{"source", source, LAYOUT_PACKED}, {"so_far"}},
         .uniforms =
             {{"axes", plan.values.axes, 4 * axes},
              {"target_axes", plan.values.target_axes, 4 * (coordinates ? 1 : warp->target.rank)},
@@ -152,7 +152,7 @@ struct store *warp_record(struct op *op, const struct warp *warp, struct store *
         .work = rows * lanes * (taps + axes)};
     for (int k = 0; coordinates && k < axes; k++)
         pass.inputs[2 + k] = (struct pass_input){
-            names[k], coordinates[k], LAYOUT_WORDS,
+            names[k], coordinates[k], LAYOUT_PACKED,
             footprint_blocks((double)lanes / cell_elements(plan.coordinates), rows)};
     if (!whole) {
         pass.inputs[0].footprint = measure(op, &plan, pass);
@@ -160,7 +160,7 @@ struct store *warp_record(struct op *op, const struct warp *warp, struct store *
         return order_record_in_slabs(op, &pass, plan.shape);
     }
     pass.shader = make_shader(op, &plan, READS_WHOLE, rows);
-    pass.outputs[0] = (struct pass_output){target, LAYOUT_WORDS, 1, rows};
+    pass.outputs[0] = (struct pass_output){target, LAYOUT_PACKED, 1, rows};
     op_pass(op, &pass);
     return target;
 }

@@ -46,7 +46,7 @@ static struct cells window_of(const void *data, struct rect fragments)
 struct footprint order_measure_reach(struct op *op, struct store *rows, struct store *columns,
                                      int per_cell)
 {
-    const struct rect grid = layout_grid(store_shape(rows), LAYOUT_WORDS);
+    const struct rect grid = layout_grid(store_shape(rows), LAYOUT_PACKED);
     struct reach *reach = op_allocate(op, sizeof *reach);
     if (!reach)
         return (struct footprint){0};
@@ -61,9 +61,9 @@ struct footprint order_measure_reach(struct op *op, struct store *rows, struct s
     const struct footprint block = footprint_blocks(reach->block_x, reach->block_y);
     op_pass(op,
             &(struct pass_desc){.shader = op_shader(op, "order/extents.glsl", "%s", ""),
-                                .inputs = {{"rows", rows, LAYOUT_WORDS, block},
-                                           {"columns", columns, LAYOUT_WORDS, block}},
-                                .outputs = {{extents, LAYOUT_WORDS}},
+                                .inputs = {{"rows", rows, LAYOUT_PACKED, block},
+                                           {"columns", columns, LAYOUT_PACKED, block}},
+                                .outputs = {{extents, LAYOUT_PACKED}},
                                 .uniforms = {UNIFORM_INTS("block", reach->block_x, reach->block_y),
                                              UNIFORM_INTS("size", row_elements(rows), grid.height)},
                                 .work = 2.0 * reach->block_x * reach->block_y,
@@ -88,9 +88,9 @@ struct store *order_record_in_slabs(struct op *op, struct pass_desc *pass, struc
     pass->live_uniforms = slab->uniforms;
     pass->inputs[0].footprint.slab = slab->cells;
     pass->inputs[1] =
-        (struct pass_input){"so_far", op_zeros(op, shape), LAYOUT_WORDS, footprint_blocks(1, 1)};
+        (struct pass_input){"so_far", op_zeros(op, shape), LAYOUT_PACKED, footprint_blocks(1, 1)};
     pass->inputs[1].footprint.accumulates = true;
-    pass->outputs[0] = (struct pass_output){op_scratch(op, shape), LAYOUT_WORDS};
+    pass->outputs[0] = (struct pass_output){op_scratch(op, shape), LAYOUT_PACKED};
     pass->any_storage = true;
     op_pass(op, pass);
     return op->status ? NULL : pass->outputs[0].store;
@@ -109,11 +109,11 @@ struct store *order_gather(struct op *op, struct store *table, struct store *row
     struct pass_desc pass = {.shader = op_shader(op, "order/gather.glsl",
                                                  "#define ELEMENT_BYTES %d\n#define PER_CELL %d\n",
                                                  size, per_cell),
-                             .inputs = {{"table", table, LAYOUT_WORDS,
+                             .inputs = {{"table", table, LAYOUT_PACKED,
                                          large ? order_measure_reach(op, rows, columns, per_cell)
                                                : (struct footprint){.window = NULL}},
-                                        [2] = {"rows", rows, LAYOUT_WORDS, places},
-                                        {"columns", columns, LAYOUT_WORDS, places}},
+                                        [2] = {"rows", rows, LAYOUT_PACKED, places},
+                                        {"columns", columns, LAYOUT_PACKED, places}},
                              .uniforms = {UNIFORM_INTS("size", row_elements(table), own.height)},
                              .work = 1 + 1.5 * per_cell};
     return order_record_in_slabs(op, &pass, shape);
@@ -121,11 +121,12 @@ struct store *order_gather(struct op *op, struct store *table, struct store *row
 
 struct store *order_search(struct op *op, struct store *sorted, struct store *keys, bool right)
 {
-    struct pass_desc pass = {.shader = op_shader(op, "order/search.glsl", "%s", ""),
-                             .inputs = {{"table", sorted, LAYOUT_WORDS},
-                                        [2] = {"keys", keys, LAYOUT_WORDS, footprint_blocks(1, 1)}},
-                             .uniforms = {UNIFORM_INTS("row_length", row_elements(sorted)),
-                                          UNIFORM_INTS("right", right)},
-                             .work = 48};
+    struct pass_desc pass = {
+        .shader = op_shader(op, "order/search.glsl", "%s", ""),
+        .inputs = {{"table", sorted, LAYOUT_PACKED},
+                   [2] = {"keys", keys, LAYOUT_PACKED, footprint_blocks(1, 1)}},
+        .uniforms = {UNIFORM_INTS("row_length", row_elements(sorted)),
+                     UNIFORM_INTS("right", right)},
+        .work = 48};
     return order_record_in_slabs(op, &pass, store_shape(keys));
 }

@@ -102,9 +102,9 @@ static struct store *select_short(const struct job *job, struct store *rows, flo
     const int length = row_elements(rows);
     op_pass(job->op,
             &(struct pass_desc){.shader = counting_shader(job, "order/select_short.glsl", 1),
-                                .inputs = {{"lines", rows, LAYOUT_WORDS, own_row},
-                                           {"ranks", job->desc->ranks, LAYOUT_WORDS, own_row}},
-                                .outputs = {{found, LAYOUT_WORDS}},
+                                .inputs = {{"lines", rows, LAYOUT_PACKED, own_row},
+                                           {"ranks", job->desc->ranks, LAYOUT_PACKED, own_row}},
+                                .outputs = {{found, LAYOUT_PACKED}},
                                 .uniforms = {{"coding", job->coding, 4},
                                              UNIFORM_INTS("row_length", length),
                                              UNIFORM_INTS("first_rank", job->desc->first),
@@ -124,9 +124,9 @@ static struct store *start_searches(const struct job *job)
     struct store *states = cells(job->op, STATE_CELLS * desc->count, job->lines);
     op_pass(job->op,
             &(struct pass_desc){.shader = op_shader(job->op, "order/select_start.glsl", "%s", ""),
-                                .inputs = {{"bounds", bounds, LAYOUT_WORDS, own_row},
-                                           {"ranks", desc->ranks, LAYOUT_WORDS, own_row}},
-                                .outputs = {{states, LAYOUT_WORDS, STATE_CELLS}},
+                                .inputs = {{"bounds", bounds, LAYOUT_PACKED, own_row},
+                                           {"ranks", desc->ranks, LAYOUT_PACKED, own_row}},
+                                .outputs = {{states, LAYOUT_PACKED, STATE_CELLS}},
                                 .uniforms = {UNIFORM_INTS("first_rank", desc->first)},
                                 .any_storage = true});
     return states;
@@ -153,7 +153,7 @@ static struct store *count(const struct job *job, struct store *states, struct s
 {
     struct op *op = job->op;
     struct store *lines = job->desc->lines;
-    const struct rect grid = layout_grid(store_shape(lines), LAYOUT_WORDS);
+    const struct rect grid = layout_grid(store_shape(lines), LAYOUT_PACKED);
     const int rows = grid.height / job->lines;
     int turns = MOST_TURNS_SHIFT;
     while (turns &&
@@ -167,11 +167,11 @@ static struct store *count(const struct job *job, struct store *states, struct s
     const int block = COUNT_CELLS * job->desc->count;
     const struct pass_desc pass = {
         .shader = counting_shader(job, "order/select_count.glsl", job->desc->count),
-        .inputs = {{"lines", lines, LAYOUT_WORDS, footprint_of(op, chunks)},
-                   {"states", states, LAYOUT_WORDS, {.y = {FOLLOWS_Y, 1.0 / down, 1, 1}}},
-                   {"masks", *masks, LAYOUT_WORDS, footprint_blocks(MASK_CELLS, 1)}},
-        .outputs = {{cells(op, width * block, job->lines * down), LAYOUT_WORDS, block},
-                    {cells(op, width * MASK_CELLS, job->lines * down), LAYOUT_WORDS, MASK_CELLS}},
+        .inputs = {{"lines", lines, LAYOUT_PACKED, footprint_of(op, chunks)},
+                   {"states", states, LAYOUT_PACKED, {.y = {FOLLOWS_Y, 1.0 / down, 1, 1}}},
+                   {"masks", *masks, LAYOUT_PACKED, footprint_blocks(MASK_CELLS, 1)}},
+        .outputs = {{cells(op, width * block, job->lines * down), LAYOUT_PACKED, block},
+                    {cells(op, width * MASK_CELLS, job->lines * down), LAYOUT_PACKED, MASK_CELLS}},
         .uniforms = {{"coding", job->coding, 4},
                      UNIFORM_INTS("line_size", row_elements(lines), rows),
                      UNIFORM_INTS("shifts", shift, turns),
@@ -203,11 +203,11 @@ static struct store *narrow(const struct job *job, struct store *records, struct
         const struct pass_desc pass = {
             .shader = op_shader(op, last ? "order/select_narrow.glsl" : "order/select_merge.glsl",
                                 "#define WIDE %d\n", last && job->wide),
-            .inputs = {{"records", records, LAYOUT_WORDS, footprint_of(op, blocks)},
-                       {"states", *states, LAYOUT_WORDS, own_row}},
-            .outputs = {{cells(op, across * searches * made, job->lines * down), LAYOUT_WORDS,
+            .inputs = {{"records", records, LAYOUT_PACKED, footprint_of(op, blocks)},
+                       {"states", *states, LAYOUT_PACKED, own_row}},
+            .outputs = {{cells(op, across * searches * made, job->lines * down), LAYOUT_PACKED,
                          made},
-                        {last ? new_result(job, searches) : NULL, LAYOUT_WORDS}},
+                        {last ? new_result(job, searches) : NULL, LAYOUT_PACKED}},
             .uniforms = {{"coding", job->coding, 4},
                          UNIFORM_INTS("searches", searches),
                          UNIFORM_INTS("record_cells", size),

@@ -62,21 +62,22 @@ static struct store *merge_runs(struct op *op, struct store *items, struct merge
     *merge = wanted;
     merge->share = scatters ? MIN(merge->run, LONGEST_SHARE) : group_size(op);
     struct store *merged = op_scratch(op, store_shape(items));
-    op_pass(op,
-            &(struct pass_desc){
-                .shader = op_shader(op, "order/sort_merge.glsl",
-                                    "#define GROUP %d\n#define SCATTERS %d\n#define SAME_ROW %d\n",
-                                    group_size(op), scatters, !merge->partner_y),
-                .inputs = {{"own", items, LAYOUT_WORDS, footprint_computed(own_window, merge)},
-                           {"other", items, LAYOUT_WORDS, footprint_computed(other_window, merge)}},
-                .outputs = {{merged, LAYOUT_WORDS, merge->share}},
-                .uniforms = {UNIFORM_INTS("width", merge->width), UNIFORM_INTS("run", merge->run),
-                             UNIFORM_INTS("line_rows", merge->line_rows),
-                             UNIFORM_INTS("partner", merge->partner_x, merge->partner_y),
-                             UNIFORM_INTS("share", merge->share)},
-                .work = 40 + 4.0 * merge->share,
-                .any_storage = true,
-                .scatters = scatters});
+    op_pass(
+        op,
+        &(struct pass_desc){
+            .shader = op_shader(op, "order/sort_merge.glsl",
+                                "#define GROUP %d\n#define SCATTERS %d\n#define SAME_ROW %d\n",
+                                group_size(op), scatters, !merge->partner_y),
+            .inputs = {{"own", items, LAYOUT_PACKED, footprint_computed(own_window, merge)},
+                       {"other", items, LAYOUT_PACKED, footprint_computed(other_window, merge)}},
+            .outputs = {{merged, LAYOUT_PACKED, merge->share}},
+            .uniforms = {UNIFORM_INTS("width", merge->width), UNIFORM_INTS("run", merge->run),
+                         UNIFORM_INTS("line_rows", merge->line_rows),
+                         UNIFORM_INTS("partner", merge->partner_x, merge->partner_y),
+                         UNIFORM_INTS("share", merge->share)},
+            .work = 40 + 4.0 * merge->share,
+            .any_storage = true,
+            .scatters = scatters});
     return merged;
 }
 
@@ -86,8 +87,8 @@ struct store *order_sort(struct op *op, struct store *items, int line_rows)
     struct store *sorted = op_scratch(op, store_shape(items));
     op_pass(op, &(struct pass_desc){
                     .shader = op_shader(op, "order/sort_groups.glsl", "#define GROUP %d\n", group),
-                    .inputs = {{"items", items, LAYOUT_WORDS, footprint_blocks(group, 1)}},
-                    .outputs = {{sorted, LAYOUT_WORDS, group}},
+                    .inputs = {{"items", items, LAYOUT_PACKED, footprint_blocks(group, 1)}},
+                    .outputs = {{sorted, LAYOUT_PACKED, group}},
                     .uniforms = {UNIFORM_INTS("width", width)},
                     .work = 3.0 * group,
                     .any_storage = true});
