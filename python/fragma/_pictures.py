@@ -45,7 +45,7 @@ def save(path: Path, x: Operand, /, *, dtype: DTypeLike | None = None, format: s
         0 if dtype is None else NUMBERS[as_dtype(dtype)], quality or 0, compression or 0, lossless,
         progressive, keep_metadata)
     try:
-        if value.is_pending and (value.metadata is None or not value.was_computed):
+        if value.is_pending:
             output = _native.create_output(context, writer, value.form)
             _graph.compute([value], output)
             node = output
