@@ -16,7 +16,7 @@ set_target_properties(fragma_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUF
   LIBRARY_OUTPUT_DIRECTORY ${package} C_VISIBILITY_PRESET hidden)
 target_include_directories(fragma_python SYSTEM PRIVATE ${headers})
 target_compile_definitions(fragma_python PRIVATE Py_LIMITED_API=0x030B0000)
-target_link_libraries(fragma_python PRIVATE fragma_settings fragma::io_static)
+target_link_libraries(fragma_python PRIVATE fragma_settings fragma::io_static Threads::Threads)
 target_link_options(fragma_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 set_source_files_properties(native/fingerprint.c PROPERTIES COMPILE_OPTIONS -O2)
 

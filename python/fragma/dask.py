@@ -4,6 +4,7 @@ Importing this module also lets Dask take fragma's arrays as chunks.
 """
 
 import itertools
+import logging
 import math
 import operator
 from collections.abc import Iterator, Mapping, Sequence
@@ -245,8 +246,9 @@ def local_cluster(devices: Sequence[Device | str | int] | None = None, **options
         "host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     environment = options.pop("env", {})
     workers = {f"fragma-{number}": {"cls": classes.Nanny, "options": {
-        **local, "nthreads": 1, "memory_limit": classes.system.MEMORY_LIMIT // len(names),
+        **local, "nthreads": 1, "silence_logs": logging.WARNING,
+        "memory_limit": classes.system.MEMORY_LIMIT // len(names),
         **options, "env": {**environment, "FRAGMA_DEVICE": name}}}
         for number, name in enumerate(names)}
     scheduler = {"cls": classes.Scheduler, "options": {**local, "port": 0}}
-    return classes.SpecCluster(workers, scheduler, silence_logs=30)
+    return classes.SpecCluster(workers, scheduler, silence_logs=logging.WARNING)

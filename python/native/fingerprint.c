@@ -1,6 +1,8 @@
 /* A hash that tells whether memory has changed, at about the speed of reading it. */
 #include "native.h"
 
+#include <pthread.h>
+
 enum { LANES = 8, BLOCK = LANES * sizeof(uint64_t), AHEAD = 2048 };
 
 /* For either argument it is one to one, so a change of a single word always shows. */
@@ -29,6 +31,46 @@ static uint64_t hash_bytes(const uint8_t *bytes, size_t size)
     return hash;
 }
 
+struct piece {
+    const uint8_t *bytes;
+    size_t size;
+    uint64_t hash;
+    pthread_t thread;
+    bool has_thread;
+};
+
+static void *hash_piece(void *data)
+{
+    struct piece *piece = data;
+    piece->hash = hash_bytes(piece->bytes, piece->size);
+    return NULL;
+}
+
+/* One core cannot read as fast as memory delivers. */
+static uint64_t hash_in_pieces(const uint8_t *bytes, size_t size)
+{
+    enum { PIECES = 4, WORTH_THREADS = 8 << 20 };
+    if (size < WORTH_THREADS)
+        return hash_bytes(bytes, size);
+    struct piece pieces[PIECES];
+    const size_t each = size / PIECES / BLOCK * BLOCK;
+    for (size_t i = 0; i < PIECES; i++) {
+        const bool is_last = i == PIECES - 1;
+        pieces[i] = (struct piece){bytes + i * each, is_last ? size - i * each : each};
+        pieces[i].has_thread =
+            !is_last && !pthread_create(&pieces[i].thread, NULL, hash_piece, &pieces[i]);
+        if (!pieces[i].has_thread)
+            hash_piece(&pieces[i]);
+    }
+    uint64_t hash = 0;
+    for (size_t i = 0; i < PIECES; i++) {
+        if (pieces[i].has_thread)
+            pthread_join(pieces[i].thread, NULL);
+        hash = mix(hash, pieces[i].hash);
+    }
+    return hash;
+}
+
 static PyObject *fingerprint(PyObject *module, PyObject *memory)
 {
     (void)module;
@@ -37,7 +79,7 @@ static PyObject *fingerprint(PyObject *module, PyObject *memory)
     if (PyObject_GetBuffer(memory, &buffer, PyBUF_SIMPLE))
         return NULL;
     PyThreadState *thread = buffer.len < WORTH_A_SWITCH ? NULL : PyEval_SaveThread();
-    const uint64_t hash = hash_bytes(buffer.buf, (size_t)buffer.len);
+    const uint64_t hash = hash_in_pieces(buffer.buf, (size_t)buffer.len);
     if (thread)
         PyEval_RestoreThread(thread);
     PyBuffer_Release(&buffer);

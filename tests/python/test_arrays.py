@@ -127,6 +127,15 @@ def test_a_change_under_a_pending_result_is_an_error(change, random):
     assert_same(x + x, 2 * given)
 
 
+def test_a_change_anywhere_in_a_large_array_is_seen():
+    given = np.zeros((8 << 20) + 77, "u1")
+    for place in (0, 2 << 20, (6 << 20) - 1, -1):
+        pending = fg.asarray(given)[5:7]
+        given[place] += 1
+        with pytest.raises(fg.ChangedError):
+            fg.compute(pending)
+
+
 def test_memory_may_change_while_nothing_is_pending():
     given = np.float32([1, 2])
     x = fg.asarray(given)
