@@ -7,6 +7,7 @@ import itertools
 import json
 import subprocess
 import sys
+from operator import itemgetter
 from pathlib import Path
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/eval.md"
@@ -24,7 +25,7 @@ def main() -> None:
                            stdout=subprocess.PIPE).stdout.splitlines()
     page = Path(sys.argv[2]) if len(sys.argv) > 2 else PAGE
     text = page.read_text(encoding="utf-8").partition(MARK)[0] + MARK
-    for family, functions in itertools.groupby(map(json.loads, lines), lambda row: row["family"]):
+    for family, functions in itertools.groupby(map(json.loads, lines), itemgetter("family")):
         text += f"\n### {family}\n\n| Function | Also | Gives |\n|---|---|---|\n"
         text += "".join(map(describe, functions))
     page.write_text(text, encoding="utf-8")
