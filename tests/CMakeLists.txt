@@ -1,6 +1,8 @@
 find_package(PkgConfig REQUIRED)
 set(folders unit engine cli window packaging compat)
 set(window_module glfw3)
+set(posix_tests "backlog|faults|generated|glsl_preprocess|host|io_changes|io_sink|on_device|submit")
+string(APPEND posix_tests "|watchdog")
 if(CMAKE_CROSSCOMPILING) # Just the tests in C, which CTest runs in the emulator.
   set(folders unit engine)
   if(WIN32)
@@ -54,6 +56,9 @@ foreach(folder IN LISTS folders)
     set(launcher ${with_display})
   endif()
   file(GLOB files CONFIGURE_DEPENDS ${folder}/*.c ${folder}/test_*.py)
+  if(WIN32) # These make POSIX calls of their own.
+    list(FILTER files EXCLUDE REGEX "/(${posix_tests})[.]c$")
+  endif()
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
     if(file MATCHES "[.]c$")

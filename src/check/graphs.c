@@ -174,6 +174,62 @@ static fragma_status check_matmul(struct trial *trial)
                     gram_matrix, 0);
 }
 
+static double gathered(int x, int y, int channel)
+{
+    const int index = (int)noise(x, y, channel);
+    return real_noise(index % WIDTH, index / WIDTH, channel);
+}
+
+static fragma_status check_take(struct trial *trial)
+{
+    return evaluate(trial, "take(a, n)", floats, gathered, 0);
+}
+
+static double at_edge_or_inside(int x, int y)
+{
+    return real_noise(CLAMP(x, 0, WIDTH - 1), CLAMP(y, 0, HEIGHT - 1), 0);
+}
+
+/* A sigma of 0.5 reaches 2 elements. */
+static double blurred(int x, int y, int channel)
+{
+    (void)channel;
+    double sum = 0, total = 0;
+    for (int down = -2; down <= 2; down++)
+        for (int across = -2; across <= 2; across++) {
+            const double weight = exp(-2.0 * (across * across + down * down));
+            sum += weight * at_edge_or_inside(x + across, y + down);
+            total += weight;
+        }
+    return sum / total;
+}
+
+static fragma_status check_gaussian(struct trial *trial)
+{
+    return evaluate(trial, "gaussian_filter(a, 0.5, mode='nearest')", floats, blurred, 4e-6);
+}
+
+static double median_of_three(int x, int y, int channel)
+{
+    const double left = at_edge_or_inside(x - 1, y), right = at_edge_or_inside(x + 1, y);
+    return fmax(fmin(left, right), fmin(fmax(left, right), real_noise(x, y, channel)));
+}
+
+static fragma_status check_median(struct trial *trial)
+{
+    return evaluate(trial, "median_filter(a, (1, 3), mode='nearest')", floats, median_of_three, 0);
+}
+
+static double shifted(int x, int y, int channel)
+{
+    return 0.75 * real_noise(x, y, channel) + 0.25 * at_edge_or_inside(x - 1, y);
+}
+
+static fragma_status check_interpolation(struct trial *trial)
+{
+    return evaluate(trial, "shift(a, (0, 0.25), order=1, mode='nearest')", floats, shifted, 1e-6);
+}
+
 const struct check_case graph_cases[] = {{"eval-arithmetic", check_arithmetic, IN_EVERY_STYLE},
                                          {"eval-integers", check_integers},
                                          {"eval-functions", check_functions},
@@ -185,5 +241,9 @@ const struct check_case graph_cases[] = {{"eval-arithmetic", check_arithmetic, I
                                          {"eval-sort", check_sort},
                                          {"eval-percentile", check_percentile},
                                          {"eval-matmul", check_matmul},
+                                         {"eval-take", check_take},
+                                         {"eval-gaussian", check_gaussian},
+                                         {"eval-median", check_median},
+                                         {"eval-shift", check_interpolation},
                                          {"eval-pages", check_arithmetic, IN_PAGES},
                                          {0}};

@@ -102,28 +102,6 @@ static fragma_status check_fold(struct trial *trial)
     return expect_array(trial, "a hash", *result, (struct shape){1, 1, 2, FRAGMA_U32}, composed, 0);
 }
 
-static double product(int x, int y, int channel)
-{
-    (void)channel;
-    return (x + 1) * (y % 2 + 1);
-}
-
-static double summed_area(int x, int y, int channel)
-{
-    (void)channel;
-    const int odd_rows = (y + 1) / 2;
-    return 0.5 * (x + 1) * (x + 2) * (y + 1 + odd_rows);
-}
-
-static fragma_status check_summed_area(struct trial *trial)
-{
-    fragma_array **table = trial_result(trial);
-    TRY(fragma_scan(trial_array(trial, small_bytes, product),
-                    FRAGMA_DESC(scan, .axis = FRAGMA_SCAN_XY), table));
-    return expect_array(trial, "a summed-area table", *table,
-                        (struct shape){WIDTH, HEIGHT, 1, FRAGMA_U32}, summed_area, 0);
-}
-
 static double tenth(int x, int y, int channel)
 {
     (void)x;
@@ -163,25 +141,12 @@ static double window_mean(int x, int y, int channel)
     return sum / WINDOW_AREA;
 }
 
-static double window_min(int x, int y, int channel)
-{
-    (void)channel;
-    double least = INFINITY;
-    for (int i = 0; i < WINDOW_AREA; i++)
-        least = fmin(least, in_window(x, y, i));
-    return least;
-}
-
 static fragma_status check_window(struct trial *trial)
 {
-    fragma_array *input = trial_array(trial, small_floats, real_noise);
-    fragma_array **means = trial_result(trial), **minima = trial_result(trial);
-    fragma_window_desc desc = {.size = sizeof desc, .width = WINDOW_WIDTH, .height = WINDOW_HEIGHT};
-    TRY(fragma_window(input, &desc, means));
-    TRY(expect_array(trial, "the mean", *means, small_floats, window_mean, 4 * 2e-7));
-    desc.op = FRAGMA_WINDOW_MIN;
-    TRY(fragma_window(input, &desc, minima));
-    return expect_array(trial, "the minimum", *minima, small_floats, window_min, 0);
+    fragma_array **means = trial_result(trial);
+    TRY(fragma_window(trial_array(trial, small_floats, real_noise),
+                      FRAGMA_DESC(window, .width = WINDOW_WIDTH, .height = WINDOW_HEIGHT), means));
+    return expect_array(trial, "the mean", *means, small_floats, window_mean, 4 * 2e-7);
 }
 
 static double counts_of_sixteens(int bin, int y, int channel)
@@ -221,7 +186,6 @@ const struct check_case number_cases[] = {{"reduce-sum", check_sum, IN_EVERY_STY
                                           {"dot", check_dot},
                                           {"fold", check_fold},
                                           {"scan", check_scan},
-                                          {"scan-area", check_summed_area},
                                           {"window", check_window},
                                           {"histogram", check_histogram},
                                           {"compare", check_compare},

@@ -1,6 +1,8 @@
 /* Cases for the operations on pictures and video frames. */
 #include "check/trial.h"
 
+#include "engine/api/pass_style.h"
+
 static const struct shape photo = {WIDTH, HEIGHT, 3, FRAGMA_U8};
 
 /* Integers round once, after float arithmetic. */
@@ -172,12 +174,9 @@ static double inverted_neighbour(int x, int y, int channel)
     return 255 - noise(MIN(x + 1, WIDTH - 1), y, channel);
 }
 
-static fragma_status check_mpv(struct trial *trial)
+static fragma_status run_hook(struct trial *trial, const char *source)
 {
-    static const fragma_mpv_shader shaders[] = {
-        {"invert", "//!HOOK MAIN\n//!BIND HOOKED\n"
-                   "vec4 hook() { return vec4(1.0 - HOOKED_texOff(vec2(1, 0)).rgb, 1.0); }\n"},
-        {0}};
+    const fragma_mpv_shader shaders[] = {{"invert", source}, {0}};
     fragma_array **result = trial_result(trial);
     fragma_mpv *mpv;
     TRY(fragma_mpv_create(FRAGMA_DESC(mpv, .shaders = shaders), &mpv));
@@ -188,6 +187,71 @@ static fragma_status check_mpv(struct trial *trial)
     return status ? status : expect_array(trial, "a hook", *result, photo, inverted_neighbour, 0);
 }
 
+#define HOOK_HEADER "//!HOOK MAIN\n//!BIND HOOKED\n"
+#define INVERTED "vec4(1.0 - HOOKED_texOff(vec2(1, 0)).rgb, 1.0)"
+
+static fragma_status check_mpv(struct trial *trial)
+{
+    return run_hook(trial, HOOK_HEADER "vec4 hook() { return " INVERTED "; }\n");
+}
+
+static fragma_status check_mpv_compute(struct trial *trial)
+{
+    if (!pass_style_is_offered(trial->context, FRAGMA_PASS_STYLE_COMPUTE))
+        return trial_note(trial, "the device has no compute shaders");
+    return run_hook(trial, HOOK_HEADER
+                    "//!COMPUTE 8 4\n"
+                    "void hook() { imageStore(out_image, ivec2(gl_GlobalInvocationID), " INVERTED
+                    "); }\n");
+}
+
+static double swapped_and_shrunk(int x, int y, int channel)
+{
+    return shrunk(x, y, 2 - channel);
+}
+
+static fragma_status check_photo(struct trial *trial)
+{
+    static const float swap[] = {0, 0, 1, 0, 1, 0, 1, 0, 0};
+    const fragma_color_map_desc map = {
+        .size = sizeof map, .inputs = 3, .outputs = 3, .matrix = swap};
+    fragma_array **result = trial_result(trial);
+    fragma_color_transform *color;
+    TRY(fragma_color_transform_create(FRAGMA_DESC(color_transform, .conversion = &map), &color));
+    const fragma_status status = fragma_photo(
+        trial_array(trial, photo, noise),
+        FRAGMA_DESC(photo, .width = smaller.width, .height = smaller.height, .color = color),
+        result);
+    fragma_color_transform_destroy(color);
+    return status ? status
+                  : expect_array(trial, "a converted thumbnail", *result, smaller,
+                                 swapped_and_shrunk, half_a_level);
+}
+
+static double opaque_ramp(int x, int y, int channel)
+{
+    return channel == 0 ? (x + 0.5) / WIDTH : channel == 1 ? 1 - (y + 0.5) / HEIGHT : channel == 3;
+}
+
+/* Shadertoy's y axis points up. */
+static fragma_status check_effect(struct trial *trial)
+{
+    static const char source[] = "void mainImage(out vec4 color, vec2 at)\n"
+                                 "{ color = vec4(at / iResolution.xy, 0, 1); }\n";
+    fragma_array **result = trial_result(trial);
+    fragma_effect *effect;
+    TRY(fragma_effect_create(trial->context, &effect));
+    fragma_status status =
+        fragma_effect_add_shader(effect, FRAGMA_DESC(effect_shader, .source = source));
+    if (!status)
+        status = fragma_effect_run(
+            effect, FRAGMA_DESC(effect_run, .width = WIDTH, .height = HEIGHT), result);
+    fragma_effect_destroy(effect);
+    return status ? status
+                  : expect_array(trial, "a ramp", *result,
+                                 (struct shape){WIDTH, HEIGHT, 4, FRAGMA_F32}, opaque_ramp, 1e-6);
+}
+
 const struct check_case picture_cases[] = {{"resize", check_shrinking, IN_EVERY_STYLE},
                                            {"resize-floats", check_enlarging},
                                            {"resize-pages", check_shrinking, IN_PAGES},
@@ -195,4 +259,7 @@ const struct check_case picture_cases[] = {{"resize", check_shrinking, IN_EVERY_
                                            {"convert", check_convert},
                                            {"planes", check_planes},
                                            {"mpv", check_mpv},
+                                           {"mpv-compute", check_mpv_compute},
+                                           {"photo", check_photo},
+                                           {"effect", check_effect},
                                            {0}};

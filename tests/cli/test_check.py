@@ -2,7 +2,7 @@
 import re
 
 OPERATIONS = {"run", "job", "test", "resize", "convert", "planes", "mpv", "reduce", "dot", "fold",
-              "scan", "window", "histogram", "compare", "eval", "guard"}
+              "scan", "window", "histogram", "compare", "eval", "guard", "photo", "effect"}
 
 
 def test_every_operation_and_style_passes(fragma):

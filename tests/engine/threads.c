@@ -1,7 +1,7 @@
 /* Contexts of fragma's own: side by side, in parallel, and from one thread after another. */
+#include "os/threads.h"
 #include "support/kernels.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +9,7 @@ enum { THREADS = 4, WIDTH = 33, HEIGHT = 21, STEPS = 20 };
 
 /* CMocka is for the main thread, so workers only report. */
 struct worker {
-    pthread_t thread;
+    os_thread thread;
     fragma_context *context;
     fragma_kernel *kernel;
     uint32_t *values;
@@ -51,9 +51,9 @@ static void contexts_run_in_parallel_and_move_between_threads(void **state)
     }
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < THREADS; i++)
-            assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+            assert_true(os_thread_start(&workers[i].thread, work, &workers[i]));
         for (int i = 0; i < THREADS; i++)
-            assert_int_equal(pthread_join(workers[i].thread, NULL), 0);
+            os_thread_join(workers[i].thread);
         for (int i = 0; i < THREADS; i++)
             assert_ok(workers[i].status);
     }
@@ -86,10 +86,10 @@ static void another_thread_cancels_an_endless_job(void **state)
                          FRAGMA_DESC(run, .job = job, .feedback = FEEDBACK({"state", NULL}),
                                      .width = 4, .height = 4, .steps = INT32_MAX),
                          &result));
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, cancel, job), 0);
+    os_thread thread;
+    assert_true(os_thread_start(&thread, cancel, job));
     assert_fails(fragma_job_wait(job), FRAGMA_ERROR_CANCELLED, "cancelled");
-    assert_int_equal(pthread_join(thread, NULL), 0);
+    os_thread_join(thread);
     close_context(context);
 }
 

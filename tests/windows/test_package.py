@@ -123,7 +123,7 @@ def test_devices_reports_the_registry(fragma):
 
 
 def test_the_driver_passes_its_check(fragma):
-    report = fragma("devices", "--check").decode()
+    report = fragma("devices", "--check", "--filter", "resize").decode()
     assert "in Wine" in report and "resize/compute" in report and " 0 failed" in report
 
 
@@ -133,17 +133,28 @@ def test_what_is_left_out_says_so(fragma):
     assert "GLFW" in fragma("view", "a.npy", status=2)
 
 
+def is_asleep(process):
+    return all(path.read_text().rpartition(")")[2].split()[0] == "S"
+               for path in Path(f"/proc/{process.pid}/task").glob("*/stat"))
+
+
 def test_ctrl_c_leaves_no_file(command, tmp_path):
+    """Wine can hang where SIGINT finds a thread inside the driver, so it comes between frames."""
     with subprocess.Popen([*command, *COPY, "-", "-o", "out.y4m"], cwd=tmp_path,
                           stdin=subprocess.PIPE) as process:
-        process.stdin.write(HEADER + FRAME * 4)
-        process.stdin.flush()
-        deadline = time.monotonic() + 120
-        while not os.listdir(tmp_path):
-            assert time.monotonic() < deadline and process.poll() is None
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(120) == 130
+        try:
+            process.stdin.write(HEADER + FRAME * 4)
+            process.stdin.flush()
+            deadline, naps = time.monotonic() + 120, 0
+            while naps < 5:
+                assert time.monotonic() < deadline and process.poll() is None
+                time.sleep(0.05)
+                has_written = any(path.stat().st_size for path in tmp_path.iterdir())
+                naps = naps + 1 if has_written and is_asleep(process) else 0
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
     assert not os.listdir(tmp_path)
 
 

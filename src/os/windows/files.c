@@ -254,7 +254,7 @@ static bool rename_as_posix(const char *from, const wchar_t *to)
     if (info) {
         memcpy(info, &(DWORD){REPLACE_WITH_POSIX_SEMANTICS}, sizeof(DWORD));
         info->FileNameLength = (DWORD)name_bytes;
-        memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), to, name_bytes);
+        memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), to, name_bytes + sizeof *to);
     }
     const bool done =
         info && SetFileInformationByHandle(handle, (FILE_INFO_BY_HANDLE_CLASS)FILE_RENAME_INFO_EX,
@@ -271,7 +271,7 @@ static bool rename_in_two_steps(const wchar_t *from, const wchar_t *to)
     wchar_t *aside = calloc(wcslen(from) + 2, sizeof *aside);
     bool done = aside && !(attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY));
     if (done) {
-        wmemcpy(aside, from, wcslen(from));
+        wmemcpy(aside, from, wcslen(from) + 1);
         aside[wcslen(from)] = L'~';
         done = windows_check(MoveFileExW(to, aside, 0));
     }

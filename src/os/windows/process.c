@@ -90,6 +90,7 @@ bool os_catch_interrupts(void (*end)(void))
     return SetConsoleCtrlHandler(on_control, TRUE);
 }
 
+/* NOLINTBEGIN(bugprone-signal-handler, cert-sig30-c): abort() calls it as a plain function. */
 static void on_abort(int number)
 {
     (void)number;
@@ -98,6 +99,7 @@ static void on_abort(int number)
         VirtualFree(room, 0, MEM_RELEASE);
     clean_up_crash(!room);
 }
+/* NOLINTEND(bugprone-signal-handler, cert-sig30-c) */
 
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception)
 {
