@@ -114,15 +114,33 @@ static void call_on_a_thread(void *(*function)(void *), void *argument)
     os_thread_join(thread);
 }
 
+static BOOL CALLBACK count_if_own(HWND window, LPARAM count)
+{
+    DWORD process = 0;
+    char kind[16] = "";
+    GetWindowThreadProcessId(window, &process);
+    GetClassNameA(window, kind, sizeof kind);
+    *(int *)count += process == GetCurrentProcessId() && lstrcmpA(kind, "fragma") == 0;
+    return TRUE;
+}
+
+/* Other tests have windows on the same desktop. */
+static int count_own_windows(void)
+{
+    int count = 0;
+    EnumWindows(count_if_own, (LPARAM)&count);
+    return count;
+}
+
 static void test_a_context_outlives_its_thread_and_leaves_no_window(void **state)
 {
     (void)state;
     fragma_context *context = NULL;
     call_on_a_thread(create_context, (void *)&context);
     assert_computes(context);
-    assert_non_null(FindWindowW(L"fragma", NULL));
+    assert_int_equal(count_own_windows(), 1);
     call_on_a_thread(destroy_context, context);
-    assert_null(FindWindowW(L"fragma", NULL));
+    assert_int_equal(count_own_windows(), 0);
 }
 
 /* A driver that has versions up to 4.3, and may have reset notification. */
