@@ -20,9 +20,11 @@ static struct interception *driver;
 static fragma_context *open_renderer(const fragma_context_desc *desc, bool skip_restore)
 {
     fragma_context *context;
+    fragma_context_desc drawn = desc ? *desc : (fragma_context_desc){.size = sizeof drawn};
+    drawn.pass_style = FRAGMA_PASS_STYLE_FRAGMENT; /* Draws are what is counted. */
     host_open(&host, PROFILE_CORE);
     assert_ok(fragma_context_adopt(
-        FRAGMA_DESC(adopt, .loader = host.loader, .skip_restore = skip_restore), desc, &context));
+        FRAGMA_DESC(adopt, .loader = host.loader, .skip_restore = skip_restore), &drawn, &context));
     gpu = model_gpu(context);
     gpu->paced = true;
     driver = intercept(context);
