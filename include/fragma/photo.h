@@ -103,6 +103,7 @@ typedef struct fragma_photo_desc {
      * fragma_metadata_info. The fields above then count the full picture's pixels. */
     int32_t full_width, full_height;
     double window_x, window_y, window_width, window_height;
+    const fragma_gravity *overlay_gravity; /* Default: `gravity`. */
 } fragma_photo_desc;
 
 typedef struct fragma_photo_layout {

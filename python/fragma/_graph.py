@@ -112,9 +112,10 @@ class Shared:
     def value(self) -> Value:
         """The contents as they are now. Only pending results keep this alive."""
         value = self._value and self._value()
-        if value is None or value.was_computed:
+        now = fingerprint(self.memory)
+        if value is None or value.was_computed or not value.watch or value.watch[1] != now:
             value = Value(self.device, self.node(), metadata=self.metadata)
-            value.watch = self.memory, fingerprint(self.memory)
+            value.watch = self.memory, now
             self._value = weakref.ref(value)
         return value
 

@@ -20,8 +20,8 @@ static fragma_status report(struct checker *checker, fragma_check_result result)
 {
     result.size = sizeof result;
     if (result.outcome == FRAGMA_CHECK_FAILED && !checker->failed++)
-        (void)snprintf(checker->first_failure, sizeof checker->first_failure, "%s: %.900s", result.name,
-                       result.detail);
+        (void)snprintf(checker->first_failure, sizeof checker->first_failure, "%s: %.900s",
+                       result.name, result.detail);
     return checker->desc.report ? checker->desc.report(checker->desc.user, &result) : FRAGMA_OK;
 }
 

@@ -250,3 +250,11 @@ def test_the_example_counts_its_cells(fragma):
     exec((folder / "count.txt").read_text(), wanted)
     assert np.loadtxt("count.csv") == wanted["count"] == cells
     assert np.abs(np.asarray(Image.open("cells.png")) - wanted["picture"]).max() < 1
+
+
+def test_wide_integers_that_the_text_makes_are_filtered_in_f64(fragma):
+    a = np.random.default_rng(8).integers(60000, 60005, (7, 9), "u2")
+    means, moved = evaluate(fragma, ["uniform_filter(a * a, 3)", "shift(a * a, 1, order=1)"], a=a)
+    squares = a.astype(float) ** 2
+    assert abs(means - ndimage.uniform_filter(squares, 3)).max() <= 0.5
+    assert np.array_equal(moved, ndimage.shift(squares, 1, order=1))

@@ -100,3 +100,20 @@ def test_run_takes_folders(fragma, photos):
     os.utime("sum.glsl", (4e9, 4e9))
     assert count_of(fragma(*words, status=2)) == "3 done, 1 failed, 0 up to date"
     assert "give -r" in fragma.fails(2, "run", "-e", "a", "-i", "one", "-o", "a.png")
+
+
+@pytest.mark.parametrize("words, message", [
+    ("run -e a*m -r -i a=p -i m=16 -o 16", "would replace the input 16/a.png"),
+    ("run -e a*m -r -i a=p -i m=16/a.png -o 16", "would replace the input 16/a.png"),
+    ("eval a*m p/a.png p/b.png -i m=16/a.png -o 16", "would replace the input 16/a.png"),
+    ("resize p/a.png p/b.png --overlay 16/a.png -o 16", "would replace the input 16/a.png"),
+    ("resize 16/a.png --size 16x -o {width}/", "replaced by its own result"),
+    ("resize -r 16 --size 8x -o 16/{name}-{width}.png", "a folder of its own"),
+    ("resize p/a.png --size 8x4,8x6 -o 16/{width}.png", "both {width} and {height}")])
+def test_no_result_replaces_a_file_that_it_is_made_from(fragma, words, message):
+    for folder in "p", "16":
+        os.mkdir(folder)
+        for name in "ab":
+            Path(f"{folder}/{name}.png").write_bytes(saved(RGB, "PNG"))
+    assert message in fragma.fails(2, *words.split())
+    assert Path("16/a.png").read_bytes() == saved(RGB, "PNG") and tree("16") == ["a.png", "b.png"]

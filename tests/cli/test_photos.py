@@ -86,7 +86,8 @@ def test_a_background_adds_the_channels_that_it_needs(fragma):
     assert distance("flat.ppm", flat.convert("RGB")) <= 1
 
 
-@pytest.mark.parametrize("gravity, corner", [("south-east", (5, -1)), ("center", (2, -1))])
+@pytest.mark.parametrize("gravity, corner", [
+    ("south-east", (5, -1)), ("center", (2, -1)), ("north --overlay-gravity center", (2, -1))])
 def test_an_overlay_is_composited_as_by_pillow(fragma, gravity, corner):
     mark = RGBA[::-1, ::-1].copy()
     mark[5:9, :, 3], mark[9:12, :, 3] = 0, 255
@@ -95,7 +96,8 @@ def test_an_overlay_is_composited_as_by_pillow(fragma, gravity, corner):
     modes = ["RGB", "RGBA", "L"]
     for mode in modes:
         below.convert(mode).save(mode, "PNG")
-    fragma("resize", *modes, "--overlay", "mark.png", "--gravity", gravity, "-o", "{name}.png")
+    fragma("resize", *modes, "--overlay", "mark.png", "--gravity", *gravity.split(),
+           "-o", "{name}.png")
     layer = Image.new("RGBA", below.size)
     layer.paste(Image.fromarray(mark), corner)
     for mode in modes:

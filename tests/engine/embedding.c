@@ -269,7 +269,9 @@ static void gles_3_0_is_asked_about_resets_through_the_extension(void **state)
     (void)state;
     host_open(&host, PROFILE_ES);
     fragma_context *context;
-    assert_ok(fragma_context_adopt(FRAGMA_DESC(adopt, .loader = load_as_angle), FRAGMA_DESC(context, .pass_style = FRAGMA_PASS_STYLE_FRAGMENT), &context));
+    assert_ok(fragma_context_adopt(FRAGMA_DESC(adopt, .loader = load_as_angle),
+                                   FRAGMA_DESC(context, .pass_style = FRAGMA_PASS_STYLE_FRAGMENT),
+                                   &context));
     assert_array_holds(wrap_picture(context, make_picture(workload_picture())), workload_picture());
     fragma_context_destroy(context);
     host_close(&host);

@@ -127,6 +127,18 @@ def test_a_change_under_a_pending_result_is_an_error(change, random):
     assert_same(x + x, 2 * given)
 
 
+def test_a_change_that_is_undone_is_seen_by_the_result_that_was_made_meanwhile():
+    given = np.ones(3, "f4")
+    x = fg.asarray(given)
+    before = fg.sum(x * x)
+    given[0] += 1
+    meanwhile = fg.sum(x * x)
+    given[0] -= 1
+    assert float(before) == 3
+    with pytest.raises(fg.ChangedError):
+        float(meanwhile)
+
+
 def test_a_change_anywhere_in_a_large_array_is_seen():
     given = np.zeros((8 << 20) + 77, "u1")
     for place in (0, 2 << 20, (6 << 20) - 1, -1):

@@ -68,10 +68,16 @@ static fragma_status name_outputs(const struct runner *runner, int input, const 
         for (int j = 0; j < i; j++)
             if (sizes[j].width == sizes[i].width && sizes[j].height == sizes[i].height)
                 *path = 0;
+        const bool is_taken = *path && words_has(paths, path);
         words_add(paths, path);
+        if (is_taken)
+            return FAIL_USAGE(
+                "two sizes would be written to %s; put both {width} and {height} in -o", path);
         if (*path)
             TRY(claims_add(runner->claims, runner->list.paths.items[input], path));
     }
+    for (int i = 0; i < paths->count; i++)
+        TRY(naming_check(&runner->naming, input, paths->items[i], &batch->sources));
     return FRAGMA_OK;
 }
 
@@ -245,6 +251,9 @@ static fragma_status plan_outputs(struct runner *runner)
     if (!options->recursive && batch->inputs.count == 1 && path_is_folder(batch->inputs.items[0]))
         return FAIL_USAGE("%s is a folder; give -r, or name the files in it, as with *.jpg",
                           batch->inputs.items[0]);
+    if (names_size && runner->list.holds_results)
+        return FAIL_USAGE("the results would lie among the pictures, where the next run would take "
+                          "them for inputs; give -o a folder of its own");
     TRY(naming_create(&runner->list, batch->output, options, &runner->naming));
     for (int i = 0; i < runner->list.paths.count; i++) {
         char *path = naming_path(&runner->naming, i, NULL);

@@ -94,6 +94,14 @@ static bool find_place(const char *path, struct entry *entry)
     return true;
 }
 
+static fragma_status fail_own_result(const char *input)
+{
+    return FAIL_USAGE(
+        "%s would be replaced by its own result; give another folder, or ask for that "
+        "with a pattern such as '{name}%s'",
+        input, path_extension(input));
+}
+
 /* A file may replace its own input, except where only a folder was named. */
 static fragma_status check_distinct(struct entry *entries, size_t count, bool folder)
 {
@@ -111,9 +119,7 @@ static fragma_status check_distinct(struct entry *entries, size_t count, bool fo
             continue;
         const bool own = compare_places(&output, &entries[i]) == 0;
         if (own && folder)
-            return FAIL_USAGE("%s would be replaced by its own result; give another folder, or "
-                              "ask for that with a pattern such as '{name}%s'",
-                              entries[i].input, path_extension(entries[i].input));
+            return fail_own_result(entries[i].input);
         const struct entry *other = bsearch(&output, entries, count, sizeof output, compare_places);
         if (other && !own)
             return FAIL_USAGE("the output of %s would replace the input %s", entries[i].input,
@@ -163,13 +169,32 @@ fragma_status naming_create(const struct worklist *list, const char *output,
     return check_names(naming);
 }
 
+fragma_status naming_check(const struct naming *naming, int input, const char *output,
+                           const struct words *others)
+{
+    const char *own = naming->list->paths.items[input];
+    const struct os_file file = os_inspect(output);
+    if (file.kind != OS_REGULAR || strcmp(output, naming->output) == 0)
+        return FRAGMA_OK;
+    if (os_same_file(file, os_inspect(own)))
+        return naming->is_folder ? fail_own_result(own) : FRAGMA_OK;
+    for (int i = 0; i < others->count; i++)
+        if (os_same_file(file, os_inspect(others->items[i])))
+            return FAIL_USAGE("the output of %s would replace the input %s", own, others->items[i]);
+    return FRAGMA_OK;
+}
+
 fragma_status paths_for_batch(const struct words *inputs, const char *output,
-                              const struct shared_options *options, struct words *paths)
+                              const struct shared_options *options, const struct words *others,
+                              struct words *paths)
 {
     const struct worklist list = {.paths = *inputs};
     struct naming naming;
     TRY(naming_create(&list, output, options, &naming));
-    for (int i = 0; i < inputs->count; i++)
-        words_add(paths, naming_path(&naming, i, NULL));
+    for (int i = 0; i < inputs->count; i++) {
+        char *path = naming_path(&naming, i, NULL);
+        words_add(paths, path);
+        TRY(naming_check(&naming, i, path, others));
+    }
     return FRAGMA_OK;
 }

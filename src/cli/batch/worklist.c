@@ -148,6 +148,7 @@ void worklist_gather(struct session *session, const struct words *operands,
         const bool walks = session_options(session)->recursive && strcmp(path, "-") != 0 &&
                            os_inspect(path).kind == OS_FOLDER;
         list->has_walked |= walks;
+        list->holds_results |= walks && takes_results(&walk, os_inspect(path));
         if (walks)
             walk_folder(&walk, path, "", NULL);
         else

@@ -9,6 +9,7 @@ struct worklist {
     struct words paths;
     struct words folders; /* For each path, where it lies below its operand: "" or "2020/may/". */
     bool has_walked;      /* An operand was a folder. */
+    bool holds_results;   /* And the outputs go straight into it. */
     int done, up_to_date, failed, passed_over;
 };
 

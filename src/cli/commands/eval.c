@@ -135,7 +135,8 @@ static fragma_status name_inputs(struct task *task, const struct words *numbers)
 }
 
 /* `files` are those that the outputs are named after. */
-static fragma_status add_target(struct task *task, const char *word, const struct words *files)
+static fragma_status add_target(struct task *task, const char *word, const struct words *files,
+                                const struct words *others)
 {
     struct evaluation *evaluation = &task->evaluation;
     if (evaluation->target_count == MOST_TARGETS)
@@ -150,7 +151,7 @@ static fragma_status add_target(struct task *task, const char *word, const struc
         return FAIL_USAGE("-o %s: the text assigns nothing to %s", word, name);
     if (files->count)
         TRY(paths_for_batch(files, target->given.value, session_options(evaluation->session),
-                            &target->paths));
+                            others, &target->paths));
     else
         words_add(&target->paths, format_text("%s", target->given.value));
     for (int i = 0; i < target->paths.count; i++)
@@ -163,9 +164,14 @@ static fragma_status add_targets(struct task *task, const struct words *outputs)
     const struct words *inputs = &task->reading.inputs;
     const char *first[] = {inputs->count ? assignment_of(inputs->items[0]).value : NULL, NULL};
     const struct words single = {first, first[0] != NULL}, *batch = &task->evaluation.batch;
-    for (int i = 0; i < outputs->count; i++)
-        TRY(add_target(task, outputs->items[i], batch->count ? batch : &single));
-    return FRAGMA_OK;
+    struct words others = {0};
+    fragma_status status = FRAGMA_OK;
+    for (int i = 0; i < inputs->count; i++)
+        words_add(&others, assignment_of(inputs->items[i]).value);
+    for (int i = 0; i < outputs->count && !status; i++)
+        status = add_target(task, outputs->items[i], batch->count ? batch : &single, &others);
+    free((void *)others.items);
+    return status;
 }
 
 static fragma_status sort_files(struct task *task, const struct settings *settings,

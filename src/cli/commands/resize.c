@@ -12,6 +12,7 @@ struct settings {
     struct crop crop;
     double scale, sharpen;
     int filter, gravity, reach;
+    struct overlay_place overlay_place;
     bool no_enlarge, linear, full_decode;
     struct color_settings colors;
     struct words shaders, params;
@@ -88,7 +89,9 @@ static fragma_status describe_photos(const struct settings *settings, struct red
             .height = sizes->items[i].height, .scale = settings->scale, .fit = fit,
             .gravity = (fragma_gravity)settings->gravity, .no_enlarge = settings->no_enlarge,
             .filter = (fragma_filter)settings->filter, .linear = settings->linear,
-            .sharpen = settings->sharpen);
+            .sharpen = settings->sharpen,
+            .overlay_gravity =
+                settings->overlay_place.is_given ? &settings->overlay_place.gravity : NULL);
     return FRAGMA_OK;
 }
 
@@ -152,6 +155,8 @@ static const struct option options[] = {
      OPTION_NUMBER(struct settings, sharpen, 0, 1000)},
     {"overlay", 0, "FILE", "Lay a picture over the result, at --gravity",
      OPTION_PATH(struct settings, overlay)},
+    {"overlay-gravity", 0, "SIDE", "Where --overlay goes, if not at --gravity",
+     OPTION_CUSTOM(struct settings, overlay_place, parse_overlay_place)},
     COLOR_OPTIONS(struct settings, "The colour of --pad, and under alpha that the format lacks: "
                                    "white (the default), black, none or #rrggbb"),
     {"filter", 0, NULL, "The filter (default lanczos3)",

@@ -143,7 +143,8 @@ static fragma_status scale_and_finish(const struct resizer *resizer, const struc
             *FRAGMA_DESC(photo, .width = pads ? desc->width : 0, .height = pads ? desc->height : 0,
                          .fit = pads ? FRAGMA_FIT_PAD : FRAGMA_FIT_EXACT, .gravity = desc->gravity,
                          .no_enlarge = 1, .type = desc->type, .sharpen = desc->sharpen,
-                         .background = desc->background, .overlay = desc->overlay),
+                         .background = desc->background, .overlay = desc->overlay,
+                         .overlay_gravity = desc->overlay_gravity),
             output);
     fragma_array_destroy(resize.into);
     return status;

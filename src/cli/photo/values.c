@@ -108,3 +108,11 @@ fragma_status parse_color(const char *word, void *field)
         color->rgba[i] = (float)(value >> bits * (count - 1 - i) & largest) / (float)largest;
     return FRAGMA_OK;
 }
+
+fragma_status parse_overlay_place(const char *word, void *field)
+{
+    int gravity;
+    TRY(parse_choice(word, gravities, &gravity));
+    *(struct overlay_place *)field = (struct overlay_place){true, (fragma_gravity)gravity};
+    return FRAGMA_OK;
+}

@@ -4,6 +4,8 @@
 
 #include "cli/reduction.h"
 
+#include <fragma/photo.h>
+
 /* The largest first, since it takes longest to encode. */
 struct sizes {
     struct extent items[MOST_SIZES];
@@ -12,6 +14,11 @@ struct sizes {
 
 struct crop {
     int32_t x, y, width, height;
+};
+
+struct overlay_place {
+    bool is_given;
+    fragma_gravity gravity;
 };
 
 struct color {
@@ -30,5 +37,8 @@ fragma_status parse_crop(const char *word, void *field);
 fragma_status parse_color(const char *word, void *field);
 
 extern const struct choice gravities[];
+
+/* One of those into struct overlay_place. */
+fragma_status parse_overlay_place(const char *word, void *field);
 
 #endif

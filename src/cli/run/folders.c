@@ -150,6 +150,18 @@ static fragma_status run_tasks(struct folders *folders)
     return FRAGMA_OK;
 }
 
+static fragma_status check_task(const struct folders *folders, int index, const struct task *task)
+{
+    struct words inputs = {0};
+    fragma_status status = run_targets_check(folders->session, &task->targets);
+    add_values(&inputs, &task->settings.inputs);
+    for (int i = 0; i < task->targets.files.count && !status; i++)
+        status = naming_check(&folders->namings[i], index,
+                              assignment_of(task->targets.files.items[i]).value, &inputs);
+    free((void *)inputs.items);
+    return status;
+}
+
 static fragma_status plan_tasks(struct folders *folders, const struct words *outputs)
 {
     struct session *session = folders->session;
@@ -159,7 +171,7 @@ static fragma_status plan_tasks(struct folders *folders, const struct words *out
     for (int i = 0; i < folders->list.paths.count; i++) {
         struct task *task = &folders->tasks[folders->task_count++];
         describe_task(folders, i, task);
-        TRY(run_targets_check(session, &task->targets));
+        TRY(check_task(folders, i, task));
         if (is_skipped(session, &task->settings, folders->shaders, &task->targets)) {
             free_task(task);
             folders->task_count--;

@@ -27,8 +27,8 @@ struct outcome outcome_for(const struct builder *builder, fragma_node *x, fragma
     const bool exact = rules_are_exact(builder);
     const bool single =
         real != FRAGMA_F64 || (!exact && !builder->precision && is_narrow_integer(given));
-    const bool outgrows =
-        whole && !type_is_float(outcome.type) && fmax(-range.low, range.high) > 0x1p24;
+    const bool outgrows = (whole || !is_narrow_integer(given)) && !type_is_float(outcome.type) &&
+                          fmax(-range.low, range.high) > 0x1p24;
     outcome.work = single && (builder->precision || (!outgrows && outcome.type != FRAGMA_F64))
                        ? FRAGMA_F32
                        : FRAGMA_F64;

@@ -202,7 +202,10 @@ static fragma_node *finish(struct builder *builder, const struct photo *photo, f
     if (type_unit(photo->type) > 1)
         picture = build_clipped(builder, picture);
     top = build_channels(builder, top, picture_colors(picture), FRAGMA_ALPHA_STRAIGHT);
-    return builder->status ? picture : build_overlaid(builder, picture, top, desc->gravity);
+    const fragma_gravity gravity = desc->overlay_gravity ? *desc->overlay_gravity : desc->gravity;
+    if ((unsigned)gravity > FRAGMA_GRAVITY_NORTH_WEST)
+        build_fail(builder, "%d is not a fragma_gravity", (int)gravity);
+    return builder->status ? picture : build_overlaid(builder, picture, top, gravity);
 }
 
 /* The last step writes the result's type, and all before it f32. */
