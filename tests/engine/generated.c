@@ -22,9 +22,13 @@ static int compiled;
 static void GLAD_API_PTR check_text(GLuint shader, GLsizei count, const GLchar *const *texts,
                                     const GLint *lengths)
 {
+    static const char predefined[] = "__VERSION__"; /* By GLSL itself. */
     for (GLsizei i = 0; i < count; i++)
-        if (strstr(texts[i], "__"))
-            text_format(&complaints, "a reserved name: %.60s\n", strstr(texts[i], "__") - 20);
+        for (const char *at = texts[i]; (at = strstr(at, "__")) != NULL; at++)
+            if (strncmp(at, predefined, strlen(predefined)) == 0)
+                at += strlen(predefined) - 1;
+            else
+                text_format(&complaints, "a reserved name: %.60s\n", at - 20);
     driver.ShaderSource(shader, count, texts, lengths);
 }
 
