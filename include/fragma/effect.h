@@ -181,7 +181,7 @@ fragma_effect *fragma_effect_retain(fragma_effect *effect);
 /* Drops a reference. Accepts NULL. Jobs keep what they need. One thread at a time. */
 void fragma_effect_destroy(fragma_effect *effect);
 
-/* The effect's context, or NULL once that is gone. One thread at a time. */
+/* The effect's context, which its creator owns, or NULL once that is gone. One thread at a time. */
 fragma_context *fragma_effect_context(const fragma_effect *effect);
 
 /* Compile a shader, or copy a kernel with its settings, to run after those that the effect has.

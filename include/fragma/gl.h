@@ -77,10 +77,11 @@ fragma_status fragma_context_adopt(const fragma_adopt_desc *adopt, const fragma_
 fragma_status fragma_array_wrap_texture(fragma_context *context, const fragma_texture_desc *desc,
                                         fragma_array **array);
 
-/* The same for a range of a buffer object, such as vertices or a shader storage block. The device
- * copies it to or from a texture in GL's order, and leaves the bytes around its rows alone. Errors:
- * FRAGMA_ERROR_ARGUMENT where the buffer is mapped or too short, and FRAGMA_ERROR_UNSUPPORTED where
- * no texture holds that much. On the thread where the host's context is current. */
+/* The same for a range of a buffer object, such as vertices or a shader storage block. The context
+ * owns the array. The device * copies it to or from a texture in GL's order, and leaves the bytes
+ * around its rows alone. Errors: FRAGMA_ERROR_ARGUMENT where the buffer is mapped or too short, and
+ * FRAGMA_ERROR_UNSUPPORTED where no texture holds that much. On the thread where the host's context
+ * is current. */
 fragma_status fragma_array_wrap_buffer(fragma_context *context, const fragma_buffer_desc *desc,
                                        fragma_array **array);
 

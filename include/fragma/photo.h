@@ -127,7 +127,8 @@ fragma_status fragma_photo(fragma_array *array, const fragma_photo_desc *desc,
                            fragma_array **result);
 
 /* The same as a node for the caller to destroy, which tells the result's shape and type and can be
- * computed together with others. Ignores `job` and `into`. One thread at a time. */
+ * computed together with others. Ignores `job` and `into`. Errors: as above. One thread at a time.
+ */
 fragma_status fragma_node_photo(fragma_context *context, fragma_node *picture,
                                 const fragma_photo_desc *desc, fragma_node **node);
 

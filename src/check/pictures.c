@@ -38,10 +38,11 @@ static double weight_of(struct line line, int input)
     return lanczos3((input - line.centre) / line.width) / line.total;
 }
 
-static double resized(formula input, int x, int y, int channel, struct shape size)
+static double resized(formula input, int x, int y, int channel, struct shape from,
+                      struct shape size)
 {
-    const struct line across = line_for(x, size.width, WIDTH),
-                      down = line_for(y, size.height, HEIGHT);
+    const struct line across = line_for(x, size.width, from.width),
+                      down = line_for(y, size.height, from.height);
     double sum = 0;
     for (int row = down.first; row < down.end; row++) {
         const double weight = weight_of(down, row);
@@ -55,12 +56,12 @@ static const struct shape smaller = {29, 19, 3, FRAGMA_U8}, larger = {83, 52, 1,
 
 static double shrunk(int x, int y, int channel)
 {
-    return fmin(fmax(resized(noise, x, y, channel, smaller), 0), 255);
+    return fmin(fmax(resized(noise, x, y, channel, photo, smaller), 0), 255);
 }
 
 static double enlarged(int x, int y, int channel)
 {
-    return resized(real_noise, x, y, channel, larger);
+    return resized(real_noise, x, y, channel, photo, larger);
 }
 
 static fragma_status resize_to(struct trial *trial, fragma_array *input, struct shape shape,
@@ -75,6 +76,19 @@ static fragma_status resize_to(struct trial *trial, fragma_array *input, struct 
 static fragma_status check_shrinking(struct trial *trial)
 {
     return resize_to(trial, trial_array(trial, photo, noise), smaller, shrunk, half_a_level);
+}
+
+/* Enough pixels for a software driver to work in strips. */
+static const struct shape wide = {259, 131, 1, FRAGMA_U8}, narrower = {171, 23, 1, FRAGMA_U8};
+
+static double narrowed(int x, int y, int channel)
+{
+    return fmin(fmax(resized(noise, x, y, channel, wide, narrower), 0), 255);
+}
+
+static fragma_status check_strips(struct trial *trial)
+{
+    return resize_to(trial, trial_array(trial, wide, noise), narrower, narrowed, half_a_level);
 }
 
 static fragma_status check_enlarging(struct trial *trial)
@@ -254,6 +268,7 @@ static fragma_status check_effect(struct trial *trial)
 
 const struct check_case picture_cases[] = {{"resize", check_shrinking, IN_EVERY_STYLE},
                                            {"resize-floats", check_enlarging},
+                                           {"resize-large", check_strips},
                                            {"resize-pages", check_shrinking, IN_PAGES},
                                            {"resize-frame", check_frame_resize},
                                            {"convert", check_convert},

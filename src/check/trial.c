@@ -15,11 +15,12 @@ double real_noise(int x, int y, int channel)
     return (noise(x, y, channel) - 127.5) / 32;
 }
 
+/* clang-format off */
 #define EACH_PLAIN_TYPE(X)                                                                         \
-    X(FRAGMA_U8, uint8_t)                                                                          \
-    X(FRAGMA_BOOL, uint8_t) X(FRAGMA_I8, int8_t) X(FRAGMA_U16, uint16_t) X(FRAGMA_I16, int16_t)    \
-        X(FRAGMA_U32, uint32_t) X(FRAGMA_I32, int32_t) X(FRAGMA_U64, uint64_t)                     \
-            X(FRAGMA_I64, int64_t) X(FRAGMA_F32, float) X(FRAGMA_F64, double)
+    X(FRAGMA_U8, uint8_t) X(FRAGMA_BOOL, uint8_t) X(FRAGMA_I8, int8_t) X(FRAGMA_U16, uint16_t)     \
+    X(FRAGMA_I16, int16_t) X(FRAGMA_U32, uint32_t) X(FRAGMA_I32, int32_t) X(FRAGMA_U64, uint64_t)  \
+    X(FRAGMA_I64, int64_t) X(FRAGMA_F32, float) X(FRAGMA_F64, double)
+/* clang-format on */
 
 /* Halves are only ever normal numbers here, and exact. */
 static uint16_t to_half(double value)

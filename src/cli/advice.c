@@ -6,20 +6,13 @@
 
 static const struct remedy {
     const char *field, *option;
-} remedies[] = {{"as_numpy", "'fragma eval'"},
-                {"camera", "--camera"},
-                {"decimal", "--decimal"},
-                {"format", "--format"},
-                {"keep_inks", "--to-profile srgb"},
-                {"layout", "--raw"},
-                {"max_memory", "--max-memory"},
-                {"max_pixels", "--max-pixels"},
-                {"max_texture", "--max-texture"},
-                {"mesh", "--mesh"},
-                {"precision", "--precision"},
-                {"reach", "--reach N"},
-                {"tile_ms", "--tile-ms"},
-                {"until", "--until"}};
+} remedies[] = {{"as_numpy", "'fragma eval'"},      {"camera", "--camera"},
+                {"decimal", "--decimal"},           {"format", "--format"},
+                {"keep_inks", "--to-profile srgb"}, {"layout", "--raw"},
+                {"max_memory", "--max-memory"},     {"max_pixels", "--max-pixels"},
+                {"max_texture", "--max-texture"},   {"mesh", "--mesh"},
+                {"precision", "--precision"},       {"reach", "--reach N"},
+                {"tile_ms", "--tile-ms"},           {"until", "--until"}};
 
 /* Appends the option for the field that `quote` opens, and gives what follows it; or NULL. */
 static const char *append_option(char **text, const char *quote)

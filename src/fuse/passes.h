@@ -5,8 +5,8 @@
 
 #include "fuse/cuts.h"
 
-/* Lanes repeat the code of an element up to about this many instructions. Beyond it they loop, which
- * compiles sooner, and on llvmpipe runs up to twice as long. */
+/* Lanes repeat the code of an element up to about this many instructions. Beyond it they loop,
+ * which compiles sooner, and on llvmpipe runs up to twice as long. */
 enum { MOST_UNROLLED = 3200 };
 
 struct map_target {

@@ -127,7 +127,7 @@ static fragma_node *build_numbers(struct call *call, int parameter, const fragma
                                   const struct dims *dims, fragma_argument_kind kind)
 {
     static const fragma_type types[] = {FRAGMA_BOOL, FRAGMA_I64, FRAGMA_U64, FRAGMA_F64};
-    uint8_t *values = calloc((size_t)dims_count(dims) + 1, sizeof(double));
+    uint8_t *values = calloc((size_t)dims_count(dims) + 1, fragma_type_size(FRAGMA_F64));
     if (!values) {
         build_check(call->builder, FAIL_MEMORY());
         return refuse(call, parameter, "shorter");

@@ -15,10 +15,12 @@ enum { FULL_CHROMA_QUALITY = 90, SPEED = 7, MOST_THREADS = 16 };
     EACH(DecoderDestroy)                                                                           \
     EACH(DecoderNextImage)                                                                         \
     EACH(DecoderParse)                                                                             \
-    EACH(DecoderSetIOMemory) EACH(EncoderCreate) EACH(EncoderDestroy) EACH(EncoderWrite)           \
-        EACH(ImageCreate) EACH(ImageDestroy) EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif)        \
-            EACH(ImageSetMetadataXMP) EACH(ImageSetProfileICC) EACH(ImageYUVToRGB)                 \
-                EACH(RGBImageSetDefaults) EACH(RWDataFree) EACH(ResultToString)
+    EACH(DecoderSetIOMemory)                                                                       \
+    EACH(EncoderCreate)                                                                            \
+    EACH(EncoderDestroy) EACH(EncoderWrite) EACH(ImageCreate) EACH(ImageDestroy)                   \
+        EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif) EACH(ImageSetMetadataXMP)                   \
+            EACH(ImageSetProfileICC) EACH(ImageYUVToRGB) EACH(RGBImageSetDefaults)                 \
+                EACH(RWDataFree) EACH(ResultToString)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name. */
 #define DECLARE(name) __typeof__(avif##name) *name;

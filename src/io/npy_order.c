@@ -19,7 +19,7 @@ static struct dims reversed(const struct dims *dims)
 
 void npy_reorder(const struct dims *dims, size_t value_bytes, uint8_t *fortran, uint8_t *to)
 {
-    const int last = dims->rank - 1;
+    const int last = MAX(dims->rank, 1) - 1;
     const ptrdiff_t size = (ptrdiff_t)value_bytes;
     const int64_t first_side = dims->sides[0], last_side = dims->sides[last];
     const int64_t middle = dims_product(dims, 1, last);
@@ -54,7 +54,7 @@ static bool move_box(const struct npy_values *file, const struct box *box, size_
     for (int64_t index = 0; index < dims_product(&box->extent, 0, outer); index++, bytes += run) {
         int64_t at = 0, rest = index;
         for (int axis = outer; axis >= 0; axis--) {
-            const int64_t side = axis < outer ? box->extent.sides[axis] : 1;
+            const int64_t side = axis < outer ? MAX(box->extent.sides[axis], 1) : 1;
             at += (box->origin.sides[axis] + rest % side) *
                   dims_product(&box->whole, axis + 1, box->whole.rank);
             rest /= side;

@@ -11,7 +11,7 @@ def test_every_operation_and_style_passes(fragma):
     assert all(line["passed"] is True and line["detail"] for line in lines.values())
     passed = [name for name, line in lines.items() if line["outcome"] == "passed"]
     assert {re.split("[-/]", name)[0] for name in passed} >= OPERATIONS
-    assert "in place" in lines["resize"]["detail"]
+    assert "in place" in lines["resize-large"]["detail"]
     assert "drawn" in lines["resize/fragment"]["detail"]
     assert "dispatched" in lines["resize/compute"]["detail"]
     assert "llvmpipe" in lines["device"]["detail"]

@@ -116,7 +116,7 @@ def test_a_batch_of_cheap_steps_is_one_tile(fragma):
 
 def test_profile(fragma):
     fragma("resize", "-", "--raw", "512x512:gray", "--scale", "0.5", "-o", "out.raw",
-           "--profile", "trace.json", input=FRAME * 2)
+           "--profile", "trace.json", "--pass-style", "fragment", input=FRAME * 2)
     trace = json.loads(Path("trace.json").read_text())
     tiles = [event for event in trace["traceEvents"] if event.get("cat") == "tile"]
     assert len(tiles) == trace["tiles"] >= 2

@@ -157,7 +157,7 @@ static fragma_status check_storage(const struct pass_desc *pass)
 {
     const struct source *source = shader_source(pass->shader);
     for (int i = 0; i < source->storage_count; i++)
-        if (!pass->groups->storage[i])
+        if (!pass->groups || !pass->groups->storage[i])
             return FAIL(FRAGMA_ERROR_SHADER, "%s: %s must be declared by a BUFFER or TEXTURE block",
                         shader_name(pass->shader), source->storage[i].name);
     return FRAGMA_OK;

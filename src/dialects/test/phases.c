@@ -158,7 +158,7 @@ fragma_status phases_run(const fragma_kernel *kernel, const fragma_input *inputs
         else
             status = FAIL_MEMORY();
     }
-    if (!status)
+    if (!status && one.storage[0]) /* The first is the tests' own block. */
         status = run_phases(kernel, inputs, one, choice, &progress);
     fixtures_release(after);
     memcpy((void *)after->storage, (void *)one.storage, sizeof one.storage);

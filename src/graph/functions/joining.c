@@ -157,7 +157,8 @@ static fragma_node *pad(struct call *call)
 {
     struct builder *builder = call->builder;
     fragma_node *x = argument_array(call, 0);
-    const enum edge edge = argument_choice(call, 2, "constant edge wrap reflect symmetric");
+    const enum edge edge =
+        (enum edge)argument_choice(call, 2, "constant edge wrap reflect symmetric");
     for (int axis = 0; axis < x->spec.dims.rank; axis++) {
         const int64_t side = x->spec.dims.sides[axis];
         int64_t widths[2];
