@@ -9,18 +9,15 @@
 enum { DECODER_BYTES = 3, ENCODER_BYTES = 8 };
 enum { FULL_CHROMA_QUALITY = 90, SPEED = 7, MOST_THREADS = 16 };
 
+/* clang-format off */
 #define FUNCTIONS(EACH)                                                                            \
-    EACH(CropRectConvertCleanApertureBox)                                                          \
-    EACH(DecoderCreate)                                                                            \
-    EACH(DecoderDestroy)                                                                           \
-    EACH(DecoderNextImage)                                                                         \
-    EACH(DecoderParse)                                                                             \
-    EACH(DecoderSetIOMemory)                                                                       \
-    EACH(EncoderCreate)                                                                            \
+    EACH(CropRectConvertCleanApertureBox) EACH(DecoderCreate) EACH(DecoderDestroy)                 \
+    EACH(DecoderNextImage) EACH(DecoderParse) EACH(DecoderSetIOMemory) EACH(EncoderCreate)         \
     EACH(EncoderDestroy) EACH(EncoderWrite) EACH(ImageCreate) EACH(ImageDestroy)                   \
-        EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif) EACH(ImageSetMetadataXMP)                   \
-            EACH(ImageSetProfileICC) EACH(ImageYUVToRGB) EACH(RGBImageSetDefaults)                 \
-                EACH(RWDataFree) EACH(ResultToString)
+    EACH(ImageRGBToYUV) EACH(ImageSetMetadataExif) EACH(ImageSetMetadataXMP)                       \
+    EACH(ImageSetProfileICC) EACH(ImageYUVToRGB) EACH(RGBImageSetDefaults) EACH(RWDataFree)        \
+    EACH(ResultToString)
+/* clang-format on */
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name. */
 #define DECLARE(name) __typeof__(avif##name) *name;

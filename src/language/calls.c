@@ -5,6 +5,7 @@
 #include "language/scalars.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -205,11 +206,12 @@ static fragma_status resolve_path(struct caller *caller, fragma_argument *argume
         folder--;
     if (!folder)
         return FRAGMA_OK;
-    char *joined = arena_allocate(&caller->heap.arena, folder + strlen(path) + 1);
+    const size_t size = folder + strlen(path) + 1;
+    char *joined = arena_allocate(&caller->heap.arena, size);
     if (!joined)
         return FAIL_MEMORY();
-    memcpy(joined + folder, path, strlen(path) + 1);
-    argument->as.string = memcpy(joined, file, folder);
+    (void)snprintf(joined, size, "%.*s%s", (int)folder, file, path);
+    argument->as.string = joined;
     return FRAGMA_OK;
 }
 

@@ -80,7 +80,7 @@ static struct sample viewed(struct sample x, enum view view, int axis, int amoun
                                           : side + 3 * amount;
     y.values = graphs_allocate((size_t)dims_count(&y.dims) * sizeof(double));
     for (int64_t i = 0; i < dims_count(&y.dims); i++) {
-        int64_t at[FRAGMA_MAX_RANK];
+        int64_t at[FRAGMA_MAX_RANK] = {0};
         unravel(&y.dims, i, at);
         const int64_t source = source_of(view, at[axis], side, amount);
         at[axis] = view == SWAP ? at[0] : source;
