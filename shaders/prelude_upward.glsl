@@ -6,15 +6,17 @@ void fg_up_start()
     fg_own_gl_FragCoord.y = float(fg_size().y - fg_pos().y) - 0.5;
 }
 
+vec2 fg_turned(vec2 at) { return vec2(at.x, 1.0 - at.y); }
+
+#if !FG_COMPUTE
 float fg_up_dFdy(float value) { return -dFdy(value); }
 vec2 fg_up_dFdy(vec2 value) { return -dFdy(value); }
 vec3 fg_up_dFdy(vec3 value) { return -dFdy(value); }
 vec4 fg_up_dFdy(vec4 value) { return -dFdy(value); }
-
-vec2 fg_turned(vec2 at) { return vec2(at.x, 1.0 - at.y); }
+vec4 fg_up_texture(sampler2D s, vec2 at, float bias) { return texture(s, fg_turned(at), bias); }
+#endif
 
 vec4 fg_up_texture(sampler2D s, vec2 at) { return texture(s, fg_turned(at)); }
-vec4 fg_up_texture(sampler2D s, vec2 at, float bias) { return texture(s, fg_turned(at), bias); }
 vec4 fg_up_textureLod(sampler2D s, vec2 at, float lod) { return textureLod(s, fg_turned(at), lod); }
 vec4 fg_up_textureProj(sampler2D s, vec3 at) { return fg_up_texture(s, at.xy / at.z); }
 vec4 fg_up_textureProj(sampler2D s, vec4 at) { return fg_up_texture(s, at.xy / at.w); }

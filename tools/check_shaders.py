@@ -30,7 +30,8 @@ def split_captures(folders: list[Path]) -> dict[Path, str]:
         parts = re.split(r"^\[(\w+) shader\]\n", capture.read_text("latin-1"), flags=re.M)
         for stage, text in zip(parts[1::2], parts[2::2]):
             name = f"{hashlib.sha1(text.encode()).hexdigest()[:12]}.{STAGES[stage]}"
-            shaders.setdefault(name, (capture.with_name(name), text))
+            if text.strip() != "(null)":  # Mesa has no text of a program binary.
+                shaders.setdefault(name, (capture.with_name(name), text))
     for path, text in shaders.values():
         # glslang takes this extension, but not the keyword that it brings.
         if "#extension GL_ARB_gpu_shader5" in text:
@@ -52,10 +53,10 @@ def validate(paths: list[Path]) -> str:
 
 def code_lines(text: str) -> set[str]:
     """The lines that are not comments, directives or lone macros, without their spaces, and with
-    accessors spelt as fragma assembles them."""
+    accessors spelt as fragma assembles them, but without the zeros that it gives variables."""
     text = re.sub(r"/\*.*?\*/|//[^\n]*", "", text.replace("\\\n", ""), flags=re.S)
     text = re.sub(r"\b(fg_at|fg_extent)\((\w+),?", r"\1_\2(", text)
-    lines = {"".join(line.split()) for line in text.splitlines()}
+    lines = {"".join(line.split()).replace("=int(0);", ";") for line in text.splitlines()}
     return {line for line in lines
             if len(line) > 8 and not re.fullmatch(r"#.*|FG_\w+\(\w+\)", line)}
 

@@ -8,5 +8,6 @@ out float next;
 
 void main()
 {
-    next = fg_at(state, fg_pos() + ivec2(-STRIDE, 1)).x + float(fg_step());
+    float gain = float(fg_step());
+    next = fg_at(state, fg_pos() + ivec2(-STRIDE, 1)).x + gain;
 }

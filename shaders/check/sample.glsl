@@ -11,6 +11,7 @@ void main()
 #ifdef LEVEL
     found = texelFetch(source, fg_pos() >> LEVEL, LEVEL).x;
 #else
-    found = texture(source, (gl_FragCoord.xy + vec2(0.25, 0.0)) / vec2(fg_size())).x;
+    vec2 quarter = vec2(0.25, 0.0);
+    found = texture(source, (gl_FragCoord.xy + quarter) / vec2(fg_size())).x;
 #endif
 }

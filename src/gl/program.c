@@ -61,37 +61,65 @@ void program_start(struct device *device, const char *vertex, const char *main,
 {
     const GladGLContext *gl = &device->gl;
     *program = (struct program){gl->CreateProgram(), .key = binary_key(device, vertex, main)};
-    if (program->key && binary_load(device, program->name, program->key))
+    program->linking = program->key && binary_load(device, program->name, program->key);
+    if (program->linking)
         return;
     program->shaders[0] =
         attach(gl, program->name, vertex ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, main);
     if (vertex)
         program->shaders[1] = attach(gl, program->name, GL_VERTEX_SHADER, vertex);
-    gl->LinkProgram(program->name);
 }
 
-bool program_is_busy(const struct device *device, const struct program *program)
+/* The first of its shaders for which the driver answers no, or 0. */
+static GLuint find_shader_without(const GladGLContext *gl, const struct program *program,
+                                  GLenum status)
 {
+    for (size_t i = 0; i < COUNT_OF(program->shaders) && program->shaders[i]; i++) {
+        GLint answer = GL_TRUE;
+        gl->GetShaderiv(program->shaders[i], status, &answer);
+        if (!answer)
+            return program->shaders[i];
+    }
+    return 0;
+}
+
+/* Gives the shader that keeps it from linking, or 0. */
+static GLuint start_linking(const GladGLContext *gl, struct program *program)
+{
+    if (program->linking)
+        return 0;
+    const GLuint faulty = find_shader_without(gl, program, GL_COMPILE_STATUS);
+    program->linking = !faulty;
+    if (!faulty)
+        gl->LinkProgram(program->name);
+    return faulty;
+}
+
+bool program_is_busy(const struct device *device, struct program *program)
+{
+    const GladGLContext *gl = &device->gl;
     GLint complete = GL_TRUE;
-    if (device->can.compiles_in_background && !program->ready)
-        device->gl.GetProgramiv(program->name, GL_COMPLETION_STATUS_KHR, &complete);
+    if (!device->can.compiles_in_background || program->ready)
+        return false;
+    if (!program->linking && find_shader_without(gl, program, GL_COMPLETION_STATUS_KHR))
+        return true;
+    if (!start_linking(gl, program))
+        gl->GetProgramiv(program->name, GL_COMPLETION_STATUS_KHR, &complete);
     return !complete;
 }
 
 static fragma_status check_link(struct device *device, const struct source *source,
-                                const struct program *program)
+                                struct program *program)
 {
     const GladGLContext *gl = &device->gl;
-    GLint linked = GL_FALSE, compiled = GL_TRUE;
+    GLint linked = GL_FALSE;
     char log[LONGEST_LOG] = "";
-    gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
-    for (size_t i = 0; i < COUNT_OF(program->shaders) && !linked && compiled; i++) {
-        if (program->shaders[i])
-            gl->GetShaderiv(program->shaders[i], GL_COMPILE_STATUS, &compiled);
-        if (!compiled)
-            gl->GetShaderInfoLog(program->shaders[i], sizeof log, NULL, log);
-    }
-    if (!linked && compiled)
+    const GLuint faulty = start_linking(gl, program);
+    if (faulty)
+        gl->GetShaderInfoLog(faulty, sizeof log, NULL, log);
+    else
+        gl->GetProgramiv(program->name, GL_LINK_STATUS, &linked);
+    if (!linked && !faulty)
         gl->GetProgramInfoLog(program->name, sizeof log, NULL, log);
     TRY(device_check(device));
     return linked ? FRAGMA_OK : source_fail_with_log(source, log);

@@ -28,7 +28,8 @@ struct program {
 
     /* Until it is ready. */
     GLuint shaders[2];
-    char *key; /* Under which its binary is to be kept, or NULL. */
+    char *key;    /* Under which its binary is to be kept, or NULL. */
+    bool linking; /* Or linked. A program whose shaders do not compile never is. */
 };
 
 /* Starts to compile and link, which some drivers do in the background. Without `vertex`, `main` is
@@ -37,7 +38,7 @@ void program_start(struct device *device, const char *vertex, const char *main,
                    struct program *program);
 
 /* Whether program_finish() would have to wait for the driver's threads. */
-bool program_is_busy(const struct device *device, const struct program *program);
+bool program_is_busy(const struct device *device, struct program *program);
 
 /* Makes the program ready, or destroys it. Errors are mapped to the lines of `source`, whose input
  * number i reads texture unit i. */

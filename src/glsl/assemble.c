@@ -119,6 +119,7 @@ static void write_head(struct text *text, const struct source *source,
     if (variant->style == STYLE_IN_PLACE && !language.es && language.version < 430)
         text_add(text, "#extension GL_ARB_shader_storage_buffer_object : require\n"
                        "#extension GL_ARB_shading_language_420pack : require\n");
+    text_format(text, "#define FG_COMPUTE %d\n", variant->style == STYLE_COMPUTE);
     text_add(text, source->text->prelude);
     text_format(text, "#define FG_ELEMENTS %d\n", variant->elements);
     if (variant->elements)
@@ -130,7 +131,6 @@ char *assemble_fragment(const struct source *source, const struct variant *varia
 {
     const struct setting settings[] = {
         {"FG_IN_PLACE", variant->style == STYLE_IN_PLACE},
-        {"FG_COMPUTE", variant->style == STYLE_COMPUTE},
         {"FG_WORK_GROUPS", source->is_compute},
         {"FG_RUNS", variant->runs},
         {"FG_TARGET_WINDOWED", variant->target_windowed},

@@ -135,7 +135,7 @@ void fail_unknown_input(struct reading *reading, struct token place, const char 
 /* "", "i" or "u", as in ivec4 and usampler2D. */
 const char *type_prefix(fragma_type type);
 
-enum { VARIANT_LINES = 2 }; /* #version, and FG_ELEMENTS. */
+enum { VARIANT_LINES = 3 }; /* #version, FG_COMPUTE and FG_ELEMENTS. */
 
 struct source_line {
     int file, line;

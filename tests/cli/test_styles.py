@@ -1,6 +1,8 @@
 """Built-in operations give the same results in every pass style, paged and unpaged."""
 import os
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -58,3 +60,22 @@ def test_numbers_agree(fragma, styles, words):
     wanted = fragma.json(*words, "a.npy", "--pass-style", "fragment")
     for way in ways(styles, words[0]):
         assert fragma.json(*words, "a.npy", *way) == wanted, way
+
+
+@pytest.mark.parametrize("api", ["gl", "gles"])
+def test_a_gpu_is_measured_once_for_its_style(fragma, api):
+    np.save("a.npy", np.arange(4, dtype="f4"))
+
+    def run():
+        result = fragma("reduce", "a.npy", "--op", "sum", "--api", api, "-v", env={
+            "force_gl_renderer": "AMD Radeon Graphics", "FRAGMA_CACHE_DIR": "cache"})
+        assert result.stdout.split() == [b"sum", b"6"]
+        entry, = (path for path in Path("cache").iterdir()
+                  if path.read_bytes().startswith(b"pass style"))
+        style = result.stderr.split("style is ")[1].split()[0].encode()
+        assert entry.read_bytes()[:-8].endswith(style)  # A checksum follows.
+        return entry, entry.stat().st_mtime_ns
+    entry, written = run()
+    assert run() == (entry, written)
+    entry.write_bytes(b"damaged")
+    run()

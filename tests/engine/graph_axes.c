@@ -165,7 +165,7 @@ static void reference(struct sample x, unsigned axes, bool skips_nan, double *wa
             if (skips_nan && isnan(value))
                 continue;
             spread +=
-                terms ? (value - sum / terms) * (value - sum / terms) * terms / (terms + 1) : 0;
+                terms > 0 ? (value - sum / terms) * (value - sum / terms) * terms / (terms + 1) : 0;
             sum += value;
             terms++;
             lowest = fminl(lowest, value);

@@ -2,6 +2,8 @@
 #include "support/kernels.h"
 #include "support/textures.h"
 
+#include "engine/context.h"
+
 #include <stdio.h>
 
 enum { SIDE = 16, TOP = 4 };
@@ -167,11 +169,11 @@ static void a_wrapped_texture_has_its_own_levels(void **state)
         host_spoil_state(&host);
         host_take_snapshot(&host, &before);
         fragma_array *array, *lower;
-        assert_ok(
-            fragma_array_wrap_texture(context,
-                                      FRAGMA_DESC(texture, name, SIDE, SIDE, .format = GL_R16F,
-                                                  .levels = kind == HOST_GLES_3_0 ? 5 : 0),
-                                      &array));
+        assert_ok(fragma_array_wrap_texture(
+            context,
+            FRAGMA_DESC(texture, name, SIDE, SIDE, .format = GL_R16F,
+                        .levels = context->device.gl.GetTexLevelParameteriv ? 0 : 5),
+            &array));
         fragma_kernel *kernel = make_reader(
             context, FLOATS,
             "textureLod(a, at, 3.0).r, texelFetch(a, ivec2(0), 4).r, texture(a, at).r, 0");

@@ -95,7 +95,8 @@ static enum style choose_style(const fragma_context *context, const struct task 
     if (task->pass.dispatch)
         return STYLE_COMPUTE;
     bool computes = context->pass_style == FRAGMA_PASS_STYLE_COMPUTE &&
-                    !shader->source->needs_fragments && !shader->only_draws;
+                    !shader->source->needs_fragments && !shader->only_draws &&
+                    !task_reads_mipmaps(task);
     int images = 0;
     for (int i = 0; i < task->use_count - task->input_count; i++) {
         computes &= dispatch_can_write(can, &outputs[i]->texture);
