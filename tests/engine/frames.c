@@ -33,8 +33,9 @@ static fragma_context *open_renderer(const fragma_context_desc *desc, bool skip_
 
 static void close_renderer(fragma_context *context)
 {
+    const bool lost = interception_is_lost();
     fragma_context_destroy(context);
-    if (!interception_is_lost())
+    if (!lost)
         assert_int_equal(driver->objects, 0);
     host_close(&host);
 }

@@ -122,12 +122,13 @@ static fragma_node *linspace(struct call *call)
 {
     struct builder *builder = call->builder;
     fragma_node *start = argument_operand(call, 0), *stop = argument_operand(call, 1);
-    const int64_t count = argument_integer(call, 2), steps = count - argument_truth(call, 3);
+    const int64_t count = argument_integer(call, 2);
     const fragma_type asked = argument_type(call, 4, FRAGMA_TYPE_DEFAULT);
     const fragma_type type =
         type_is_float(asked) ? asked : rules_real_type(builder, NODES(start, stop));
     if (count < 0)
         return call_fail(call, 2, "num must not be negative");
+    const int64_t steps = count - argument_truth(call, 3);
     struct dims dims = broadcast_dims(builder, NODES(start, stop));
     fragma_node *index = build_index(builder, &(struct dims){1, {count}}), *x;
     for (int i = 0; i < dims.rank; i++)
