@@ -11,7 +11,7 @@
 enum combiner {
     COMBINE_GREATEST,
     COMBINE_LEAST,
-    COMBINE_INTS,   /* Sums that are known to fit an i32. */
+    COMBINE_INTS,   /* Sums that are known to fit 32 bits. */
     COMBINE_PAIRS,  /* Compensated sums. */
     COMBINE_LONGS,  /* 64-bit integer sums. */
     COMBINE_DOUBLES /* Sums in f64, done with integers. */

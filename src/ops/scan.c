@@ -86,7 +86,8 @@ static void add_pass(const struct scan_axis *sweep, const struct line_pass *pass
 static void add_carry(const struct lines *lines, struct store *source, struct store *parents,
                       struct store *target, bool upwards)
 {
-    const int cells = lines->vertical ? 1 : store_shape(source).channels / 2;
+    const int cells =
+        lines->vertical || lines->combiner == COMBINE_INTS ? 1 : store_shape(source).channels / 2;
     const int spill = cells - 1; /* An item's second cell lies between its first and the next. */
     const enum follows follows = lines->vertical ? FOLLOWS_Y : FOLLOWS_X;
     const struct span items = upwards
@@ -166,6 +167,13 @@ static void add_sweep(struct scan_axis sweep, struct store *source, struct store
     add_pass(&sweep, &pass);
 }
 
+static enum combiner choose_combiner(fragma_type sums, enum check checks, fragma_type source)
+{
+    if (type_is_float(source))
+        return source == FRAGMA_F64 ? COMBINE_DOUBLES : COMBINE_PAIRS;
+    return checks == CHECK_NONE && !type_is_wide(sums) ? COMBINE_INTS : COMBINE_LONGS;
+}
+
 static enum check choose_check(fragma_type sums, double terms, fragma_type source)
 {
     if (type_is_float(source) || type_holds_sums(sums, terms, source))
@@ -190,22 +198,20 @@ static void add_scan(struct op *op, struct store *source, struct store *target,
     const bool flat = desc->axis == FRAGMA_SCAN_FLAT;
     const double terms = (desc->axis == FRAGMA_SCAN_Y ? 1.0 : shape.width) *
                          (desc->axis == FRAGMA_SCAN_X ? 1.0 : shape.height);
-    const enum combiner combiner = shape.type == FRAGMA_F64    ? COMBINE_DOUBLES
-                                   : type_is_float(shape.type) ? COMBINE_PAIRS
-                                                               : COMBINE_LONGS;
-    struct scan_axis sweep = {{op, false, combiner, .channels = shape.channels},
-                              .exclusive = desc->exclusive};
+    struct scan_axis sweep = {{op, .channels = shape.channels}, .exclusive = desc->exclusive};
     if (desc->axis == FRAGMA_SCAN_XY) {
         struct shape rows = shape;
         rows.type = type_of_rows(shape);
         struct store *row_sums = op_scratch(op, rows);
         sweep.checks = choose_check(rows.type, shape.width, shape.type);
+        sweep.lines.combiner = choose_combiner(rows.type, sweep.checks, shape.type);
         add_sweep(sweep, source, row_sums);
         source = row_sums;
     }
     sweep.lines.vertical = flat ? shape.width == 1 : desc->axis != FRAGMA_SCAN_X;
     sweep.flat = flat && !sweep.lines.vertical;
     sweep.checks = choose_check(store_shape(target).type, terms, shape.type);
+    sweep.lines.combiner = choose_combiner(store_shape(target).type, sweep.checks, shape.type);
     add_sweep(sweep, source, target);
 }
 
