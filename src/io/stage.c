@@ -131,27 +131,12 @@ static fragma_status copy_bands(struct staged_file *stage, fragma_array *array, 
     return FRAGMA_OK;
 }
 
-/* Only a picture can be read in bands, but the engine writes any array in them. */
-static fragma_status copy_whole(struct staged_file *stage, fragma_array *array)
-{
-    if (stage->image.data)
-        return fragma_array_read(array, NULL, stage->image.data);
-    fragma_context *context = fragma_array_context(array);
-    fragma_array *into = NULL;
-    fragma_node *node = NULL;
-    TRY(stage_create_array(stage, context, FRAGMA_ALPHA_NONE, &into));
-    fragma_status status = fragma_node_from_array(array, &node);
-    if (!status)
-        status = fragma_compute(context, &node, 1, FRAGMA_DESC(compute, .into = &into), NULL);
-    fragma_node_destroy(node);
-    fragma_array_destroy(into);
-    return status;
-}
-
 fragma_status stage_fill_from_array(struct staged_file *stage, fragma_array *array)
 {
+    /* Only a picture can be read in bands, but the engine writes any array in them. */
     if (!form_is_picture(&stage->image.form))
-        return copy_whole(stage, array);
+        return stage->image.data ? fragma_array_read(array, NULL, stage->image.data)
+                                 : stage_fill_by_pages(stage, array);
     if (stage->image.data)
         return fragma_array_read(array, FRAGMA_DESC(transfer, .stride = stage->image.stride),
                                  stage->image.data);
