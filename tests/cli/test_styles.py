@@ -65,10 +65,13 @@ def test_numbers_agree(fragma, styles, words):
 @pytest.mark.parametrize("api", ["gl", "gles"])
 def test_a_gpu_is_measured_once_for_its_style(fragma, api):
     np.save("a.npy", np.arange(4, dtype="f4"))
+    # Mesa leaks a string when it is given another name.
+    Path("leaks").write_text("leak:swrast_dri.so\n")
 
     def run():
         result = fragma("reduce", "a.npy", "--op", "sum", "--api", api, "-v", env={
-            "force_gl_renderer": "AMD Radeon Graphics", "FRAGMA_CACHE_DIR": "cache"})
+            "force_gl_renderer": "AMD Radeon Graphics", "FRAGMA_CACHE_DIR": "cache",
+            "LSAN_OPTIONS": f"suppressions={Path('leaks').resolve()}"})
         assert result.stdout.split() == [b"sum", b"6"]
         entry, = (path for path in Path("cache").iterdir()
                   if path.read_bytes().startswith(b"pass style"))
