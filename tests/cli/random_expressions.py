@@ -54,9 +54,11 @@ def run(template, *arrays):
     names = dict(zip("xyz", arrays))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        # NumPy 1.24 only warns when == or != meets shapes that do not broadcast.
+        warnings.filterwarnings("error", "elementwise comparison failed", DeprecationWarning)
         try:
             return np.asarray(eval(template.format(*names), NAMES, names))
-        except (ValueError, IndexError, TypeError) as refusal:
+        except (ValueError, IndexError, TypeError, DeprecationWarning) as refusal:
             raise Unfit from refusal
 
 
