@@ -86,8 +86,7 @@ static void add_pass(const struct scan_axis *sweep, const struct line_pass *pass
 static void add_carry(const struct lines *lines, struct store *source, struct store *parents,
                       struct store *target, bool upwards)
 {
-    const int cells =
-        lines->vertical || lines->combiner == COMBINE_INTS ? 1 : store_shape(source).channels / 2;
+    const int cells = lines->vertical ? 1 : (int)shape_pixel_bytes(store_shape(source)) / 16;
     const int spill = cells - 1; /* An item's second cell lies between its first and the next. */
     const enum follows follows = lines->vertical ? FOLLOWS_Y : FOLLOWS_X;
     const struct span items = upwards
